@@ -1,0 +1,107 @@
+"""The `Game` protocol: the rules of a two-player, zero-sum game as pure functions over a batch of states."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+ONGOING = 2
+"""What `Game.outcome` gives for an unfinished game."""
+
+
+class Symmetry(NamedTuple):
+    """The image of a position has `flat_observation[observation]` and `policy[actions]`."""
+
+    observation: Array
+    actions: Array
+
+
+class Game(Protocol):
+    """States are the rows of one array: `[B, words]` uint64 for the built-in games, `[B]` objects for a user's class.
+
+    No function changes its arguments. Actions count from 0 here, and from 1 wherever a person sees them. Arrays that
+    are passed in are C-contiguous, and actions are int64.
+    """
+
+    name: str
+    """What `--game` calls it, in one canonical spelling."""
+    num_actions: int
+    max_legal: int
+    """No position has more legal actions than this."""
+    max_moves: int
+    """No game is longer than this."""
+    observation_shape: tuple[int, ...]
+    symmetries: Sequence[Symmetry]
+    """Every symmetry, the identity first."""
+
+    def initial(self, count: int) -> Array:
+        """`count` copies of the starting state."""
+
+    def step(self, states: Array, actions: Array) -> Array:
+        """The states after one legal action each."""
+
+    def legal(self, states: Array) -> Array:
+        """`[B, num_actions]` bool, all false once the game is over."""
+
+    def to_play(self, states: Array) -> Array:
+        """`[B]` int8, 0 or 1. A player may move twice in a row."""
+
+    def outcome(self, states: Array) -> Array:
+        """`[B]` int8: 1, 0 or -1 for player 0, or `ONGOING`."""
+
+    def observe(self, states: Array) -> Array:
+        """`[B, *observation_shape]` as the player to move sees it: uint8 or float32, always the same."""
+
+    def keys(self, states: Array) -> Array:
+        """`[B]` uint64, equal for equal states. Different states collide no more often than a 64-bit hash does."""
+
+    def render(self, state: Any) -> str:
+        """One state (one row of a batch) as text."""
+
+
+@runtime_checkable
+class HasLookahead(Protocol):
+    """A game that can see one move ahead cheaply."""
+
+    def lookahead(self, states: Array) -> tuple[Array, Array]:
+        """The moves worth considering, `[B, num_actions]` bool, and a verdict for the mover, `[B]` int8.
+
+        Verdict 1: the moves are those that win at once. `ONGOING`: they are those that do not lose at once.
+        -1: every move loses at once, and the moves are the forced blocks, or else all legal ones.
+        A finished game has no moves, and `ONGOING`.
+        """
+
+
+@runtime_checkable
+class InARow(Protocol):
+    """A game won by filling a line of cells. Cells count row by row from the top left.
+
+    Its observation is `[2, rows, columns]` uint8: the mover's stones, then the opponent's.
+    """
+
+    columns: int
+    rows: int
+    k: int
+    gravity: bool
+    """Whether an action is a column that a stone drops down, rather than a cell."""
+    lines: Array
+    """`[lines, k]`: the cells of every winning line."""
+
+    def cells(self, states: Array) -> Array:
+        """`[B, rows, columns]` int8: 0 for empty, 1 for player 0 (X), 2 for player 1 (O)."""
+
+
+def replay(game: Game, moves: Sequence[int]) -> Array:
+    """The batch of one state that legal `moves` lead to."""
+    state = game.initial(1)
+    for move in moves:
+        state = game.step(state, np.array([move], dtype=np.int64))
+    return state
+
+
+def for_mover(game: Game, states: Array, values: Array) -> Array:
+    """Player 0's `values` as the player to move sees them, or the other way round."""
+    return np.where(game.to_play(states) == 0, values, -values)
