@@ -1,1 +1,13 @@
-"""Rules of games and maps."""
+"""Rules of games and maps. Importing this registers the gymnasium environments, such as `envs:TicTacToe-v0`."""
+
+import gymnasium
+
+
+def _register(name: str, **arguments: str) -> None:
+    # Entry points are strings so that Numba is not imported until an environment is made.
+    gymnasium.register(name, "envs.gym:GameEnv", vector_entry_point="envs.gym:GameVectorEnv", kwargs=arguments)
+
+
+_register("TicTacToe-v0", game="tictactoe")
+_register("ConnectFour-v0", game="connect4")
+_register("Game-v0")

@@ -1,0 +1,171 @@
+"""Connect Four, at every size whose bitboard fits one word.
+
+A state is `[mover's stones, all stones, status]`. A cell's bit is `column * (rows + 1) + height`. The spare bit on
+top of each column stays empty, so no shift carries a line from one column into the next:
+
+    .  .  .  .  .  .  .
+    5 12 19 26 33 40 47
+    4 11 18 25 32 39 46
+    3 10 17 24 31 38 45
+    2  9 16 23 30 37 44
+    1  8 15 22 29 36 43
+    0  7 14 21 28 35 42
+"""
+
+from typing import Any
+
+import numpy as np
+
+from envs import bitboard
+from envs.bitboard import ONE, PLAYING, ZERO, next_status, scramble
+from envs.errors import UserError
+from envs.game import ONGOING, Array
+from envs.jit import kernel
+
+# `ConnectFour.layout` holds the bottom row, every cell, the bits in a column, and the shifts along a line.
+BOTTOM, BOARD, STRIDE, ACROSS, RISING, FALLING = range(6)
+
+
+class ConnectFour:
+    """A `Game` that is `InARow` and `HasLookahead`."""
+
+    k = 4
+    gravity = True
+
+    def __init__(self, columns: int = 7, rows: int = 6) -> None:
+        self.name = "connect4" if (columns, rows) == (7, 6) else f"connect4:{columns},{rows}"
+        if min(columns, rows) < 1 or max(columns, rows) < 4:
+            raise UserError(f"{self.name}: a line of four must fit on the board")
+        if columns * (rows + 1) > 64:
+            raise UserError(f"{self.name} is too large: the limit is columns * (rows + 1) <= 64, such as 8,7 or 9,6")
+        self.columns, self.rows = columns, rows
+        self.num_actions = self.max_legal = columns
+        self.max_moves = columns * rows
+        self.observation_shape: tuple[int, ...] = (2, rows, columns)
+        self.lines = bitboard.winning_lines(columns, rows, 4)
+        cells, actions = np.arange(rows * columns).reshape(rows, columns), np.arange(columns)
+        self.symmetries = [bitboard.grid_symmetry(cells, actions)]
+        if columns > 1:
+            self.symmetries.append(bitboard.grid_symmetry(cells[:, ::-1], actions[::-1]))
+        stride = rows + 1
+        bottom = sum(1 << column * stride for column in range(columns))
+        # A narrow board has vertical lines only, and may be so tall that the other shifts would pass 64.
+        shifts = (stride, stride + 1, stride - 1) if columns >= 4 else (1, 1, 1)
+        self.layout = np.array([bottom, bottom * (2**rows - 1), stride, *shifts], np.uint64)
+        self._cell_bits = (actions * stride + np.arange(rows)[::-1, None]).ravel().astype(np.uint64)
+
+    def initial(self, count: int) -> Array:
+        return bitboard.initial_states(count, 3)
+
+    def step(self, states: Array, actions: Array) -> Array:
+        after = np.empty(states.shape, np.uint64)
+        _step(states, actions, self.layout, after)
+        return after
+
+    def legal(self, states: Array) -> Array:
+        legal = np.empty((len(states), self.columns), np.bool_)
+        _legal(states, self.layout, legal)
+        return legal
+
+    def to_play(self, states: Array) -> Array:
+        return bitboard.status_player(states)
+
+    def outcome(self, states: Array) -> Array:
+        return bitboard.status_outcome(states)
+
+    def observe(self, states: Array) -> Array:
+        stones = np.empty((len(states), 2, self.max_moves), np.uint8)
+        _observe(states, self._cell_bits, stones)
+        return stones.reshape(len(states), 2, self.rows, self.columns)
+
+    def keys(self, states: Array) -> Array:
+        keys = np.empty(len(states), np.uint64)
+        _keys(states, keys)
+        return keys
+
+    def lookahead(self, states: Array) -> tuple[Array, Array]:
+        moves = np.empty((len(states), self.columns), np.bool_)
+        verdicts = np.empty(len(states), np.int8)
+        _lookahead(states, self.layout, moves, verdicts)
+        return moves, verdicts
+
+    def cells(self, states: Array) -> Array:
+        return bitboard.cells_of(self.observe(states), self.to_play(states))
+
+    def render(self, state: Any) -> str:
+        return bitboard.draw_grid(self.cells(state[None])[0])
+
+
+@kernel
+def _completing(stones: np.uint64, shift: np.uint64) -> np.uint64:
+    """The bits that would make four in a row with `stones`, along one direction."""
+    below, above = stones << shift, stones >> shift
+    two_below, two_above = below & (below << shift), above & (above >> shift)
+    return two_below & ((two_below << shift) | above) | two_above & ((two_above >> shift) | below)
+
+
+@kernel
+def winning_cells(stones: np.uint64, across: np.uint64, rising: np.uint64, falling: np.uint64) -> np.uint64:
+    """Inside a kernel: the bits that would make four in a row with `stones`. Mask them with the empty cells."""
+    on_top = (stones << ONE) & (stones << np.uint64(2)) & (stones << np.uint64(3))
+    return on_top | _completing(stones, across) | _completing(stones, rising) | _completing(stones, falling)
+
+
+@kernel(inline="always")
+def _unpack_columns(cells: np.uint64, stride: np.uint64, out: Array, row: int) -> None:
+    """Mark in `out[row]` the columns that hold any of `cells`."""
+    column_bits = (ONE << (stride - ONE)) - ONE
+    for column in range(out.shape[1]):
+        out[row, column] = cells & column_bits != ZERO
+        cells = cells >> ONE >> (stride - ONE)
+
+
+@kernel
+def _step(states: Array, actions: Array, layout: Array, after: Array) -> None:
+    board, stride = layout[BOARD], layout[STRIDE]
+    across, rising, falling = layout[ACROSS], layout[RISING], layout[FALLING]
+    for row in range(states.shape[0]):
+        mover, stones = states[row, 0], states[row, 1]
+        stone = (stones + (ONE << np.uint64(actions[row]) * stride)) & ~stones
+        won = winning_cells(mover, across, rising, falling) & stone != ZERO
+        after[row, 0] = mover ^ stones
+        after[row, 1] = stones | stone
+        after[row, 2] = next_status(states[row, 2], won, stones | stone == board)
+
+
+@kernel
+def _legal(states: Array, layout: Array, legal: Array) -> None:
+    board, stride = layout[BOARD], layout[STRIDE]
+    for row in range(states.shape[0]):
+        _unpack_columns(board & ~states[row, 1] if states[row, 2] & ~ONE == PLAYING else ZERO, stride, legal, row)
+
+
+@kernel
+def _observe(states: Array, cell_bits: Array, stones: Array) -> None:
+    for row in range(states.shape[0]):
+        mover, opponent = states[row, 0], states[row, 0] ^ states[row, 1]
+        for cell in range(cell_bits.shape[0]):
+            stones[row, 0, cell] = mover >> cell_bits[cell] & ONE
+            stones[row, 1, cell] = opponent >> cell_bits[cell] & ONE
+
+
+@kernel
+def _keys(states: Array, keys: Array) -> None:
+    for row in range(states.shape[0]):
+        keys[row] = scramble(states[row, 0] + states[row, 1])  # the sum is different for every position
+
+
+@kernel
+def _lookahead(states: Array, layout: Array, moves: Array, verdicts: Array) -> None:
+    bottom, board, stride = layout[BOTTOM], layout[BOARD], layout[STRIDE]
+    across, rising, falling = layout[ACROSS], layout[RISING], layout[FALLING]
+    for row in range(states.shape[0]):
+        mover, stones = states[row, 0], states[row, 1]
+        playable = (stones + bottom) & board if states[row, 2] & ~ONE == PLAYING else ZERO
+        wins = winning_cells(mover, across, rising, falling) & playable
+        threats = winning_cells(mover ^ stones, across, rising, falling) & board & ~stones
+        blocks = threats & playable
+        candidates = blocks if blocks else playable
+        safe = ZERO if blocks & (blocks - ONE) else candidates & ~(threats >> ONE)
+        _unpack_columns(wins if wins else safe if safe else candidates, stride, moves, row)
+        verdicts[row] = 1 if wins else -1 if playable and not safe else ONGOING

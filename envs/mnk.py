@@ -1,0 +1,183 @@
+"""m,n,k games: place stones on a grid until one player has `k` in a row. Tic-tac-toe is 3,3,3.
+
+A state is four bitboards and the status word. Bit `i` of a bitboard is cell `i`, so it takes one to four words:
+
+    [ mover's stones | opponent's stones | mover's threats | opponent's threats | status ]
+
+A threat is an empty cell that would complete a line. Keeping them makes both a win and the look-ahead a bit test.
+
+Kernels take `words`, a tuple as long as a bitboard. Its length is part of its type, so their loops over it unroll.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from envs import bitboard
+from envs.bitboard import ONE, PLAYING, ZERO, next_status, scramble
+from envs.errors import UserError
+from envs.game import ONGOING, Array, Symmetry
+from envs.jit import kernel, popcount
+
+MAX_SIDE = 15
+
+Words = tuple[int, ...]
+
+
+class MNK:
+    """A `Game` that is `InARow` and `HasLookahead`. More than `k` in a row wins too."""
+
+    gravity = False
+
+    def __init__(self, columns: int, rows: int, k: int) -> None:
+        self.name = "tictactoe" if (columns, rows, k) == (3, 3, 3) else f"mnk:{columns},{rows},{k}"
+        if not (1 <= columns <= MAX_SIDE and 1 <= rows <= MAX_SIDE):
+            raise UserError(f"{self.name}: columns and rows must each be from 1 to the limit of {MAX_SIDE}")
+        if not 2 <= k <= max(columns, rows):
+            raise UserError(f"{self.name}: k must be at least 2, and a line of k must fit on the board")
+        self.columns, self.rows, self.k = columns, rows, k
+        self.num_actions = self.max_legal = self.max_moves = columns * rows
+        self.observation_shape: tuple[int, ...] = (2, rows, columns)
+        self.lines = bitboard.winning_lines(columns, rows, k)
+        self.symmetries = _symmetries(columns, rows)
+        self._words = (0,) * -(-self.num_actions // 64)
+        self._lines_through = _lines_through(self.lines, self.num_actions, len(self._words))
+
+    def initial(self, count: int) -> Array:
+        return bitboard.initial_states(count, 4 * len(self._words) + 1)
+
+    def step(self, states: Array, actions: Array) -> Array:
+        after = np.empty(states.shape, np.uint64)
+        _step(states, actions, self._lines_through, self._words, after)
+        return after
+
+    def legal(self, states: Array) -> Array:
+        legal = np.empty((len(states), self.num_actions), np.bool_)
+        _legal(states, self._words, legal)
+        return legal
+
+    def to_play(self, states: Array) -> Array:
+        return bitboard.status_player(states)
+
+    def outcome(self, states: Array) -> Array:
+        return bitboard.status_outcome(states)
+
+    def observe(self, states: Array) -> Array:
+        stones = np.empty((len(states), 2, self.num_actions), np.uint8)
+        _observe(states, self._words, stones)
+        return stones.reshape(len(states), 2, self.rows, self.columns)
+
+    def keys(self, states: Array) -> Array:
+        keys = np.empty(len(states), np.uint64)
+        _keys(states, self._words, keys)
+        return keys
+
+    def lookahead(self, states: Array) -> tuple[Array, Array]:
+        moves = np.empty((len(states), self.num_actions), np.bool_)
+        verdicts = np.empty(len(states), np.int8)
+        _lookahead(states, self._words, moves, verdicts)
+        return moves, verdicts
+
+    def cells(self, states: Array) -> Array:
+        return bitboard.cells_of(self.observe(states), self.to_play(states))
+
+    def render(self, state: Any) -> str:
+        return bitboard.draw_grid(self.cells(state[None])[0])
+
+
+def _symmetries(columns: int, rows: int) -> list[Symmetry]:
+    cells = np.arange(rows * columns).reshape(rows, columns)
+    images = [cells, cells[:, ::-1], cells[::-1], cells[::-1, ::-1]]
+    if rows == columns:
+        images += [image.T for image in images]
+    distinct = {image.tobytes(): image for image in images}  # a board of one row is its own reflection
+    return [bitboard.grid_symmetry(image, image.ravel()) for image in distinct.values()]
+
+
+def _lines_through(lines: Array, cells: int, words: int) -> Array:
+    """`[cells, most, words]`: bitboards of the lines through each cell, repeated to one length to spare a branch."""
+    member = np.zeros((len(lines), 64 * words), np.bool_)
+    np.put_along_axis(member, lines, True, axis=1)
+    boards = np.packbits(member, axis=1, bitorder="little").view(np.uint64)
+    most = member.sum(axis=0).max()
+    return np.stack([np.resize(boards[member[:, cell]], (most, words)) for cell in range(cells)])
+
+
+@kernel
+def _step(states: Array, actions: Array, lines_through: Array, words: Words, after: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        cell = actions[row]
+        won = False
+        stones = 0
+        for w in range(n):
+            stone = ONE << np.uint64(cell & 63) if cell >> 6 == w else ZERO
+            won |= states[row, 2 * n + w] & stone != ZERO
+            after[row, w] = states[row, n + w]
+            after[row, n + w] = states[row, w] | stone
+            after[row, 2 * n + w] = states[row, 3 * n + w] & ~stone
+            after[row, 3 * n + w] = states[row, 2 * n + w] & ~stone
+            stones += popcount(after[row, w] | after[row, n + w])
+        for line in range(lines_through.shape[1]):
+            missing = 0
+            for w in range(n):
+                missing += popcount(lines_through[cell, line, w] & ~after[row, n + w])
+            for w in range(n):
+                empty = lines_through[cell, line, w] & ~(after[row, w] | after[row, n + w])
+                after[row, 3 * n + w] |= empty * np.uint64(missing == 1)
+        after[row, 4 * n] = next_status(states[row, 4 * n], won, stones == lines_through.shape[0])
+
+
+@kernel(inline="always")
+def _unpack(word: np.uint64, w: int, out: Array, row: int) -> None:
+    """Write word `w` of a bitboard into its cells of `out[row]`."""
+    for cell in range(64 * w, min(64 * w + 64, out.shape[1])):
+        out[row, np.uint64(cell)] = word & ONE
+        word >>= ONE
+
+
+@kernel
+def _legal(states: Array, words: Words, legal: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        for w in range(n):
+            empty = ~(states[row, w] | states[row, n + w])
+            _unpack(empty if states[row, 4 * n] & ~ONE == PLAYING else ZERO, w, legal, row)
+
+
+@kernel
+def _observe(states: Array, words: Words, stones: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        for w in range(n):
+            mover, opponent = states[row, w], states[row, n + w]
+            for cell in range(64 * w, min(64 * w + 64, stones.shape[2])):
+                stones[row, 0, np.uint64(cell)] = mover & ONE
+                stones[row, 1, np.uint64(cell)] = opponent & ONE
+                mover >>= ONE
+                opponent >>= ONE
+
+
+@kernel
+def _keys(states: Array, words: Words, keys: Array) -> None:
+    for row in range(states.shape[0]):
+        key = ZERO
+        for w in range(2 * len(words)):
+            key = scramble(key ^ states[row, w])
+        keys[row] = key
+
+
+@kernel
+def _lookahead(states: Array, words: Words, moves: Array, verdicts: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        wins = threats = 0
+        for w in range(n):
+            wins += popcount(states[row, 2 * n + w])
+            threats += popcount(states[row, 3 * n + w])
+        playing = states[row, 4 * n] & ~ONE == PLAYING
+        for w in range(n):
+            empty = ~(states[row, w] | states[row, n + w])
+            chosen = states[row, 2 * n + w] if wins else states[row, 3 * n + w] if threats else empty
+            _unpack(chosen if playing else ZERO, w, moves, row)
+        verdicts[row] = 1 if playing and wins else -1 if playing and threats > 1 else ONGOING
