@@ -1,0 +1,128 @@
+"""What every command shares: flags, messages, and how it ends. Light enough for `--help` to answer at once."""
+
+import argparse
+import importlib
+import math
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from types import ModuleType
+from typing import NoReturn
+
+from envs.errors import UserError
+
+MAX_SEED = 2**63 - 1
+MAX_THREADS = 256
+MAX_SIMULATIONS = 1_000_000
+
+
+def run_command(main: Callable[[], int | None]) -> NoReturn:
+    """Run `main` and exit: 2 for a user's mistake, 1 when the system fails us, 130 for Ctrl-C."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = main() or 0
+        sys.stdout.flush()
+    except UserError as error:
+        say(f"error: {error}")
+        status = 2
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        status = 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except (OSError, FloatingPointError, MemoryError) as error:
+        say(f"error: {error or 'out of memory'}")
+        status = 1
+    sys.exit(status)
+
+
+def say(message: str) -> None:
+    """Tell the user something, on standard error. Control characters from their files cannot drive the terminal."""
+    print("".join(c if c.isprintable() or c in "\n\t" else repr(c)[1:-1] for c in message), file=sys.stderr, flush=True)
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import a module that comes with one of the project's extras."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise UserError(
+            f'this needs {module}, from the "{extra}" extra. In a clone of Nought, run: pip install -e ".[{extra}]"'
+        ) from None
+
+
+def command_line(module: str, *arguments: object) -> str:
+    """A command that the user can paste into this system's shell."""
+    words = ["python", "-m", module, *map(str, arguments)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """` Did you mean X?` for the nearest known word, or nothing."""
+    import difflib
+
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else ""
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    """An argparse type."""
+
+    def parse(text: str) -> int:
+        try:
+            if low <= int(text) <= high:
+                return int(text)
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {low:,} to {high:,}")
+
+    return parse
+
+
+def positive_number(text: str) -> float:
+    """An argparse type."""
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+
+
+def make_parser(module: str, description: str | None) -> argparse.ArgumentParser:
+    """Flags cannot be abbreviated, so that adding one never breaks a script."""
+    return argparse.ArgumentParser(
+        prog=f"python -m {module}",
+        description=description,
+        allow_abbrev=False,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+
+
+def add_training_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=whole_number(0, MAX_SEED), metavar="N", help="the random seed (default 0)")
+    parser.add_argument("--run-dir", metavar="DIR", help="the run's folder (default: a new one under runs/)")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; repeatable")
+    parser.add_argument("--minutes", type=positive_number, metavar="M", help="train for this long instead")
+    parser.add_argument("--resume", action="store_true", help="continue a run from its last saved state")
+
+
+def add_game_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", metavar="G", help="tictactoe, mnk:COLUMNS,ROWS,K, connect4 or connect4:COLUMNS,ROWS")
+
+
+def add_player_flags(parser: argparse.ArgumentParser) -> None:
+    """For commands that open a trained run."""
+    parser.add_argument("run", nargs="?", metavar="RUN", help="a run folder or checkpoint (default: the newest run)")
+    add_game_flag(parser)
+    parser.add_argument(
+        "--sims",
+        type=whole_number(0, MAX_SIMULATIONS),
+        metavar="N",
+        help="simulations a move; 0 is the network alone (default: the run's judge.simulations)",
+    )

@@ -1,0 +1,1 @@
+"""Run folders, checkpoints and curves, for every kind of run."""

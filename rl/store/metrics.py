@@ -1,0 +1,110 @@
+"""A run's curves: `metrics.jsonl` and TensorBoard's event files, with each iteration in them exactly once."""
+
+import io
+import json
+import os
+import struct
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.compat.proto.types_pb2 import DT_STRING
+from tensorboard.summary.writer.record_writer import RecordWriter
+
+METRICS_FILE = "metrics.jsonl"
+_EVENTS = "events.out.tfevents."
+
+
+class Metrics:
+    """Writes in the caller's thread, so a failed write is seen at once and no point waits in a queue."""
+
+    def __init__(self, folder: Path, first_iteration: int) -> None:
+        """Drops whatever a stopped run recorded from `first_iteration` on.
+
+        The old points are cut from the files because TensorBoard's fast loader ignores a request to purge them.
+        """
+        earlier = sorted(folder.glob(f"{_EVENTS}*"))
+        for path in earlier:
+            _cut_events(path, first_iteration)
+        _cut_lines(folder / METRICS_FILE, first_iteration)
+        self._lines = open(folder / METRICS_FILE, "ab")  # noqa: SIM115
+        self._events = open(folder / f"{_EVENTS}{len(earlier):06d}.nought", "ab")  # noqa: SIM115
+        self._records = RecordWriter(self._events)
+        self._write(Event(file_version="brain.Event:2"))
+        # For a TensorBoard that is already running and has read the points that were just cut.
+        self._write(Event(step=first_iteration, session_log=SessionLog(status=SessionLog.START)))
+
+    def record(self, iteration: int, scalars: Mapping[str, float], counters: Mapping[str, float]) -> None:
+        """`scalars` become curves. `counters`, such as `seconds`, go to `metrics.jsonl` alone."""
+        curves = {tag: float(value) for tag, value in scalars.items()}
+        self.summary(iteration, Summary(value=[Summary.Value(tag=t, simple_value=v) for t, v in curves.items()]))
+        self._lines.write(json.dumps({"iteration": iteration, **counters, **curves}).encode() + b"\n")
+        self._lines.flush()
+
+    def image(self, iteration: int, tag: str, pixels: NDArray[np.uint8]) -> None:
+        """`pixels` is `[height, width, 3]`."""
+        from PIL import Image
+
+        png = io.BytesIO()
+        Image.fromarray(pixels).save(png, "PNG", compress_level=3)
+        height, width, _ = pixels.shape
+        image = Summary.Image(height=height, width=width, colorspace=3, encoded_image_string=png.getvalue())
+        self.summary(iteration, Summary(value=[Summary.Value(tag=tag, image=image)]))
+
+    def text(self, iteration: int, tag: str, text: str) -> None:
+        """Shown as it is: the indent keeps TensorBoard from reading it as Markdown."""
+        value = Summary.Value(tag=tag)
+        value.metadata.plugin_data.plugin_name = "text"
+        value.tensor.dtype = DT_STRING
+        value.tensor.string_val.append("\n".join(f"    {line}" for line in text.splitlines()).encode(errors="replace"))
+        self.summary(iteration, Summary(value=[value]))
+
+    def summary(self, iteration: int, summary: Summary) -> None:
+        self._write(Event(step=iteration, summary=summary))
+
+    def sync(self) -> None:
+        """Put everything on disk, so that no checkpoint is ever ahead of its curves."""
+        os.fsync(self._lines.fileno())
+        os.fsync(self._events.fileno())
+
+    def close(self) -> None:
+        for file in (self._lines, self._events):
+            with suppress(OSError):  # every write is flushed, so this failure has been raised already
+                file.close()
+
+    def _write(self, event: Event) -> None:
+        event.wall_time = time.time()
+        self._records.write(event.SerializeToString())
+        self._events.flush()
+
+
+def _cut_lines(path: Path, first_iteration: int) -> None:
+    if not path.exists():
+        return
+    keep = 0
+    with open(path, "rb") as file, suppress(ValueError, KeyError, TypeError):
+        for line in file:
+            if not line.endswith(b"\n") or (line.strip() and json.loads(line)["iteration"] >= first_iteration):
+                break
+            keep += len(line)
+    os.truncate(path, keep)
+
+
+def _cut_events(path: Path, first_iteration: int) -> None:
+    """A record is: length (8 bytes), checksum (4), event, checksum (4)."""
+    from google.protobuf.message import DecodeError
+
+    data, keep = path.read_bytes(), 0
+    with suppress(DecodeError, struct.error):
+        while True:
+            end = keep + 16 + struct.unpack_from("<Q", data, keep)[0]
+            if end > len(data) or Event.FromString(data[keep + 12 : end - 4]).step >= first_iteration:
+                break
+            keep = end
+    if keep < len(data):
+        os.truncate(path, keep)

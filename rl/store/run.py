@@ -1,0 +1,232 @@
+"""A run that is being trained: claiming its folder, resuming it, and deciding when to save.
+
+with open_run("game", settings, name, run_dir, resume) as run:
+    ...                                      # restore from run.resumed, if there is one
+    run.metrics.record(iteration, ...)       # then, for iteration 0 and each later one:
+    run.save(iteration, seconds, weights, state, last=finished or stopped)
+"""
+
+import itertools
+import json
+import platform
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import closing, contextmanager
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import filelock
+import tomli_w
+
+from envs.errors import UserError
+from rl.cli import say
+from rl.settings import RunSettings, build, flatten
+from rl.store import folders
+from rl.store.atomic import PARTIAL, write_text
+from rl.store.checkpoint import write_checkpoint
+from rl.store.folders import CHECKPOINTS, CONFIG_FILE, RUNS, SNAPSHOT, STATE, VERSIONS_FILE
+from rl.store.metrics import METRICS_FILE, Metrics
+
+CHANGEABLE = ("iterations", "minutes", "checkpoints")
+"""Settings, or tables of them, that may differ when a run is resumed."""
+
+STATE_SPACING = 50
+"""The time between two states is at least this many times what the last one took to save."""
+
+_LOCK_FILE = ".lock"
+_PACKAGES = ("nought-rl", "torch", "numpy", "numba", "gymnasium")
+
+
+class Run:
+    def __init__(self, folder: Path, kind: str, settings: RunSettings, resumed: dict[str, Any] | None) -> None:
+        self.folder, self.kind, self.settings = folder, kind, settings
+        self.resumed = resumed
+        """The checkpoint to continue from, with `iteration`, `seconds`, `weights` and `state`. None for a new run."""
+        self.saving_seconds = 0.0
+        self._next_state = 0.0 if resumed is None else time.monotonic() + settings.checkpoints.state_seconds
+        self._metrics: Metrics | None = None
+
+    @property
+    def finished(self) -> bool:
+        """Whether the run had spent its budget before it was opened. Then nothing in the folder is touched."""
+        return self.resumed is not None and _spent(self.settings, self.resumed)
+
+    @property
+    def metrics(self) -> Metrics:
+        """First use marks the start of training: what came after the resumed state is dropped, to be done again."""
+        if self._metrics is None:
+            first = 0 if self.resumed is None else self.resumed["iteration"] + 1
+            config = tomli_w.dumps(self.settings.model_dump())
+            write_text(self.folder / CONFIG_FILE, config)
+            (self.folder / CHECKPOINTS).mkdir(exist_ok=True)
+            for path in (self.folder / CHECKPOINTS).glob(f"*{PARTIAL}"):
+                path.unlink()
+            for role in (SNAPSHOT, STATE):
+                self._drop(role, [i for i in folders.checkpoints(self.folder, role) if i >= first])
+            if self.resumed and not folders.checkpoint_path(self.folder, SNAPSHOT, 0).exists() and first == 1:
+                self._write(SNAPSHOT, 0, {"seconds": 0.0, "weights": self.resumed["weights"]})
+            self._metrics = Metrics(self.folder, first)
+            self._metrics.text(first, "settings", config)
+        return self._metrics
+
+    def save(
+        self, iteration: int, seconds: float, weights: Callable[[], Any], state: Callable[[], Any], last: bool = False
+    ) -> None:
+        """Write a snapshot, a full state, both or neither, as is due. Call it after recording the iteration."""
+        rule, began = self.settings.checkpoints, time.monotonic()
+        writes = []
+        if last or iteration % rule.snapshot_every == 0:
+            writes.append(SNAPSHOT)
+        if last or began >= self._next_state:
+            # A state vouches for the snapshots before it, so it comes second. At the start it comes first, so that
+            # snapshots with no state are always a run to leave alone.
+            writes.insert(0 if iteration == 0 else 1, STATE)
+        for role in writes:
+            content = {"seconds": seconds, "weights": weights()}
+            if role == STATE:
+                self.metrics.sync()
+                content["state"] = state()
+            self._write(role, iteration, content)
+            saved = list(folders.checkpoints(self.folder, role))
+            self._drop(role, saved[:-2] if role == STATE else thinned(saved, rule.snapshot_every, rule.keep_snapshots))
+        cost = time.monotonic() - began
+        self.saving_seconds += cost
+        if STATE in writes:
+            self._next_state = began + (rule.state_seconds and max(rule.state_seconds, STATE_SPACING * cost))
+
+    def close(self) -> None:
+        if self._metrics is not None:
+            self._metrics.close()
+
+    def _write(self, role: str, iteration: int, content: Mapping[str, Any]) -> None:
+        header = {"kind": self.kind, "iteration": iteration, "settings": self.settings.model_dump()}
+        write_checkpoint(folders.checkpoint_path(self.folder, role, iteration), {**header, **content})
+
+    def _drop(self, role: str, iterations: Collection[int]) -> None:
+        for iteration in iterations:
+            folders.checkpoint_path(self.folder, role, iteration).unlink(missing_ok=True)
+
+
+def thinned(iterations: list[int], every: int, keep: int) -> list[int]:
+    """The snapshots to delete. The spacing doubles until at most `keep` remain, besides the newest; 0 keeps all."""
+    older = kept = iterations[:-1]
+    while 0 < keep < len(kept):
+        kept = [i for i in kept if i % every == 0]
+        every *= 2
+    return [i for i in older if i not in kept]
+
+
+@contextmanager
+def open_run(
+    kind: str,
+    settings: RunSettings,
+    name: str,
+    run_dir: str | Path | None = None,
+    resume: bool = False,
+    changeable: Collection[str] = CHANGEABLE,
+) -> Iterator[Run]:
+    """Claim a folder for training, and hold its lock until the block ends.
+
+    To let `--resume --run-dir DIR` stand alone, build `settings` on top of `folders.saved_settings(DIR)`.
+    """
+    try:
+        if run_dir is not None:
+            folder = Path(run_dir).expanduser()
+            folder.mkdir(parents=True, exist_ok=True)
+        else:
+            folder = _newest_unfinished(kind, settings, changeable) if resume else _new_folder(name)
+        lock = _lock(folder)
+    except OSError as error:
+        raise UserError(f"cannot use {error.filename or run_dir} as a run folder: {error.strerror}") from None
+    try:
+        resumed = _inspect(folder, kind, settings, resume, changeable)
+        if resumed is None:
+            write_text(folder / VERSIONS_FILE, json.dumps({"kind": kind, **_versions()}, indent=2) + "\n")
+        with closing(Run(folder, kind, settings, resumed)) as run:
+            if run.finished:
+                say(f"{folder} is already finished. A larger budget (--minutes, --set iterations=N) extends it.")
+            else:
+                say(f"Resuming {folder} from iteration {resumed['iteration']}" if resumed else f"Training in {folder}")
+            yield run
+    finally:
+        lock.release()
+
+
+def _new_folder(name: str) -> Path:
+    """`mkdir` fails if the folder exists, so runs that start together cannot get the same one."""
+    RUNS.mkdir(exist_ok=True)
+    for number in itertools.count(1):
+        folder = RUNS / (name if number == 1 else f"{name}-{number}")
+        try:
+            folder.mkdir()
+            break
+        except FileExistsError:
+            continue
+    return folder
+
+
+def _lock(folder: Path) -> filelock.BaseFileLock:
+    """The system lets go of this lock when the process dies, however it dies."""
+    lock = filelock.FileLock(folder / _LOCK_FILE)
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise UserError(f"another trainer is using {folder}") from None
+    return lock
+
+
+def _inspect(
+    folder: Path, kind: str, settings: RunSettings, resume: bool, changeable: Collection[str]
+) -> dict[str, Any] | None:
+    """The state to resume from, if any. Refuses a folder in which training would destroy something."""
+    used = [name for name in (VERSIONS_FILE, CONFIG_FILE, METRICS_FILE, CHECKPOINTS) if (folder / name).exists()]
+    if not used:
+        return None
+    states = folders.checkpoints(folder, STATE)
+    if not states and folders.run_kind(folder) != kind:
+        raise UserError(f"{folder} already holds {used[0]}, and is not a run of this kind. Choose another --run-dir.")
+    if not resume:
+        raise UserError(f"{folder} already holds a run. Add --resume to continue it, or choose another --run-dir.")
+    if not states:
+        if folders.checkpoints(folder, SNAPSHOT):
+            raise UserError(f"{folder} has snapshots but no state file to resume from. Choose another --run-dir.")
+        return None
+    _, resumed = folders.first_whole(reversed(states.values()), kind)
+    if changes := _changes(flatten(resumed["settings"]), settings, changeable):
+        raise UserError(f"cannot resume {folder}, because these settings cannot change: {'; '.join(changes)}")
+    return resumed
+
+
+def _newest_unfinished(kind: str, settings: RunSettings, changeable: Collection[str]) -> Path:
+    for folder in folders.list_runs(kind, lambda saved: not _changes(saved, settings, changeable)):
+        states = folders.checkpoints(folder, STATE)
+        if not states or not _spent(settings, folders.first_whole(reversed(states.values()), kind)[1]):
+            return folder
+    raise UserError(
+        f"there is no unfinished run under {RUNS}/ with these settings and this seed. "
+        "Name one with --run-dir, or leave out --resume to start a new one."
+    )
+
+
+def _changes(saved: Mapping[str, Any], settings: RunSettings, changeable: Collection[str]) -> list[str]:
+    old, new = flatten(build(type(settings), saved).model_dump()), flatten(settings.model_dump())
+    return [
+        f"{key} was {old[key]!r} and is now {value!r}"
+        for key, value in new.items()
+        if old[key] != value and key not in changeable and key.partition(".")[0] not in changeable
+    ]
+
+
+def _spent(settings: RunSettings, checkpoint: Mapping[str, Any]) -> bool:
+    return settings.progress(checkpoint["iteration"], checkpoint["seconds"]) >= 1
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version(), "system": f"{platform.system()} {platform.machine()}"}
+    for package in _PACKAGES:
+        try:
+            versions[package] = metadata.version(package)
+        except metadata.PackageNotFoundError:  # run from a clone that was never installed
+            versions[package] = "unknown"
+    return versions
