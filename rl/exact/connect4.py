@@ -1,0 +1,71 @@
+"""What the bitboard solver knows about Connect Four. Bitboards are laid out as in `envs.connect4`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from envs.bitboard import ONE, ZERO
+from envs.connect4 import ConnectFour, winning_cells
+from envs.game import Array
+from envs.jit import kernel, popcount
+
+
+class Rules(NamedTuple):
+    bottom: np.uint64
+    board: np.uint64
+    answers: np.uint64
+    """The top row, and every second row below it."""
+    across: np.uint64
+    rising: np.uint64
+    falling: np.uint64
+
+
+def rules_of(game: ConnectFour) -> Rules:
+    bottom, board, _, *shifts = game.layout
+    answers = int(bottom) * sum(1 << height for height in range(game.rows - 1, -1, -2))
+    return Rules(bottom, board, np.uint64(answers), *shifts)
+
+
+def cell_weights(game: ConnectFour) -> Array:
+    """`[64]`: how promising each bit is before anything is known, which is more so towards the centre."""
+    column = np.arange(64) // (game.rows + 1)
+    return (2 * game.columns - np.abs(2 * column - game.columns + 1)).clip(min=0)
+
+
+def within_reach(game: ConnectFour) -> bool:
+    return game.max_moves <= 32 or game.columns < 4
+
+
+@kernel
+def threats_of(rules: Rules, player: np.uint64, stones: np.uint64) -> np.uint64:
+    """The empty cells that would complete a line for `player`."""
+    return winning_cells(player, rules.across, rules.rising, rules.falling) & rules.board & ~stones
+
+
+@kernel
+def _has_line(rules: Rules, player: np.uint64) -> bool:
+    return winning_cells(player, rules.across, rules.rising, rules.falling) & player != ZERO
+
+
+@kernel
+def survey(rules: Rules, mover: np.uint64, stones: np.uint64, threats: np.uint64) -> tuple[np.uint64, int]:
+    """The moves that do not lose at once to the opponent's `threats`, and a ceiling on the mover's score."""
+    playable = (stones + rules.bottom) & rules.board
+    blocks = playable & threats
+    if blocks & (blocks - ONE):
+        return ZERO, 0
+    moves = (blocks if blocks else playable) & ~(threats >> ONE)
+    # Allis's Claimeven: where every column has an even number of empty cells, the opponent can answer each move in the
+    # same column, and so is sure of every second row.
+    if playable & rules.answers == ZERO:
+        empty = rules.board & ~stones
+        if not _has_line(rules, mover | empty & ~rules.answers):
+            return moves, -1 if _has_line(rules, mover ^ stones | empty & rules.answers) else 0
+    return moves, 64
+
+
+@kernel
+def rate(rules: Rules, mover: np.uint64, stones: np.uint64, move: np.uint64) -> tuple[int, np.uint64]:
+    """How promising `move` is, and the mover's threats after it."""
+    threats = threats_of(rules, mover | move, stones | move)
+    return popcount(threats) << 8, threats

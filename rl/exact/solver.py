@@ -1,0 +1,120 @@
+"""One interface to whichever exact method suits a game."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from envs.connect4 import ConnectFour
+from envs.errors import UserError
+from envs.game import ONGOING, Array, Game, InARow
+from envs.mnk import MNK
+from rl.exact import book
+from rl.exact.alphabeta import AlphaBeta
+from rl.exact.bitboard_solver import BitboardSolver
+from rl.exact.budget import Budget, OutOfBudget
+from rl.exact.mnk import MAX_CELLS
+from rl.exact.scoring import a_move_earlier, final_worth, to_scores
+from rl.exact.table import Table, enumerate_positions
+
+_TABLE_CELLS = 12
+"""Up to this many cells, listing every position is quicker than compiling the bitboard solver."""
+
+_REACH_BUDGET = 5_000_000
+
+
+class Solver:
+    """Exact results for the player to move, as floats. Threads may share one solver.
+
+    A score has the value's sign and is larger for a sooner end. Values are just 1, 0 or -1, and are cheaper. With a
+    `budget`, a row that needs more than that many nodes (some millions take a second) comes back all NaN.
+    """
+
+    def __init__(self, game: Game, method: Table | BitboardSolver | AlphaBeta) -> None:
+        self.game = game
+        self.table = method if isinstance(method, Table) else None
+        """Every position, where the game is solved that way."""
+        self.on_nodes: Callable[[int], None] | None = None
+        """Called many times a second during a search, with the nodes spent since the last call."""
+        self._method = method
+
+    def scores(self, states: Array, budget: int | None = None) -> Array:
+        """`[B]`."""
+        return to_scores(self.game, states, self._worth(states, np.arange(len(states)), False, budget))
+
+    def values(self, states: Array, budget: int | None = None) -> Array:
+        """`[B]`."""
+        return np.sign(self._worth(states, np.arange(len(states)), True, budget)) + 0.0
+
+    def move_scores(self, states: Array, budget: int | None = None) -> Array:
+        """`[B, A]`: the score that the mover gets by each move, NaN where it is illegal."""
+        return to_scores(self.game, states, self._move_worth(states, False, budget))
+
+    def move_values(self, states: Array, budget: int | None = None) -> Array:
+        """`[B, A]`: the value that the mover gets by each move, NaN where it is illegal."""
+        return np.sign(self._move_worth(states, True, budget)) + 0.0
+
+    @cached_property
+    def within_reach(self) -> bool:
+        """Whether whole games can be played exactly from the start, with a wait of seconds. Answers at once."""
+        if isinstance(self._method, AlphaBeta):
+            return not np.isnan(self.move_scores(self.game.initial(1), _REACH_BUDGET)).all()
+        return isinstance(self._method, Table) or self._method.within_reach
+
+    def require_reach(self) -> None:
+        """Raise a `UserError` that offers other opponents, unless the game is `within_reach`."""
+        if self.within_reach:
+            return
+        instead = "minimax:DEPTH (such as minimax:4) or mcts:SIMS (such as mcts:1000), which are not exact"
+        if self._lacks_book:
+            raise UserError(f"{book.ADVICE}\nOr play against {instead}.")
+        raise UserError(f"exact minimax is out of reach for {self.game.name}. Play against {instead}.")
+
+    def warning(self, states: Array) -> str | None:
+        """What to tell a user before solving `states` with no budget, if that may take long."""
+        if self._lacks_book:
+            assert isinstance(self.game, InARow)
+            stones = np.count_nonzero(self.game.cells(states), axis=(1, 2))
+            return book.ADVICE if (stones < book.STONES).any() else None
+        if self.within_reach:
+            return None
+        return f"{self.game.name} is too large to solve from the start, so only positions near the end will finish."
+
+    @property
+    def _lacks_book(self) -> bool:
+        return isinstance(self._method, BitboardSolver) and self.game.name == book.GAME and not self._method.has_book
+
+    def _move_worth(self, states: Array, sign_only: bool, budget: int | None) -> Array:
+        game = self.game
+        rows, actions = np.nonzero(game.legal(states))
+        children = game.step(states[rows], np.ascontiguousarray(actions))
+        after = self._worth(children, rows, sign_only, budget)
+        worth = np.full((len(states), game.num_actions), np.nan)
+        worth[rows, actions] = a_move_earlier(after, game.to_play(children) == game.to_play(states)[rows])
+        return worth
+
+    def _worth(self, states: Array, rows: Array, sign_only: bool, budget: int | None) -> Array:
+        """`[B]`. States with the same number in `rows` share a budget, and are all NaN if it runs out."""
+        if isinstance(self._method, Table):
+            found = self._method.index(states)
+            if (found < 0).any():
+                raise ValueError(f"a state cannot be reached in {self.game.name}")
+            return self._method.worth[found].astype(np.float64)
+        worth = final_worth(self.game, states).astype(np.float64)
+        ongoing = np.flatnonzero(self.game.outcome(states) == ONGOING)
+        for group in np.split(ongoing, np.flatnonzero(np.diff(rows[ongoing])) + 1):
+            shared = Budget(budget, self.on_nodes)
+            try:
+                for index in group:
+                    worth[index] = self._method.worth(states[index : index + 1], sign_only, shared)
+            except OutOfBudget:
+                worth[rows == rows[group[0]]] = np.nan
+        return worth
+
+
+def exact_solver(game: Game, *, use_book: bool = True) -> Solver:
+    """The quickest exact method for `game`: a table of all positions, the bitboard solver, or plain alpha-beta."""
+    if isinstance(game, ConnectFour | MNK) and game.max_moves > _TABLE_CELLS:
+        compiled = isinstance(game, ConnectFour) or game.max_moves <= MAX_CELLS
+        return Solver(game, BitboardSolver(game, use_book) if compiled else AlphaBeta(game))
+    return Solver(game, enumerate_positions(game) or AlphaBeta(game))
