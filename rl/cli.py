@@ -1,13 +1,15 @@
 """What every command shares: flags, messages, and how it ends. Light enough for `--help` to answer at once."""
 
 import argparse
+import gc
 import importlib
 import math
 import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
@@ -56,9 +58,24 @@ def require(module: str, extra: str) -> ModuleType:
         ) from None
 
 
+@contextmanager
+def quick_imports() -> Iterator[None]:
+    """Importing torch and Numba makes millions of objects and no garbage. This spares the collector looking at them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def command_line(module: str, *arguments: object) -> str:
+    return shell_words("python", "-m", module, *arguments)
+
+
+def shell_words(*arguments: object) -> str:
     """A command that the user can paste into this system's shell."""
-    words = ["python", "-m", module, *map(str, arguments)]
+    words = [str(argument) for argument in arguments]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

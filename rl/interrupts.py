@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 @dataclass
 class StopRequest:
+    TERMINATED = int(signal.SIGTERM)
+
     signal: int = 0
 
     def __bool__(self) -> bool:

@@ -1,8 +1,12 @@
+import importlib
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from rl.cli import run_command
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -19,3 +23,34 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public reference data is not at ../shared/data")
     return folder
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, tmp_path):
+    """Runs `command("rl.eval", "--json")` in this process, in an empty folder. Gives status, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(module, *arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            run_command(lambda: importlib.import_module(module).main([str(argument) for argument in arguments]))
+        return subprocess.CompletedProcess(arguments, ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tictactoe_run(tmp_path_factory):
+    """The folder of a real run with the default settings. Tests must not change it."""
+    from rl.training import train
+
+    return train(None, {}, tmp_path_factory.mktemp("runs") / "tictactoe").folder
+
+
+@pytest.fixture(scope="session")
+def connect4_run(tmp_path_factory):
+    """The folder of a very short Connect Four run. Tests must not change it."""
+    from rl.training import train
+
+    short = {"iterations": 4, "threads": 1, "selfplay.games": 128, "learn.batch": 256, "checkpoints.snapshot_every": 2}
+    return train("connect4", short | {"judge.positions": 20}, tmp_path_factory.mktemp("runs") / "connect4").folder

@@ -1,0 +1,1 @@
+"""Players, matches and position suites: how good a checkpoint is. Training never sees any of it."""

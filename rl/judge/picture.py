@@ -1,0 +1,29 @@
+"""The opening policy as a picture: a square per move, shaded and labelled by its probability."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from envs.game import Array, Game, InARow
+
+SQUARE, MOST_IN_A_ROW, MOST_SQUARES = 44, 16, 256
+PALE, DEEP = np.array([247, 251, 255]), np.array([8, 69, 148])
+
+
+def draw_policy(game: Game, policy: Array) -> Array:
+    """`[height, width, 3]` uint8. Where the moves are not a board's cells or columns, the likeliest are listed."""
+    if isinstance(game, InARow):
+        actions, columns = np.arange(game.num_actions), game.columns
+    else:
+        actions = np.sort(np.argsort(-policy, kind="stable")[: min(np.count_nonzero(policy), MOST_SQUARES)])
+        columns = min(len(actions), MOST_IN_A_ROW)
+    image = Image.new("RGB", (columns * SQUARE + 1, -(-len(actions) // columns) * SQUARE + 1), "white")
+    pen = ImageDraw.Draw(image)
+    for place, action in enumerate(actions):
+        top, left = (SQUARE * n for n in divmod(place, columns))
+        shade = float(np.sqrt(policy[action]))
+        fill = tuple(int(channel) for channel in PALE + (DEEP - PALE) * shade)
+        pen.rectangle((left, top, left + SQUARE, top + SQUARE), fill, "gray")
+        ink = "white" if shade > 0.6 else "black"
+        pen.text((left + 3, top + 1), str(action + 1), ink)
+        pen.text((left + SQUARE / 2, top + SQUARE / 2 + 3), f"{policy[action]:.0%}", ink, anchor="mm")
+    return np.asarray(image)

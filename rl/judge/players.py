@@ -1,0 +1,60 @@
+"""Players: functions from a batch of unfinished states to an action for each."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from envs.batches import random_actions
+from envs.game import Array, Game
+from rl.config import JudgeSettings, SearchSettings
+from rl.search.cache import Evaluator
+from rl.search.root import Result
+from rl.search.searcher import KEPT_BYTES, RootRule, Searcher, bytes_per_simulation, check_size
+
+Player: TypeAlias = Callable[[Array, np.random.Generator], Array]
+"""States and a source of chance, to `[B]` int64 actions."""
+
+MOST_AT_ONCE = 8192
+
+
+class SearchPlayer:
+    """Searches each position with a new tree and no noise, so that its move depends on the position alone.
+
+    With no simulations it is the network alone.
+    """
+
+    def __init__(self, searcher: Searcher, rule: RootRule) -> None:
+        check_size(searcher.game, 1, rule.simulations)
+        self.searcher, self.rule = searcher, rule
+
+    def __call__(self, states: Array, random: np.random.Generator | None = None) -> Array:
+        return self.decide(states)[0]
+
+    def decide(self, states: Array) -> tuple[Array, Array]:
+        """Each state's move and value."""
+        parts = [(result.moves, result.value) for result in self.search(states)]
+        return np.concatenate([moves for moves, _ in parts]), np.concatenate([values for _, values in parts])
+
+    def search(self, states: Array) -> Iterator[Result]:
+        """The results for `states` in order, in chunks that bound the memory."""
+        per_position = bytes_per_simulation(self.searcher.game) * (self.rule.simulations + 1)
+        chunk = min(max(KEPT_BYTES // per_position, 1), MOST_AT_ONCE)
+        for start in range(0, len(states), chunk):
+            yield self.searcher.search(states[start : start + chunk], self.rule)
+
+
+def network_player(
+    game: Game, evaluate: Evaluator, search: SearchSettings, judge: JudgeSettings, simulations: int
+) -> SearchPlayer:
+    return SearchPlayer(Searcher(game, evaluate, search), RootRule(simulations, judge.uniform_share, judge.caution))
+
+
+def random_player(game: Game) -> Player:
+    return lambda states, random: random_actions(game.legal(states), random)
+
+
+def once_per_position(game: Game, function: Callable[[Array], Array], states: Array) -> Array:
+    """`function(states)`, without repeating the work for games that are in the same position."""
+    _, first, which = np.unique(game.keys(states), return_index=True, return_inverse=True)
+    return function(states[first])[which]

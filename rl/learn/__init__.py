@@ -1,0 +1,1 @@
+"""Self-play, replay and gradient steps. Nothing here sees a solver or a judge."""

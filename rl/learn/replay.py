@@ -1,0 +1,133 @@
+"""The replay buffer: a ring of the newest samples, and batches drawn from it under the game's symmetries."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from envs.errors import UserError
+from envs.game import Array, Game
+from envs.jit import kernel
+from rl.config import LearnSettings
+from rl.learn.samples import Samples, widened
+
+MAX_REPLAY_BYTES = 8 * 2**30
+
+
+class Batch(NamedTuple):
+    observation: Array
+    """`[B, *observation_shape]`"""
+    to_play: Array
+    policy: Array
+    """`[B, num_actions]`, -1 for a move that is illegal or that the look-ahead ruled out."""
+    value: Array
+
+
+def check_size(game: Game, size: int, name: str = "learn.replay_size") -> None:
+    per_sample = game.observe(game.initial(1)).nbytes + 6 * min(game.max_legal, 256) + 13
+    if size * per_sample > MAX_REPLAY_BYTES:
+        raise UserError(
+            f"{name} = {size:,} is too large for {game.name}: "
+            f"the limit is {MAX_REPLAY_BYTES // per_sample:,}, which takes {MAX_REPLAY_BYTES // 2**30} GiB"
+        )
+
+
+class Replay:
+    def __init__(self, game: Game, settings: LearnSettings) -> None:
+        self.game, self.settings = game, settings
+        size, cells = settings.replay_size, math.prod(game.observation_shape)
+        self.ring: Samples = {
+            "observation": np.empty((size, cells), game.observe(game.initial(1)).dtype),
+            "to_play": np.empty(size, np.int8),
+            "actions": np.empty((size, 0), np.int16),
+            "policy": np.empty((size, 0), np.float32),
+            "value": np.empty(size, np.float32),
+            "key": np.empty((size, int(settings.distinct)), np.uint64),
+        }
+        self.added = 0
+        self._window, self._distinct = 0, np.empty(0, np.int64)
+        symmetries = game.symmetries if settings.symmetries else game.symmetries[:1]
+        self._cell_sources = np.array([s.observation for s in symmetries], np.uint32)
+        self._action_images = np.array([np.argsort(s.actions) for s in symmetries], np.uint32)
+
+    def __len__(self) -> int:
+        return min(self.added, self.settings.replay_size)
+
+    def add(self, samples: Samples) -> None:
+        size, count = self.settings.replay_size, len(samples["value"])
+        self._widen(samples["actions"].shape[1])
+        samples = widened(samples, self.ring["actions"].shape[1])
+        if self.settings.distinct:
+            samples = samples | {"key": self._keys(samples)[:, None]}
+        slots = (self.added + np.arange(count)[-size:]) % size
+        for name, array in samples.items():
+            self.ring[name][slots] = array[-size:]
+        self.added += count
+        self._window = min(len(self), max(count, math.ceil(self.settings.replay_share * self.added)))
+        if self.settings.distinct:
+            newest_first = (self.added - 1 - np.arange(self._window)) % size
+            self._distinct = newest_first[np.unique(self.ring["key"][newest_first, 0], return_index=True)[1]]
+
+    def draw(self, size: int, random: np.random.Generator) -> Array:
+        """`[size, 2]`: a slot of the ring and a symmetry for each sample. `add` comes first."""
+        picks = np.empty((size, 2), np.int64)
+        if self.settings.distinct:
+            picks[:, 0] = self._distinct[random.integers(len(self._distinct), size=size)]
+        else:
+            picks[:, 0] = (self.added - 1 - random.integers(self._window, size=size)) % len(self)
+        picks[:, 1] = random.integers(len(self._cell_sources), size=size)
+        return picks
+
+    def batch(self, picks: Array) -> Batch:
+        """The samples for `picks` `[B, 2]`."""
+        ring, count = self.ring, len(picks)
+        observation = np.empty((count, ring["observation"].shape[1]), ring["observation"].dtype)
+        policy = np.full((count, self.game.num_actions), -1, np.float32)
+        stored = ring["observation"], ring["actions"], ring["policy"]
+        _gather(*stored, picks, self._cell_sources, self._action_images, observation, policy)
+        observation = observation.reshape(count, *self.game.observation_shape)
+        return Batch(observation, ring["to_play"][picks[:, 0]], policy, ring["value"][picks[:, 0]])
+
+    def state(self) -> dict[str, Any]:
+        return {"added": self.added, "ring": {name: array[: len(self)] for name, array in self.ring.items()}}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._widen(state["ring"]["actions"].shape[1])
+        self.added = state["added"]
+        for name, array in state["ring"].items():
+            self.ring[name][: len(self)] = array
+
+    def _widen(self, width: int) -> None:
+        """Only as many moves are stored as the widest position so far had."""
+        if width > self.ring["actions"].shape[1]:
+            used = widened({name: self.ring[name][: len(self)] for name in ("actions", "policy")}, width)
+            for name, array in used.items():
+                self.ring[name] = np.empty((self.settings.replay_size, width), array.dtype)
+                self.ring[name][: len(self)] = array
+
+    def _keys(self, samples: Samples) -> Array:
+        """A hash of what the network sees, the same for a position's every image."""
+        cells = samples["observation"].view(f"u{samples['observation'].itemsize}").astype(np.uint64)
+        factors = np.random.default_rng(0).integers(2**64, size=cells.shape[1], dtype=np.uint64)
+        return (cells @ factors[self._cell_sources].T).min(axis=1) + samples["to_play"].astype(np.uint64)
+
+
+@kernel(_nrt=False)
+def _gather(
+    observations: Array,
+    actions: Array,
+    policies: Array,
+    picks: Array,
+    cell_sources: Array,
+    action_images: Array,
+    observation: Array,
+    policy: Array,
+) -> None:
+    for b in range(len(picks)):
+        slot, symmetry = picks[b, 0], picks[b, 1]
+        stored, sources, image = observations[slot], cell_sources[symmetry], observation[b]
+        for cell in range(len(image)):
+            image[cell] = stored[sources[cell]]
+        for i in range(actions.shape[1]):
+            if actions[slot, i] >= 0:
+                policy[b, action_images[symmetry, actions[slot, i]]] = policies[slot, i]

@@ -1,0 +1,173 @@
+"""One thread's share of the self-play games."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from envs.batches import play_moves
+from envs.game import ONGOING, Array, Game
+from envs.gym import GameVectorEnv
+from envs.jit import kernel
+from rl.config import SearchSettings, SelfPlaySettings
+from rl.learn.samples import Samples, joined, settle
+from rl.learn.starts import Starts
+from rl.search.cache import Evaluator
+from rl.search.root import Result
+from rl.search.searcher import RootRule, Searcher
+
+DECIDED = 0.95
+"""A game whose value is beyond this stops half of the time; the other half checks the verdict."""
+
+NEVER_CUT = 2
+"""The `td_cut` that no two values can differ by more than."""
+
+
+class SelfPlay:
+    def __init__(
+        self,
+        game: Game,
+        evaluate: Evaluator,
+        search: SearchSettings,
+        settings: SelfPlaySettings,
+        games: int,
+        random: np.random.Generator,
+    ) -> None:
+        self.game, self.settings, self.random = game, settings, random
+        self.searcher = Searcher(game, evaluate, search)
+        self.rule = RootRule(
+            settings.simulations,
+            settings.uniform_share,
+            settings.caution,
+            settings.dirichlet_share,
+            settings.dirichlet_alpha,
+            settings.gumbel_noise,
+            skip_forced=True,
+        )
+        self.starts = Starts(game, settings, search.lookahead, random)
+        self.env = GameVectorEnv(game, games)
+        self.rows = np.arange(games)
+        self.moves = np.full((games, game.max_moves), -1, np.int16)
+        """Each game so far, padded with -1."""
+        self.lengths = np.zeros(games, np.int64)
+        self.waiting: list[Samples] = []
+        """Moves whose value targets depend on what is still to be played."""
+        self._restart(np.ones(games, bool), 0)
+
+    def play(self, interrupted: Callable[[], bool] = lambda: False) -> tuple[Samples, Counter[str]] | None:
+        """Make `settings.moves` moves in every game, with an empty cache. Returns new samples and counts of events.
+
+        If `interrupted` turns true it returns None, and only `restore` makes the games usable again.
+        """
+        self.searcher.clear()
+        self.starts.discard()
+        counts: Counter[str] = Counter(evaluations=-self.searcher.cache.evaluations)
+        record = list(self.waiting)
+        for move in range(self.settings.moves):
+            if interrupted():
+                return None
+            record.append(self._move(counts, self.settings.moves - move))
+        samples, waiting = settle(joined(record), len(self.rows), self.settings.td_lambda)
+        self.waiting = [waiting]
+        counts["evaluations"] += self.searcher.cache.evaluations
+        return samples, counts
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "moves": self.moves.copy(),
+            "waiting": self.waiting,
+            "starts": self.starts.state(),
+            "random": self.random.bit_generator.state,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.moves, self.waiting = state["moves"].copy(), state["waiting"]
+        self.lengths = (self.moves >= 0).sum(axis=1)
+        self.env.reset(options={"states": play_moves(self.game, self.moves)})
+        self.starts.restore(state["starts"])
+        self.random.bit_generator.state = state["random"]
+
+    def _move(self, counts: Counter[str], moves_left: int) -> Samples:
+        states, games = self.env.states, len(self.rows)
+        result = self.searcher.search(states, self.rule, self.rows, self.random)
+        self.starts.offer(self.moves, self.lengths, result.value - result.network_value)
+        actions, cut, stopped = self._choose(result)
+        to_play = self.game.to_play(states)
+        _, _, ended, _, infos = self.env.step(actions)
+        self.moves[self.rows, self.lengths] = actions
+        self.lengths += 1
+        outcome = infos["final_info"]["outcome"] if "final_info" in infos else np.full(games, ONGOING, np.int8)
+        over = ended | stopped
+        if over.any():
+            verdicts = np.where(ended, outcome, np.rint(result.value) * (1 - 2 * to_play))[over]
+            second, draws, first = np.bincount(verdicts.astype(np.int64) + 1, minlength=3).tolist()
+            counts.update(games=len(verdicts), first=first, draws=draws, second=second)
+            counts["length"] += int(self.lengths[over].sum())
+            self._restart(over, len(verdicts) * (moves_left * 5 // 4))
+        counts["simulations"] += result.simulations
+        return {
+            "observation": self.game.observe(states).reshape(games, -1),
+            "to_play": to_play,
+            "actions": result.actions.astype(np.int16),
+            "policy": result.policy,
+            "value": result.value,
+            "game": self.rows,
+            "outcome": outcome,
+            "cut": cut,
+            "trained": ~np.isnan(result.network_value),
+        }
+
+    def _choose(self, result: Result) -> tuple[Array, Array, Array]:
+        """The actions to play, where the chain of value targets is cut, and which games stop here."""
+        games, settings = len(self.rows), self.settings
+        actions, strayed, chance = np.empty(games, np.int64), np.empty(games, bool), self.random.random((3, games))
+        rule = float(settings.temperature), float(settings.random_moves), float(settings.td_cut)
+        _sample_moves(result.actions, result.preference, result.q, result.value, chance, *rule, actions, strayed)
+        decided = result.proven | ((np.abs(result.value) > DECIDED) & (chance[2] < 0.5))
+        stopped = decided & settings.stop_when_decided
+        return actions, strayed | result.proven | stopped, stopped
+
+    def _restart(self, over: Array, expected: int) -> None:
+        rows = np.flatnonzero(over)
+        states, moves = self.starts.take(len(rows), expected)
+        self.env.reset(options={"reset_mask": over, "states": states})
+        self.moves[rows] = -1
+        self.moves[rows, : moves.shape[1]] = moves
+        self.lengths[rows] = (moves >= 0).sum(axis=1)
+        self.searcher.forget(rows)
+
+
+@kernel(_nrt=False)
+def _sample_moves(
+    options: Array,
+    preference: Array,
+    q: Array,
+    value: Array,
+    chance: Array,
+    temperature: float,
+    random_moves: float,
+    td_cut: float,
+    actions: Array,
+    strayed: Array,
+) -> None:
+    """Draw from softmax(preference / temperature), or at random. What follows a poor move says little about the best."""
+    for b in range(len(options)):
+        count = pick = 0
+        while count < options.shape[1] and options[b, count] >= 0:
+            pick = count if preference[b, count] > preference[b, pick] else pick
+            count += 1
+        if chance[0, b] < random_moves:
+            pick = int(chance[1, b] * count)
+        elif temperature > 0:
+            top, total = preference[b, pick], 0.0
+            for i in range(count):
+                total += np.exp((preference[b, i] - top) / temperature)
+            left = chance[1, b] * total
+            for i in range(count):
+                left -= np.exp((preference[b, i] - top) / temperature)
+                if left < 0:
+                    pick = i
+                    break
+        actions[b] = options[b, pick]
+        strayed[b] = td_cut < NEVER_CUT and not q[b, pick] >= value[b] - td_cut

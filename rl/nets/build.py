@@ -1,0 +1,46 @@
+"""From settings to a network."""
+
+import torch
+from torch import nn
+
+from envs.errors import UserError
+from envs.game import Game, InARow
+from rl.config import NetSettings
+from rl.nets.lines import LineNet
+from rl.nets.mlp import MLP
+from rl.nets.patterns import make_layout
+from rl.nets.resnet import ResNet
+
+MAX_PARAMETERS = 200_000_000
+
+
+def build_network(game: Game, settings: NetSettings, seed: int) -> nn.Module:
+    """Random weights that depend on `seed` alone. torch's own random state is left as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        size = game.num_actions, settings.width, settings.depth
+        _check_size(game, settings)
+        if settings.kind == "lines":
+            if not isinstance(game, InARow):
+                raise UserError(f'net.kind = "lines" is for k-in-a-row games, and {game.name} is not one')
+            return LineNet(game, *size).eval()
+        if settings.kind == "resnet":
+            if len(game.observation_shape) != 3:
+                raise UserError(
+                    f'net.kind = "resnet" needs observations of shape (planes, rows, columns), '
+                    f"and those of {game.name} have shape {game.observation_shape}"
+                )
+            return ResNet(game.observation_shape, *size).eval()
+        return MLP(game.observation_shape, *size).eval()
+
+
+def _check_size(game: Game, settings: NetSettings) -> None:
+    per_layer = {"mlp": 1, "lines": 2, "resnet": 18}[settings.kind]
+    parameters = per_layer * settings.depth * settings.width**2
+    if settings.kind == "lines" and isinstance(game, InARow):
+        parameters += make_layout(game).table_rows * 2 * settings.width
+    if parameters > MAX_PARAMETERS:
+        raise UserError(
+            f"net.width = {settings.width} and net.depth = {settings.depth} make about {parameters:,} parameters; "
+            f"the limit is {MAX_PARAMETERS:,}"
+        )

@@ -1,0 +1,69 @@
+"""Where a network runs, and in what precision."""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from envs.errors import UserError
+from envs.game import Array
+from rl.nets.lines import LineNet
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: str = "cpu"
+    precision: str = "fp32"
+
+    def place(self, network: nn.Module) -> None:
+        """The line-pattern table stays with the kernels that read it."""
+        (network.head if isinstance(network, LineNet) else network).to(self.device)
+
+    def tensor(self, array: Array) -> Tensor:
+        return torch.from_numpy(array).to(self.device, torch.float32)
+
+    def autocast(self) -> AbstractContextManager[Any]:
+        if self.precision == "fp32":
+            return nullcontext()
+        return torch.autocast(self.device.partition(":")[0], torch.bfloat16)
+
+
+def choose_hardware(device: str, precision: str, local_rank: int = 0) -> Hardware:
+    """Resolve `auto`. Precision follows what the hardware says it has, never a timing, so that runs repeat."""
+    if device == "auto":
+        device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    kind, _, number = device.partition(":")
+    if kind == "cuda" and int(number or local_rank) >= torch.cuda.device_count():
+        raise UserError(f"device {device} is not available: this torch sees {torch.cuda.device_count()} CUDA devices")
+    if kind == "mps" and not torch.backends.mps.is_available():
+        raise UserError("device mps is not available: it needs a Mac with Apple silicon")
+    if precision == "auto":
+        precision = "bf16" if _has_bf16(kind) else "fp32"
+    return Hardware(f"cuda:{local_rank}" if device == "cuda" else device, precision)
+
+
+def _has_bf16(kind: str) -> bool:
+    if kind == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    if kind == "mps":
+        return torch.backends.mps.is_macos_or_newer(14, 0)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Nought's matrices are small, so it runs its own threads and holds torch's to one."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

@@ -1,0 +1,88 @@
+"""The line-pattern network, for k-in-a-row games: a sum of learned vectors, a gate, and a small dense head."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding, linear
+
+from envs.game import Array, InARow
+from rl.nets import patterns
+
+
+class Head(nn.Module):
+    def __init__(self, num_actions: int, width: int, depth: int) -> None:
+        super().__init__()
+        self.entry = nn.Linear(width, width)
+        self.inner = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
+        self.outer = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
+        self.out = nn.Linear(width, num_actions + 1)
+
+    def forward(self, gated: Tensor) -> tuple[Tensor, Tensor]:
+        x = _apply(self.entry, gated).relu_()
+        for inner, outer in zip(self.inner, self.outer, strict=True):
+            x = _apply(outer, _apply(inner, x).relu_()).add_(x).relu_()
+        x = _apply(self.out, x)
+        return x[:, :-1], x[:, -1]
+
+
+def _apply(layer: nn.Module, x: Tensor) -> Tensor:
+    """Calling the module costs as much again as a small batch does."""
+    return linear(x, layer.weight, layer.bias)  # type: ignore[arg-type]
+
+
+class LineNet(nn.Module):
+    """`forward` is the definition, in plain torch, and what is exported. Search and training use `front` and `head`."""
+
+    def __init__(self, game: InARow, num_actions: int, width: int, depth: int) -> None:
+        super().__init__()
+        self.layout = patterns.make_layout(game)
+        spread = 0.5 / np.sqrt(1 + len(game.lines) / 2)
+        self.table = nn.Parameter(torch.randn(self.layout.table_rows, 2 * width) * spread)
+        self.head = Head(num_actions, width, depth)
+
+    def front(self, observation: Array, to_play: Array) -> tuple[Array, Array, Array]:
+        """The rows that each position selects, their sums `[B, 2 * width]`, and the head's input `[B, width]`."""
+        count, table = len(observation), self.table.detach().numpy()
+        selected = np.empty((count, self.layout.most_selected + 1), np.int32)
+        patterns.select_rows(observation.reshape(count, 2, -1), to_play, *self.layout.arrays, selected)
+        sums, gated = np.empty((count, table.shape[1]), np.float32), np.empty((count, table.shape[1] // 2), np.float32)
+        patterns.sum_rows(table, selected, sums)
+        patterns.gate(sums, gated)
+        return selected, sums, gated
+
+    def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
+        rows, on = self._select(observation)
+        rows = rows * on + to_play.long()[:, None] * (self.layout.table_rows // 2)
+        first, second = (embedding(rows, self.table) * on[..., None]).sum(1).chunk(2, dim=1)
+        return self.head(first.relu() * second)
+
+    def _select(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        """Every candidate row within the player's half, `[B, n]`, and 1 where it is selected."""
+        layout = self.layout
+        rows, columns, per_line, per_column, _, shift = layout.sizes.tolist()
+        lines = torch.from_numpy(layout.lines).long()
+        stones = observation.flatten(2).long()[:, :, lines]  # [B, 2, lines, k]
+        codes = (stones * torch.from_numpy(layout.weights)).sum(3)
+        pattern = torch.from_numpy(layout.patterns[:, 0].astype(np.int64))[codes[:, 0] + codes[:, 1] * 2**shift]
+        always = torch.zeros_like(pattern[:, :1])
+        picks = [(always, always == 0), (1 + torch.arange(len(lines)) * per_line + pattern, pattern >= 0)]
+        if per_column:
+            filled = stones.sum(3)
+            nearly = (filled == lines.shape[1] - 1) & (filled.sum(1, keepdim=True) == filled)
+            on_line = torch.from_numpy(np.eye(rows * columns, dtype=np.float32)[layout.lines].sum(1))
+            empty = observation.sum(1) == 0
+            wins = ((nearly.float() @ on_line).reshape(-1, 2, rows, columns) > 0) & empty[:, None]
+            owners = wins[:, 0].long() + 2 * wins[:, 1].long()  # [B, rows, columns]
+            levels = torch.arange(rows - 1, -1, -1)[:, None]
+            height = rows - empty.long().sum(1)
+            low = torch.where(owners > 0, levels, rows).amin(1)
+            high = torch.where((owners > 0) & (levels > low[:, None]), levels, rows).amin(1)
+            low_owner, high_owner = ((owners * (levels == at[:, None])).sum(1) - 1 for at in (low, high))
+            first = 1 + len(lines) * per_line + torch.arange(columns) * per_column
+            singles, pairs = first + rows + 1, first + rows + 1 + 3 * (rows + 1) * rows // 2
+            picks += [
+                (first + height, height >= 0),
+                (singles + 3 * (low * (low + 1) // 2 + height) + low_owner, low < rows),
+                (pairs + 9 * (high * (high - 1) // 2 + low) + 3 * low_owner + high_owner, high < rows),
+            ]
+        return torch.cat([row for row, _ in picks], dim=1), torch.cat([on for _, on in picks], dim=1).long()

@@ -1,0 +1,170 @@
+"""Which rows of the line-pattern network's table a position selects, and the kernels that sum them.
+
+Each player has their own half of the table. Within it, in order:
+
+    1 row                       always on
+    lines x 2 x patterns        a winning line with stones of one colour: the mover's, then the opponent's
+    and where stones drop, for each column:
+      rows + 1                  its height
+      3 x pairs(rows + 1)       its height, and its lowest winning cell and whose that is (mover, opponent, both)
+      9 x pairs(rows)           its two lowest winning cells, and whose they are
+
+A pattern is which cells of the line are filled or, for lines longer than `LONGEST_PATTERN`, just how many.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from envs.game import Array, InARow
+from envs.jit import kernel
+
+LONGEST_PATTERN = 6
+
+
+@dataclass(frozen=True)
+class Layout:
+    lines: Array
+    """`[lines, k]` cells."""
+    through: Array
+    """`[cells, most, 2]`: each line through a cell and what a stone there adds to its code, then (-1, 0)."""
+    patterns: Array
+    """`[codes, 2]`: a line's code to its row among the line's (or -1), and to its one empty place (or -1)."""
+    sizes: Array
+    """The board's rows and columns, then `per_line`, `per_column` (0 without gravity), `per_player` and `shift`."""
+    weights: Array
+    """`[k]`: what the mover's stone at each place adds to a line's code. The opponent's adds that `<< shift`."""
+
+    @property
+    def table_rows(self) -> int:
+        return 2 * int(self.sizes[4])
+
+    @property
+    def most_selected(self) -> int:
+        return 2 + len(self.lines) + 3 * int(self.sizes[1])
+
+    @property
+    def arrays(self) -> tuple[Array, ...]:
+        return self.lines, self.through, self.patterns, self.sizes
+
+
+def make_layout(game: InARow) -> Layout:
+    k, rows, columns = game.k, game.rows, game.columns
+    weights = 2 ** np.arange(k) if k <= LONGEST_PATTERN else np.ones(k, np.int64)
+    full = int(weights.sum())
+    shift = full.bit_length()
+    patterns = np.full((1 << 2 * shift, 2), -1, np.int32)
+    for code in range(1, full):
+        missing = np.flatnonzero(weights == full - code)
+        gap = missing[0] if len(missing) == 1 else -1
+        patterns[code], patterns[code << shift] = (code - 1, gap), (full - 1 + code - 1, gap)
+    crossing: list[list[tuple[int, int]]] = [[] for _ in range(rows * columns)]
+    for line, cells in enumerate(game.lines):
+        for place, cell in enumerate(cells):
+            crossing[cell].append((line, weights[place]))
+    most = max(map(len, crossing)) + 1
+    through = np.array([pairs + [(-1, 0)] * (most - len(pairs)) for pairs in crossing], np.int32)
+    per_line = 2 * (full - 1)
+    per_column = (rows + 1 + 3 * (rows + 1) * rows // 2 + 9 * rows * (rows - 1) // 2) * game.gravity
+    per_player = 1 + len(game.lines) * per_line + columns * per_column
+    sizes = np.array([rows, columns, per_line, per_column, per_player, shift], np.int64)
+    return Layout(np.ascontiguousarray(game.lines, np.int32), through, patterns, sizes, weights)
+
+
+@kernel
+def select_rows(
+    stones: Array, to_play: Array, lines: Array, through: Array, patterns: Array, sizes: Array, selected: Array
+) -> None:
+    """`stones` is `[B, 2, cells]`. `selected[b]` gets the number of rows, and then the rows."""
+    rows, columns, per_line, per_column, per_player, shift = sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5]
+    codes, owners = np.empty(len(lines), np.uint32), np.empty(rows * columns, np.uint8)
+    for b in range(len(stones)):
+        for line in range(len(lines)):
+            codes[line] = 0
+        for cell in range(rows * columns):
+            owners[cell] = 0
+            if stones[b, 0, cell] | stones[b, 1, cell]:
+                up, i = shift * stones[b, 1, cell], 0
+                while through[cell, i, 0] >= 0:
+                    codes[np.uint32(through[cell, i, 0])] += through[cell, i, 1] << up
+                    i += 1
+        base = to_play[b] * per_player
+        selected[b, 1], n = base, 2
+        for line in range(len(lines)):
+            pattern, gap = patterns[codes[line], 0], patterns[codes[line], 1]
+            selected[b, n] = base + 1 + line * per_line + pattern
+            n += pattern >= 0
+            if gap >= 0:
+                owners[lines[line, gap]] |= 1 if 2 * pattern < per_line else 2
+        for column in range(columns if per_column else 0):
+            first, height = base + 1 + len(lines) * per_line + column * per_column, 0
+            for row in range(rows):
+                height += stones[b, 0, row * columns + column] | stones[b, 1, row * columns + column]
+            selected[b, n] = first + height
+            n += 1
+            low = low_owner = -1
+            for level in range(height, rows):
+                owner = owners[(rows - 1 - level) * columns + column] - 1
+                if owner >= 0 and low < 0:
+                    low, low_owner = level, owner
+                    selected[b, n] = first + rows + 1 + 3 * (level * (level + 1) // 2 + height) + owner
+                    n += 1
+                elif owner >= 0:
+                    pair = 9 * (level * (level - 1) // 2 + low) + 3 * low_owner + owner
+                    selected[b, n] = first + rows + 1 + 3 * (rows + 1) * rows // 2 + pair
+                    n += 1
+                    break
+        selected[b, 0] = n - 1
+
+
+@kernel(_nrt=False, fastmath=True)
+def sum_rows(table: Array, selected: Array, sums: Array) -> None:
+    """`sums[b]` is the sum of the selected rows. Four at a time saves loads and stores of the total."""
+    width = table.shape[1]
+    for b in range(len(selected)):
+        total, rows, end = sums[b], selected[b], selected[b, 0] + 1
+        always = table[rows[1]]
+        for j in range(width):
+            total[j] = always[j]
+        i = 2
+        while i + 4 <= end:
+            p, q, r, s = table[rows[i]], table[rows[i + 1]], table[rows[i + 2]], table[rows[i + 3]]
+            for j in range(width):
+                total[j] += (p[j] + q[j]) + (r[j] + s[j])
+            i += 4
+        for rest in range(i, end):
+            p = table[rows[rest]]
+            for j in range(width):
+                total[j] += p[j]
+
+
+@kernel(_nrt=False, fastmath=True)
+def gate(sums: Array, gated: Array) -> None:
+    """relu(first half) x second half."""
+    width = gated.shape[1]
+    for b in range(len(sums)):
+        first, second, out = sums[b, :width], sums[b, width:], gated[b]
+        for j in range(width):
+            out[j] = max(first[j], np.float32(0)) * second[j]
+
+
+@kernel(_nrt=False, fastmath=True)
+def spread_gradient(selected: Array, sums: Array, upstream: Array, gradient: Array, used: Array) -> None:
+    """Back through `gate` and `sum_rows`, overwriting `sums`. Only rows of `gradient` marked `used` mean anything."""
+    width = upstream.shape[1]
+    for b in range(len(selected)):
+        first, second, up = sums[b, :width], sums[b, width:], upstream[b]
+        for j in range(width):
+            opening, passing = first[j], second[j]
+            first[j] = up[j] * passing if opening > 0 else np.float32(0)
+            second[j] = up[j] * max(opening, np.float32(0))
+        both = sums[b]
+        for i in range(1, selected[b, 0] + 1):
+            row = gradient[selected[b, i]]
+            if used[selected[b, i]]:
+                for j in range(2 * width):
+                    row[j] += both[j]
+            else:
+                used[selected[b, i]] = True
+                for j in range(2 * width):
+                    row[j] = both[j]

@@ -1,0 +1,55 @@
+"""From a command line to a run's settings: the game's preset, then a file, then `--set` and the flags."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from envs.errors import UserError
+from envs.game import Game, InARow
+from envs.registry import make_game
+from rl.cli import suggest
+from rl.config import Config
+from rl.settings import build, merge, read_toml
+
+_PACKAGE = Path(__file__).parent
+PRESETS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+"""A wheel carries the clone's configs/ inside the package."""
+
+
+def preset_for(game: Game) -> str:
+    if not isinstance(game, InARow):
+        return "default"
+    cells = game.rows * game.columns
+    if cells <= 9:
+        return "tictactoe"
+    if cells <= 25:
+        return "small-board"
+    return "connect4" if game.gravity else "gomoku"
+
+
+def find_config(source: str) -> Path:
+    """The file that `PRESET | FILE.toml` names."""
+    names = sorted(path.stem for path in PRESETS.glob("*.toml"))
+    if source.lower() in names:
+        return PRESETS / f"{source.lower()}.toml"
+    path = Path(source).expanduser()
+    if path.is_dir():
+        raise UserError(f"{source} is a folder. To continue a run, use --resume --run-dir; settings are a .toml file.")
+    if path.exists() or path.suffix.lower() == ".toml":
+        return path
+    hint = f" For a game, use --game {source}." if ":" in source else suggest(source, names)
+    raise UserError(f"unknown preset {source[:80]!r}.{hint} The presets are: {', '.join(names)}")
+
+
+def resolve(source: str | None, overrides: Mapping[str, Any], saved: Mapping[str, Any]) -> tuple[Game, Config]:
+    """`saved` is the settings of a run being resumed, if any. They take the place of the game's preset."""
+    path = None if source is None else find_config(source)
+    written = {} if path is None else read_toml(path)
+    spec = merge({"game": "tictactoe"}, saved, written, overrides)["game"]
+    if not isinstance(spec, str):
+        raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')
+    game = make_game(spec)
+    if saved and path is not None and path.parent == PRESETS:
+        written = {key: value for key, value in written.items() if key not in ("iterations", "minutes")}
+    base = saved or read_toml(PRESETS / f"{preset_for(game)}.toml")
+    return game, build(Config, merge(base, written, overrides, {"game": game.name}))

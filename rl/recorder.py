@@ -1,0 +1,80 @@
+"""What becomes of each iteration's report: the judge, the curves, the checkpoints and the progress bar."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from torch import nn
+
+from envs.game import Game
+from rl.config import Config
+from rl.judge.monitor import Monitor
+from rl.learn.trainer import Report
+from rl.nets.evaluator import make_evaluator
+from rl.nets.hardware import Hardware
+from rl.store.run import Run
+
+_STATUS = {
+    "minimax/optimal_share": "optimal {:.2%}",
+    "minimax/mistake_rate": "mistakes {:.1%}",
+    "loss/total": "loss {:.3f}",
+}
+
+
+class Recorder:
+    """Lives on rank 0. `gather` gives every rank's trainer state."""
+
+    def __init__(
+        self,
+        run: Run,
+        game: Game,
+        network: nn.Module,
+        config: Config,
+        hardware: Hardware,
+        gather: Callable[[], list[dict[str, Any]]],
+        show: Callable[[float, str], None],
+    ) -> None:
+        self.run, self.network, self.config, self.gather, self.show = run, network, config, gather, show
+        self.monitor = Monitor(game, make_evaluator(game, network, hardware), config) if config.judge.every else None
+        self.latest: dict[str, float] = {}
+        """The last value of every curve."""
+        self.iteration = run.resumed["iteration"] if run.resumed else 0
+        self.counters = {"seconds": 0.0, "cpu_seconds": 0.0, "games": 0, "simulations": 0}
+        if run.resumed:
+            self.counters = run.resumed["state"]["counters"]
+            run.metrics.sync()
+        else:
+            self._log({})
+            self.save()
+        self._clocks = time.perf_counter(), time.process_time()
+
+    @property
+    def progress(self) -> float:
+        return self.config.progress(self.iteration, self.counters["seconds"])
+
+    def record(self, report: Report) -> None:
+        before, self._clocks = self._clocks, (time.perf_counter(), time.process_time())
+        self.iteration += 1
+        gains = self._clocks[0] - before[0], self._clocks[1] - before[1], report.games, report.simulations
+        self.counters = {name: total + gain for (name, total), gain in zip(self.counters.items(), gains, strict=True)}
+        self._log(report.scalars)
+        self.save(last=self.progress >= 1)
+        status = [text.format(self.latest[tag]) for tag, text in _STATUS.items() if tag in self.latest]
+        self.show(self.progress, "  ".join([f"{self.counters['games']:,} games", *status]))
+
+    def save(self, last: bool = False) -> None:
+        def state() -> dict[str, Any]:
+            return {"counters": self.counters, "ranks": self.gather()}
+
+        self.run.save(self.iteration, self.counters["seconds"], self.network.state_dict, state, last)
+
+    def _log(self, scalars: dict[str, float]) -> None:
+        def due(every: int) -> bool:
+            return self.iteration % every == 0 or self.progress >= 1
+
+        if self.monitor and due(self.config.judge.every):
+            scalars = scalars | self.monitor.measure(self.iteration)
+        if self.monitor and due(max(self.config.judge.every, self.config.checkpoints.snapshot_every)):
+            self.run.metrics.image(self.iteration, "opening_policy", self.monitor.opening_picture())
+        self.run.metrics.record(self.iteration, scalars, self.counters)
+        self.latest |= scalars

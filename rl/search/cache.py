@@ -1,0 +1,179 @@
+"""The evaluation cache: every position that any tree has met, with what the game and the network said about it.
+
+Positions link to their children, so a search that stays among known positions calls neither the game nor the network.
+Nothing that a search finds is written here, so a search's result does not depend on what the cache holds.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias, cast
+
+import numpy as np
+
+from envs.game import ONGOING, Array, Game, HasLookahead
+from envs.jit import kernel
+from rl.search.pool import EMPTY, empty_index, with_room
+
+Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
+"""States to float32 logits `[B, num_actions]` and values `[B]`, from -1 to 1 for the player to move."""
+
+UNPROVEN = ONGOING
+UNSEEN, ASKED = -1, -2
+"""A link's `child` before the move has been stepped."""
+
+MIN_PRIOR = 1e-12
+
+POSITION = np.dtype(
+    [
+        ("key", "u8"),
+        ("group", "i4"),  # positions are shared only within a group
+        ("first", "i4"),  # its links are first .. first + count - 1
+        ("count", "i4"),
+        ("value", "f4"),  # the network's, for the mover
+        ("to_play", "i1"),
+        ("proof", "i1"),  # for the mover: the game is over, or the look-ahead has decided it
+        ("forced", "?"),  # the look-ahead leaves one move, so the network is not asked
+    ],
+    align=True,
+)
+LINK = np.dtype([("child", "i4"), ("action", "i4"), ("prior", "f4")], align=True)
+
+
+class Cache:
+    def __init__(self, game: Game, evaluate: Evaluator, lookahead: bool) -> None:
+        self.game, self.evaluate, self.lookahead = game, evaluate, lookahead
+        self.states = game.initial(1024).copy()
+        self.positions = np.empty(1024, POSITION)
+        self.links = np.empty(1024, LINK)
+        self.index = empty_index(1024)
+        self.size = self.links_used = 0
+        self.widest = 1
+        """The most links that any position has had."""
+        self.evaluations = 0
+
+    def clear(self) -> None:
+        self.index.fill(EMPTY)
+        self.size = self.links_used = 0
+
+    def find(self, states: Array, groups: Array) -> Array:
+        """`[B]` int32 rows of `positions`. The new ones are evaluated in one batch."""
+        if self.size + len(states) > len(self.positions):
+            self.positions = with_room(self.positions, self.size, len(states))
+            self.states = with_room(self.states, self.size, len(states))
+            self.index = empty_index(len(self.positions))
+            _reindex(self.positions, self.size, self.index)
+        rows, new = np.empty(len(states), np.int32), np.empty(len(states), np.int64)
+        count = _look_up(self.positions, self.size, self.index, self.game.keys(states), groups, rows, new)
+        if count:
+            self._describe(states.take(new[:count], axis=0))
+        return rows
+
+    def follow(self, parents: Array, links: Array) -> None:
+        """Step the moves `links` of the positions `parents`, and remember where they lead."""
+        actions = self.links["action"][links].astype(np.int64)
+        children = self.game.step(self.states.take(parents, axis=0), actions)
+        rows = self.find(children, self.positions["group"][parents])
+        self.links["child"][links] = rows
+
+    def _describe(self, states: Array) -> None:
+        game, start, count = self.game, self.size, len(states)
+        self.states[start : start + count] = states
+        self.size += count
+        if self.lookahead:
+            moves, verdicts = cast(HasLookahead, game).lookahead(states)
+        else:
+            moves, verdicts = game.legal(states), np.full(count, UNPROVEN, np.int8)
+        self.links = with_room(self.links, self.links_used, count * game.max_legal)
+        positions, wanted = self.positions[start : start + count], np.empty(count, np.int64)
+        facts = game.to_play(states), game.outcome(states), moves, verdicts
+        self.links_used, widest, count = _record(positions, self.links, self.links_used, *facts, self.lookahead, wanted)
+        self.widest = max(self.widest, widest)
+        if count:
+            logits, values = self.evaluate(states.take(wanted[:count], axis=0))
+            _store(positions, self.links, wanted[:count], logits, values)
+            self.evaluations += count
+
+
+@kernel(inline="always")
+def _slot(key: int, group: int, index: Array) -> int:
+    mixed = (np.uint64(key) ^ (np.uint64(key) >> np.uint64(29))) + np.uint64(group) * np.uint64(0xD1B54A32D192ED03)
+    return int(np.int64((mixed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)) & (len(index) - 1))
+
+
+@kernel(_nrt=False)
+def _reindex(positions: Array, size: int, index: Array) -> None:
+    for row in range(size):
+        slot = _slot(positions[row].key, positions[row].group, index)
+        while index[slot] != EMPTY:
+            slot = (slot + 1) & (len(index) - 1)
+        index[slot] = row
+
+
+@kernel(_nrt=False)
+def _look_up(positions: Array, size: int, index: Array, keys: Array, groups: Array, rows: Array, new: Array) -> int:
+    """Fill `rows`, adding unknown keys after `size`. `new` gets their places in the batch; returns how many."""
+    count = 0
+    for b in range(len(keys)):
+        slot = _slot(keys[b], groups[b], index)
+        while index[slot] != EMPTY:
+            if positions[index[slot]].key == keys[b] and positions[index[slot]].group == groups[b]:
+                break
+            slot = (slot + 1) & (len(index) - 1)
+        if index[slot] == EMPTY:
+            index[slot] = size + count
+            positions[size + count].key = keys[b]
+            positions[size + count].group = groups[b]
+            new[count] = b
+            count += 1
+        rows[b] = index[slot]
+    return count
+
+
+@kernel(_nrt=False)
+def _record(
+    positions: Array,
+    links: Array,
+    used: int,
+    to_play: Array,
+    outcome: Array,
+    moves: Array,
+    verdicts: Array,
+    lookahead: bool,
+    wanted: Array,
+) -> tuple[int, int, int]:
+    """Store what the game says. Returns the links used, the widest position, and how many are `wanted` evaluated."""
+    widest = count = 0
+    for b in range(len(positions)):
+        position = positions[b]
+        position.first = used
+        for action in range(moves.shape[1]):
+            if moves[b, action]:
+                links[used].child, links[used].action, links[used].prior = UNSEEN, action, 1.0
+                used += 1
+        position.count = used - position.first
+        widest = max(widest, position.count)
+        position.to_play = to_play[b]
+        position.proof = verdicts[b] if outcome[b] == ONGOING else outcome[b] * (1 - 2 * to_play[b])
+        position.forced = lookahead and position.proof == UNPROVEN and position.count == 1
+        position.value = 0.0
+        if position.proof == UNPROVEN and not position.forced:
+            wanted[count] = b
+            count += 1
+    return used, widest, count
+
+
+@kernel(_nrt=False)
+def _store(positions: Array, links: Array, rows: Array, logits: Array, values: Array) -> None:
+    """A softmax over the legal moves alone. No prior is zero or NaN, whatever the logits."""
+    for b in range(len(rows)):
+        position = positions[rows[b]]
+        position.value = values[b] if abs(values[b]) <= 1 else 0.0
+        first, end = position.first, position.first + position.count
+        top, total = np.float32(-np.inf), 0.0
+        for link in range(first, end):
+            top = max(top, logits[b, links[link].action])
+        for link in range(first, end):
+            weight = np.exp(logits[b, links[link].action] - top)
+            links[link].prior = weight if weight > MIN_PRIOR else MIN_PRIOR
+            total += links[link].prior
+        for link in range(first, end):
+            links[link].prior /= total

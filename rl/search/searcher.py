@@ -1,0 +1,173 @@
+"""The search: descend in a kernel, step the game and ask the network where the cache ends, and go on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from envs.errors import UserError
+from envs.game import Array, Game, HasLookahead
+from rl.config import SearchSettings
+from rl.search import root, tree
+from rl.search.cache import LINK, POSITION, Cache, Evaluator
+from rl.search.pool import EMPTY, empty_index, with_room
+from rl.search.root import Result
+
+MAX_SEARCH_BYTES = 4 * 2**30
+"""The most that games x simulations may need."""
+
+KEPT_BYTES = 256 * 2**20
+"""Past this, the trees and the cache are emptied before the next search."""
+
+FEW_ROWS, FEW_MOVES = 4, 16
+"""A network call costs little more for 16 positions than for one, so a tiny batch fetches a move's siblings with it."""
+
+
+@dataclass(frozen=True)
+class RootRule:
+    """How the root differs between self-play and evaluation."""
+
+    simulations: int
+    uniform_share: float = 0.0
+    caution: float = 1.0
+    dirichlet_share: float = 0.0
+    dirichlet_alpha: float = 1.0
+    gumbel_noise: float = 0.0
+    skip_forced: bool = False
+    """Spend one simulation, and no more, where the look-ahead leaves one move."""
+
+
+def bytes_per_simulation(game: Game) -> int:
+    """An upper estimate. A game with thousands of actions has few of them legal at once."""
+    per_move = tree.EDGE.itemsize + LINK.itemsize
+    return tree.NODE.itemsize + POSITION.itemsize + 16 + game.initial(1).nbytes + min(game.max_legal, 256) * per_move
+
+
+def check_size(game: Game, games: int, simulations: int) -> None:
+    limit = MAX_SEARCH_BYTES // bytes_per_simulation(game)
+    if games * (simulations + 1) > limit:
+        raise UserError(
+            f"{games:,} games x {simulations:,} simulations is too many for {game.name}: "
+            f"the limit is {limit:,} in all, which takes {MAX_SEARCH_BYTES // 2**30} GiB of trees"
+        )
+
+
+class Searcher:
+    """A forest and its cache, for one thread. Call `clear` when the evaluator's weights change."""
+
+    def __init__(self, game: Game, evaluate: Evaluator, settings: SearchSettings, share_cache: bool = True) -> None:
+        if settings.lookahead and not isinstance(game, HasLookahead):
+            raise UserError(f"{game.name} has no look-ahead, so it needs search.lookahead = false")
+        self.game, self.settings, self.share_cache = game, settings, share_cache
+        self.cache = Cache(game, evaluate, settings.lookahead)
+        self.gumbel = settings.algorithm == "gumbel"
+        self._simulation_bytes = bytes_per_simulation(game)
+        rule = (settings.unvisited == "parent", settings.exploration, settings.unvisited_penalty)
+        self._header = np.array([(0, 0, self.gumbel, settings.proofs, *rule, settings.gumbel_value_scale)], tree.FOREST)
+        self._nodes, self._edges = np.empty(1024, tree.NODE), np.empty(1024, tree.EDGE)
+        self._index = empty_index(1024)
+        self._trees = np.empty(0, np.int32)
+        self._next_tree = 0
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the trees and the cache are using."""
+        cache, (nodes, edges) = self.cache, self._header[0].item()[:2]
+        trees = nodes * (tree.NODE.itemsize + 8) + edges * tree.EDGE.itemsize
+        return trees + cache.size * (POSITION.itemsize + 8 + cache.states[:1].nbytes) + cache.links_used * LINK.itemsize
+
+    def clear(self) -> None:
+        self.cache.clear()
+        self._index.fill(EMPTY)
+        self._header["nodes"] = self._header["edges"] = self._next_tree = 0
+        self._trees.fill(tree.NONE)
+
+    def forget(self, games: Array) -> None:
+        """These games are over, so whatever is next played under their numbers starts a new tree."""
+        self._trees[games[games < len(self._trees)]] = tree.NONE
+
+    def search(
+        self, states: Array, rule: RootRule, games: Array | None = None, random: np.random.Generator | None = None
+    ) -> Result:
+        """Search unfinished `states`. `games` `[B]` numbers them, so that each may reuse its tree from its last move.
+
+        There is noise only if `random` is given.
+        """
+        count, cache = len(states), self.cache
+        if self.nbytes > KEPT_BYTES or self._next_tree + count >= 2**31:
+            self.clear()
+        trees = self._trees_for(games if self.settings.reuse_tree and rule.simulations else None, count)
+        roots = cache.find(states, np.zeros(count, np.int32) if self.share_cache else trees)
+        looks = self.settings.proofs and rule.simulations and not self.settings.lookahead
+        wins = root.winning_moves(self.game, states) if looks else np.empty((0, 0), bool)
+
+        rows = np.zeros(count, tree.ROW)
+        rows["budget"] = rule.simulations
+        if self.settings.lookahead and (rule.skip_forced or not rule.simulations):
+            rows["budget"][cache.positions["forced"][roots]] = 1
+        new_nodes = count * (max(rule.simulations, 1) + 1)
+        self._reserve(new_nodes)
+        tree.plant(*self._arrays(), rows, trees, roots, wins)
+        own = np.empty((count, cache.positions["count"][roots].max()), tree.ROOT_EDGE)
+        noise = self._noise(rule, random, own.shape)
+        root.add_noise(
+            self._nodes, self._edges, rows, own, self.gumbel, rule.uniform_share, rule.dirichlet_share, noise
+        )
+        self._simulate(rows, own, max(rule.simulations, 1), new_nodes)
+        return self._result(rows, own, rule)
+
+    def _simulate(self, rows: Array, own: Array, simulations: int, new_nodes: int) -> None:
+        cache, widest = self.cache, self.cache.widest
+        siblings = FEW_MOVES if len(rows) <= FEW_ROWS and cache.states.dtype != object else 0
+        paths = np.empty((len(rows), self.game.max_moves + 1, 2), np.int32)
+        halving = root.halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)
+        asked = np.empty((2, len(rows) * max(siblings, 1)), np.int64)
+        work = rows, own, paths, halving, np.empty(self.game.max_legal), asked, siblings
+        while waiting := tree.simulate(*self._arrays(), *work):
+            cache.follow(asked[0, :waiting], asked[1, :waiting])
+            if cache.widest > widest:
+                widest = cache.widest
+                self._reserve(new_nodes)
+
+    def _result(self, rows: Array, own: Array, rule: RootRule) -> Result:
+        cache, settings, count = self.cache, self.settings, len(rows)
+        filled = np.empty((count, 2))
+        tree.complete(self._header, self._nodes, self._edges, cache.positions, rows, filled)
+        counts, columns = np.empty((2, *own.shape), np.int32), np.empty((4, *own.shape), np.float32)
+        values, proven = np.empty((2, count), np.float32), np.empty(count, bool)
+        source = root.GUMBEL if self.gumbel else root.VISITS if settings.policy == "visits" else root.VALUES
+        recipe = source, float(settings.prior_weight), float(settings.value_weight), float(rule.caution)
+        arrays = self._nodes, self._edges, cache.positions, cache.links
+        root.summarise(*arrays, rows, own, filled, *recipe, counts, columns, values, proven)
+        prior, q, policy, preference = columns
+        done = int(rows["done"].sum())
+        return Result(counts[0], prior, counts[1], q, policy, preference, values[0], values[1], proven, done)
+
+    def _arrays(self) -> tuple[Array, ...]:
+        return self._header, self._nodes, self._edges, self._index, self.cache.positions, self.cache.links
+
+    def _trees_for(self, games: Array | None, count: int) -> Array:
+        fresh = np.arange(self._next_tree, self._next_tree + count, dtype=np.int32)
+        self._next_tree += count
+        if games is None:
+            return fresh
+        if (missing := games.max() + 1 - len(self._trees)) > 0:
+            self._trees = np.concatenate([self._trees, np.full(missing, tree.NONE, np.int32)])
+        known = self._trees[games]
+        self._trees[games] = trees = np.where(known == tree.NONE, fresh, known)
+        return trees
+
+    def _reserve(self, new_nodes: int) -> None:
+        """Room for every node to be opened. Memory that is never written costs nothing."""
+        nodes, edges = self._header[0].item()[:2]
+        if nodes + new_nodes > len(self._nodes):
+            self._nodes = with_room(self._nodes, nodes, new_nodes)
+            self._index = empty_index(len(self._nodes))
+            tree.reindex(self._nodes, nodes, self._index)
+        self._edges = with_room(self._edges, edges, (nodes + new_nodes) * self.cache.widest - edges)
+
+    def _noise(self, rule: RootRule, random: np.random.Generator | None, shape: tuple[int, ...]) -> Array:
+        if random is not None and self.gumbel:
+            return rule.gumbel_noise * random.gumbel(size=shape)
+        if random is not None and rule.dirichlet_share:
+            return random.standard_gamma(rule.dirichlet_alpha, size=shape)
+        return np.empty((0, 0))

@@ -1,0 +1,308 @@
+"""The trees, as flat arrays, and the kernels that descend and back up. They never call the game.
+
+All trees take nodes from one pool. A node is found by its tree and position, so transpositions share a node and the
+next move's search finds its root again. A node's value is the mean of the network's value and its edges' values,
+weighted by their visits. Values and proofs are for the player to move at the node that holds them, and change sign
+only where the player changes.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from envs.game import Array
+from envs.jit import kernel
+from rl.search.cache import ASKED, UNPROVEN, UNSEEN
+from rl.search.pool import EMPTY
+
+NONE = -1
+WINS_AT_ONCE = -2
+"""An edge's `node`, where the root has seen that the move ends the game."""
+
+NODE = np.dtype(
+    [
+        ("total", "f8"),  # value = total / weight
+        ("weight", "i4"),
+        ("visits", "i4"),  # of its edges, together
+        ("tree", "i4"),
+        ("position", "i4"),
+        ("first", "i4"),  # its edges are first .. first + count - 1, in the order of the position's links
+        ("count", "i2"),  # 0 until a simulation passes through: most nodes stay leaves
+        ("to_play", "i1"),
+        ("proof", "i1"),
+    ],
+    align=True,
+)
+EDGE = np.dtype([("prior", "f4"), ("q", "f4"), ("visits", "i4"), ("node", "i4"), ("proof", "i1")], align=True)
+
+ROW = np.dtype([("root", "i4"), ("done", "i4"), ("budget", "i4"), ("depth", "i4")], align=True)
+"""One game's search. `depth` is the length of its path while it waits for the network, and otherwise 0."""
+
+ROOT_EDGE = np.dtype([("prior", "f4"), ("gumbel", "f4"), ("visits", "i4")], align=True)
+"""The root's own copy, which alone has noise in it: a prior for PUCT, or noise plus logit and visits for Gumbel."""
+
+FOREST = np.dtype(
+    [
+        ("nodes", "i8"),  # rows in use
+        ("edges", "i8"),
+        ("gumbel", "?"),
+        ("proofs", "?"),
+        ("from_parent", "?"),
+        ("exploration", "f8"),
+        ("penalty", "f8"),
+        ("value_scale", "f8"),
+    ],
+    align=True,
+)
+
+
+@kernel(inline="always")
+def _slot(tree: int, position: int, index: Array) -> int:
+    key = (np.uint64(tree) << np.uint64(32)) | np.uint64(position)
+    return int(np.int64((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33)) & (len(index) - 1))
+
+
+@kernel(_nrt=False)
+def reindex(nodes: Array, size: int, index: Array) -> None:
+    for row in range(size):
+        slot = _slot(nodes[row].tree, nodes[row].position, index)
+        while index[slot] != EMPTY:
+            slot = (slot + 1) & (len(index) - 1)
+        index[slot] = row
+
+
+@kernel(_nrt=False, forceinline=True)
+def _find_node(forest: Any, nodes: Array, index: Array, positions: Array, tree: int, position: int) -> int:
+    """The tree's node for the position, which is added if need be."""
+    slot = _slot(tree, position, index)
+    while index[slot] != EMPTY:
+        if nodes[index[slot]].position == position and nodes[index[slot]].tree == tree:
+            return index[slot]
+        slot = (slot + 1) & (len(index) - 1)
+    index[slot] = forest.nodes
+    node, known = nodes[forest.nodes], positions[position]
+    forest.nodes += 1
+    node.total, node.weight, node.visits = known.value, 0 if known.forced else 1, 0
+    node.tree, node.position, node.count = tree, position, 0
+    node.to_play, node.proof = known.to_play, known.proof
+    return index[slot]
+
+
+@kernel(_nrt=False, forceinline=True)
+def _open(forest: Any, node: Any, edges: Array, positions: Array, links: Array) -> None:
+    """Give a leaf its edges. Where the look-ahead has decided a position, it has decided each move that it kept."""
+    position = positions[node.position]
+    node.first, node.count = forest.edges, position.count
+    forest.edges += position.count
+    for i in range(position.count):
+        edge = edges[node.first + i]
+        edge.prior, edge.visits, edge.node = links[position.first + i].prior, 0, NONE
+        edge.proof = position.proof
+        edge.q = 0 if position.proof == UNPROVEN else position.proof
+
+
+@kernel(_nrt=False, forceinline=True)
+def _value(node: Any) -> float:
+    return node.proof if node.proof != UNPROVEN else node.total / max(node.weight, 1)
+
+
+@kernel(_nrt=False, forceinline=True)
+def _puct(forest: Any, node: Any, edges: Array, own: Array, at_root: bool) -> int:
+    """argmax Q + c P sqrt(sum N) / (1 + N), among the moves that are not proven lost."""
+    unvisited = (_value(node) if forest.from_parent else 0.0) - (0.0 if at_root else forest.penalty)
+    reach = forest.exploration * np.sqrt(max(node.visits, 1))
+    best, best_score = 0, -np.inf
+    for i in range(node.count):
+        edge = edges[node.first + i]
+        prior = own[i].prior if at_root else edge.prior
+        score = (edge.q if edge.visits > 0 else unvisited) + reach * prior / (1 + edge.visits)
+        score = -np.inf if edge.proof == -1 else score
+        best = i if score > best_score else best
+        best_score = score if score > best_score else best_score
+    return best
+
+
+@kernel(_nrt=False)
+def _completion(forest: Any, node: Any, edges: Array, positions: Array) -> tuple[float, float]:
+    """Gumbel's value for an unvisited move, and the slope of its sigma(q).
+
+    q keeps its own scale, -1..1 taken as 0..1. Stretching it over each node's moves, as the paper does, makes tiny
+    differences decisive where every move draws.
+    """
+    mass = weighted = 0.0
+    most = 0
+    for e in range(node.first, node.first + node.count):
+        if edges[e].visits > 0:
+            mass += edges[e].prior
+            weighted += np.float64(edges[e].prior) * edges[e].q
+            most = max(most, edges[e].visits)
+    mean = weighted / mass if mass > 0 else 0.0
+    unvisited = (positions[node.position].value + node.visits * mean) / (1 + node.visits)
+    return unvisited, (50 + most) * forest.value_scale / 2
+
+
+@kernel(_nrt=False)
+def _gumbel_at_root(forest: Any, node: Any, edges: Array, positions: Array, own: Array, due: int) -> int:
+    """Sequential halving: the best of the moves that have had `due` visits, or failing that the nearest to it."""
+    unvisited, slope = _completion(forest, node, edges, positions)
+    best, best_gap, best_score = 0, 1 << 30, -np.inf
+    for i in range(node.count):
+        edge = edges[node.first + i]
+        gap = abs(own[i].visits - due)
+        score = own[i].gumbel + slope * (edge.q if edge.visits > 0 else unvisited)
+        if edge.proof != -1 and (gap < best_gap or (gap == best_gap and score > best_score)):
+            best, best_gap, best_score = i, gap, score
+    own[best].visits += 1
+    return best
+
+
+@kernel(_nrt=False)
+def _gumbel_below(forest: Any, node: Any, edges: Array, positions: Array, scratch: Array) -> int:
+    """argmax pi' - N / (1 + sum N), where pi' = softmax(logit + sigma(q))."""
+    unvisited, slope = _completion(forest, node, edges, positions)
+    top, total = -np.inf, 0.0
+    for i in range(node.count):
+        edge = edges[node.first + i]
+        scratch[i] = -np.inf if edge.proof == -1 else slope * (edge.q if edge.visits > 0 else unvisited)
+        top = max(top, scratch[i])
+    for i in range(node.count):
+        scratch[i] = edges[node.first + i].prior * np.exp(scratch[i] - top)
+        total += scratch[i]
+    best, best_score = 0, -np.inf
+    for i in range(node.count):
+        edge = edges[node.first + i]
+        score = scratch[i] / total - edge.visits / (1 + node.visits)
+        if edge.proof != -1 and score > best_score:
+            best, best_score = i, score
+    return best
+
+
+@kernel(_nrt=False, forceinline=True)
+def _back_up(forest: Any, node: Any, edge: Any, child: Any, edges: Array) -> None:
+    """Count one visit of `edge`. A move that is proven lost will not be played, so it leaves the mean."""
+    sign = 1 if child.to_play == node.to_play else -1
+    node.total -= edge.visits * np.float64(edge.q)
+    node.weight -= edge.visits
+    node.visits += 1
+    edge.visits += 1
+    edge.q = sign * _value(child)
+    if forest.proofs and child.proof != UNPROVEN:
+        edge.proof = sign * child.proof
+        best = -1  # UNPROVEN is above every proof
+        for e in range(node.first, node.first + node.count):
+            best = max(best, edges[e].proof)
+        node.proof = 1 if edge.proof == 1 else best
+    if edge.proof != -1:
+        node.total += edge.visits * np.float64(edge.q)
+        node.weight += edge.visits
+
+
+@kernel(_nrt=False)
+def plant(
+    header: Array,
+    nodes: Array,
+    edges: Array,
+    index: Array,
+    positions: Array,
+    links: Array,
+    rows: Array,
+    trees: Array,
+    roots: Array,
+    wins: Array,
+) -> None:
+    """Find or make each row's root. `wins` is `[B, num_actions]`, or has no rows if nobody looked."""
+    forest = header[0]
+    for b in range(len(rows)):
+        rows[b].root = _find_node(forest, nodes, index, positions, trees[b], roots[b])
+        node = nodes[rows[b].root]
+        if node.count == 0:
+            _open(forest, node, edges, positions, links)
+        for i in range(node.count if len(wins) else 0):
+            if wins[b, links[positions[roots[b]].first + i].action]:
+                edge = edges[node.first + i]
+                edge.node, edge.q, edge.proof, node.proof = WINS_AT_ONCE, 1, 1, 1
+
+
+@kernel(_nrt=False)
+def simulate(
+    header: Array,
+    nodes: Array,
+    edges: Array,
+    index: Array,
+    positions: Array,
+    links: Array,
+    rows: Array,
+    root_edges: Array,
+    paths: Array,
+    halving: Array,
+    scratch: Array,
+    asked: Array,
+    siblings: int,
+) -> int:
+    """Run each row's simulations until it is done or meets a move that the cache has not followed.
+
+    Such moves go to `asked`, `[2, n]` positions and links, and their number is returned. The row takes up its path,
+    `paths[b, :depth]` of (node, edge), in the next call. A position with at most `siblings` moves asks for them all.
+    """
+    forest, waiting = header[0], 0
+    for b in range(len(rows)):
+        row, own, path = rows[b], root_edges[b], paths[b]
+        at, depth = row.root, row.depth
+        while row.done < row.budget and nodes[row.root].proof == UNPROVEN:
+            if row.depth == 0:
+                node = nodes[at]
+                if node.count == 0:
+                    _open(forest, node, edges, positions, links)
+                if not forest.gumbel:
+                    i = _puct(forest, node, edges, own, depth == 0)
+                elif depth == 0:
+                    due = halving[min(node.count, len(halving) - 1), row.done]
+                    i = _gumbel_at_root(forest, node, edges, positions, own, due)
+                else:
+                    i = _gumbel_below(forest, node, edges, positions, scratch)
+                path[depth, 0], path[depth, 1] = at, node.first + i
+                depth += 1
+            row.depth = 0
+            node, edge, before = nodes[path[depth - 1, 0]], edges[path[depth - 1, 1]], forest.nodes
+            if edge.node == NONE:
+                parent = node.position
+                link = positions[parent].first + path[depth - 1, 1] - node.first
+                while links[link].child >= 0 and positions[links[link].child].forced:
+                    parent = links[link].child
+                    link = positions[parent].first
+                if links[link].child < 0:
+                    waiting = _ask(positions[parent], parent, link, links, asked, waiting, siblings)
+                    row.depth = depth
+                    break
+                edge.node = _find_node(forest, nodes, index, positions, node.tree, links[link].child)
+            at = edge.node
+            if forest.nodes > before or nodes[at].proof != UNPROVEN:
+                for d in range(depth - 1, -1, -1):
+                    _back_up(forest, nodes[path[d, 0]], edges[path[d, 1]], nodes[at], edges)
+                    at = path[d, 0]
+                row.done += 1
+                depth = 0
+    return waiting
+
+
+@kernel(_nrt=False)
+def _ask(position: Any, parent: int, link: int, links: Array, asked: Array, waiting: int, siblings: int) -> int:
+    first, count = (position.first, position.count) if position.count <= siblings else (link, 1)
+    for each in range(first, first + count):
+        if links[each].child == UNSEEN:
+            links[each].child = ASKED
+            asked[0, waiting], asked[1, waiting] = parent, each
+            waiting += 1
+    return waiting
+
+
+@kernel(_nrt=False)
+def complete(header: Array, nodes: Array, edges: Array, positions: Array, rows: Array, filled: Array) -> None:
+    """`filled[b]` gets the value that the root gives its unvisited moves, and the slope of Gumbel's sigma."""
+    forest = header[0]
+    for b in range(len(rows)):
+        node = nodes[rows[b].root]
+        if forest.gumbel:
+            filled[b, 0], filled[b, 1] = _completion(forest, node, edges, positions)
+        else:
+            filled[b, 0], filled[b, 1] = max(_value(node) - forest.penalty, -1.0), 0.0
