@@ -1,0 +1,1 @@
+"""A* and its learned heuristics."""

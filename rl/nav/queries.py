@@ -1,0 +1,26 @@
+"""Random pairs of places. One pair in sixteen is kept out of all training and tuning, for evaluation."""
+
+import numpy as np
+
+from envs.game import Array
+
+
+def reserved(a: Array, b: Array) -> Array:
+    """Whether each pair of places is kept for evaluation. Stored models rely on this never changing."""
+    a, b = a.astype(np.uint64) + np.uint64(1), b.astype(np.uint64) + np.uint64(1)
+    mixed = (a * b + ((a + b) << np.uint64(40))) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+    return mixed >> np.uint64(60) == 0
+
+
+def random_pairs(parts: Array, count: int, random: np.random.Generator, for_evaluation: bool) -> Array:
+    """`[count, 2]`, uniform over pairs of different places with a path between them. `parts` labels the places.
+
+    Empty if the map is so small that it has no pair of the kind asked for.
+    """
+    sizes, order = np.bincount(parts), np.argsort(parts, kind="stable")
+    chances = sizes * (sizes - 1.0)
+    part = random.choice(len(sizes), size=(32 if for_evaluation else 2) * count + 1000, p=chances / chances.sum())
+    pairs = order[(np.cumsum(sizes) - sizes)[part, None] + random.integers(sizes[part, None], size=(len(part), 2))]
+    pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (reserved(pairs[:, 0], pairs[:, 1]) == for_evaluation)]
+    return np.resize(pairs, (count, 2)) if len(pairs) else pairs

@@ -1,0 +1,84 @@
+"""`python -m rl.nav route`."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from envs.errors import UserError
+from envs.maps.graph import Grid, Map, Streets
+from envs.maps.points import coordinates, point_text, require_reachable, snap
+from rl.cli import say
+from rl.nav.astar import Pathfinder, Route
+from rl.nav.heuristics import straight_line
+from rl.nav.model import open_model
+
+CREDIT = "© OpenStreetMap contributors"
+_NOTICEABLE = 25
+"""Metres of snapping that are worth a message."""
+
+
+def main(args: argparse.Namespace) -> None:
+    model = open_model(args.run, args.map)
+    world, finder = model.world, Pathfinder(model.world.graph)
+    if args.geojson and isinstance(world, Grid):
+        raise UserError(f"--geojson is for street maps, and {world.name} is a grid. Use --png or --json.")
+    start, goal = _place(world, "start", args.start), _place(world, "goal", args.goal)
+    require_reachable(world, start, goal)
+    plain = finder.route(straight_line(world), start, goal)
+    if args.bound is None:
+        route = finder.route(model.heuristic, start, goal)
+        say("A learned estimate can be too high, so this path may not be the best. --bound B proves a limit.")
+    else:
+        route = finder.bounded_route(model.heuristic, straight_line(world), start, goal, args.bound)
+
+    if args.png:
+        from rl.nav.picture import draw_routes
+
+        title = f"Learned ({model.settings.model})" + (f", bound {args.bound:g}" if args.bound else "")
+        panels = {f"Plain A*\n{_facts(world, plain)}": plain, f"{title}\n{_facts(world, route)}": route}
+        _save(args.png, draw_routes(world, panels, CREDIT if isinstance(world, Streets) and world.from_osm else ""))
+    if args.geojson and isinstance(world, Streets):
+        _save(args.geojson, json.dumps(as_geojson(world, route)).encode() + b"\n")
+    if args.json:
+        path, baseline = coordinates(world, route.path), _numbers(plain)
+        print(json.dumps({"path": path, **_numbers(route), "bound": args.bound, "straight_line": baseline}))
+        return
+    print(f"From {point_text(world, start)} to {point_text(world, goal)}, through {len(route.path):,} places")
+    print(f"Learned:  {_facts(world, route)}\nPlain A*: {_facts(world, plain)}")
+    if args.bound is not None:
+        print(f"The path is proven to cost at most {args.bound:g} times the best. The expansions include the proof's.")
+
+
+def as_geojson(streets: Streets, route: Route) -> dict[str, Any]:
+    line = [point[::-1] for point in coordinates(streets, route.path)]
+    properties = _numbers(route) | ({"attribution": CREDIT} if streets.from_osm else {})
+    geometry = {"type": "LineString", "coordinates": line if len(line) > 1 else 2 * line}
+    feature = {"type": "Feature", "geometry": geometry, "properties": properties}
+    return {"type": "FeatureCollection", "features": [feature]}
+
+
+def _place(world: Map, role: str, text: str) -> int:
+    place, distance = snap(world, text)
+    if distance > _NOTICEABLE:
+        say(f"The {role} is moved {distance:.0f} m to the nearest walkable place, {point_text(world, place)}.")
+    return place
+
+
+def _numbers(route: Route) -> dict[str, Any]:
+    return {"cost": route.cost, "expansions": len(route.expanded)}
+
+
+def _facts(world: Map, route: Route) -> str:
+    cost = f"{route.cost:,.2f}" if isinstance(world, Grid) else f"{route.cost:,.0f} s"
+    return f"cost {cost}, {len(route.expanded):,} expansions"
+
+
+def _save(name: str, content: bytes) -> None:
+    path = Path(name).expanduser()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise UserError(f"cannot write {name}: {error.strerror}") from None
+    say(f"Wrote {name}")

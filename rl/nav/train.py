@@ -1,0 +1,112 @@
+"""`python -m rl.nav train`."""
+
+import argparse
+import time
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from envs.maps.files import TOWN, load_map, pack_map, unpack_map
+from envs.maps.graph import Map
+from envs.maps.points import point_text
+from rl.cli import command_line, say
+from rl.interrupts import StopRequest, stop_requests
+from rl.nav.features import FeaturesTrainer
+from rl.nav.model import KIND
+from rl.nav.settings import NavSettings
+from rl.nav.walks import WalksTrainer
+from rl.progress import progress_bar
+from rl.settings import build, merge, parse_overrides
+from rl.store import folders
+from rl.store.checkpoint import as_arrays
+from rl.store.run import Run, open_run
+
+TRAINERS = {"walks": WalksTrainer, "features": FeaturesTrainer}
+
+
+def main(args: argparse.Namespace) -> int:
+    settings, name, saved = _settings(args)
+    # A bad map is refused before a folder is made. A run that is resumed has its own copy.
+    world = None if saved else _load(settings)
+    with open_run(KIND, settings, name, args.run_dir, args.resume) as run:
+        world = unpack_map(as_arrays(run.resumed["weights"]["map"])) if run.resumed else world or _load(settings)
+        stop = StopRequest() if run.finished else _train(run, settings, world)
+    if stop:
+        say(f"Stopped and saved. Continue with: {command_line('rl.nav', 'train', '--resume', '--run-dir', run.folder)}")
+        return stop.exit_status
+    start, goal = _far_apart(world)
+    route = command_line("rl.nav", "route", run.folder, "--from", start, "--to", goal, "--png", "route.png")
+    print(f"\nCompare it with the baselines:\n  {command_line('rl.nav', 'eval', run.folder)}\nDraw a route:\n  {route}")
+    return 0
+
+
+def _settings(args: argparse.Namespace) -> tuple[NavSettings, str, dict[str, Any]]:
+    """The settings, a name for the run, and what a run that is being resumed had saved."""
+    folder = Path(args.run_dir).expanduser() if args.resume and args.run_dir else None
+    saved = folders.saved_settings(folder) if folder and folders.run_kind(folder) == KIND else {}
+    flags = {key: value for key in ("map", "model", "seed", "minutes") if (value := getattr(args, key)) is not None}
+    given = merge(parse_overrides(args.set), flags)
+    if isinstance(given.get("map"), str) and given["map"] != TOWN:
+        given["map"] = str(Path(given["map"]).expanduser().absolute())
+    settings = build(NavSettings, merge(saved, given))
+    overrides = {key: value for key, value in given.items() if key not in ("map", "model")}
+    if not settings.minutes:
+        overrides.pop("minutes", None)
+    subject = f"nav-{Path(settings.map).name.split('.')[0]}-{settings.model}"
+    return settings, folders.run_name(subject, overrides, settings.seed), saved
+
+
+def _load(settings: NavSettings) -> Map:
+    return load_map(settings.map, settings.streets.speed, settings.streets.light_wait)
+
+
+def _train(run: Run, settings: NavSettings, world: Map) -> StopRequest:
+    """Preparing the data counts against `--minutes` once: a resumed run prepares the same again, off the clock."""
+    resumed, metrics = as_arrays(run.resumed), run.metrics
+    clock, cpu = time.monotonic(), time.process_time()
+    with progress_bar("Preparing") as show:
+        trainer: Any = TRAINERS[settings.model](world, settings, resumed and resumed["state"], show)
+    iteration, seconds = -1, 0.0
+    if resumed:
+        iteration, seconds = resumed["iteration"], resumed["seconds"]
+        clock, cpu = time.monotonic() - seconds, time.process_time() - resumed["state"]["cpu_seconds"]
+
+    with stop_requests() as stop, progress_bar("Training") as show:
+        while True:
+            random, scalars = np.random.default_rng([settings.seed, iteration + 1]), {}
+            if iteration >= 0:
+                scalars = trainer.iterate(random, settings.progress(iteration, seconds))
+            iteration, seconds = iteration + 1, time.monotonic() - clock
+            finished = iteration > 0 and settings.progress(iteration, seconds) >= 1
+            last = finished or bool(stop)
+            model = cache(lambda finished=finished: trainer.weights(finished))
+            if finished or iteration % settings.checkpoints.snapshot_every == 0:
+                scalars |= model()[1]
+            counters = {"seconds": seconds, "cpu_seconds": time.process_time() - cpu}
+            metrics.record(iteration, scalars, counters)
+            if finished:  # before the last save, so that a finished run always has its tables
+                report = trainer.report(run.folder, scalars)
+                metrics.text(iteration, "report", report)
+            run.save(
+                iteration,
+                seconds,
+                lambda model=model: {"map": pack_map(world), **model()[0]},
+                lambda counters=counters: trainer.state() | counters,
+                last,
+            )
+            if last:
+                break
+            status = "  ".join(f"{tag} {value:.4g}" for tag, value in list(scalars.items())[:2])
+            show(settings.progress(iteration, seconds), status)
+    if finished:
+        print(f"Trained {settings.model} on {world.name} in {time.monotonic() - clock:.0f} s.\n{report}")
+    return StopRequest() if finished else stop
+
+
+def _far_apart(world: Map) -> tuple[str, str]:
+    """Two points with a path between them, for a first route."""
+    places = np.flatnonzero(world.parts == np.bincount(world.parts).argmax())
+    places = places[np.argsort(world.xy[places].sum(axis=1), kind="stable")]
+    return point_text(world, places[len(places) // 20]), point_text(world, places[-1 - len(places) // 20])

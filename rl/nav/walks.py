@@ -1,0 +1,181 @@
+"""`--model walks`: learning the cost to go from an agent's records alone."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+import torch
+from scipy.spatial import KDTree
+from torch import Tensor
+from torch.optim.adam import adam
+
+from envs.game import Array
+from envs.maps.graph import Map
+from envs.maps.senses import sense
+from rl.nav.astar import Pathfinder
+from rl.nav.baselines import cost_ratios, tune_weight
+from rl.nav.heuristics import CODE, NETWORK, NETWORK_ABROAD, straight_line
+from rl.nav.network import Network, codes_abroad, quantised
+from rl.nav.queries import random_pairs, reserved
+from rl.nav.settings import NavSettings
+from rl.nav.tiles import descend, make_tiles
+from rl.nav.wander import GOALS, WALK_LENGTH, Lesson, stitch, walkers_for, wander
+
+BATCH = 128
+"""Places an update, each with its partner, against every goal of one lesson."""
+SLOPE_WEIGHT = 5.0
+"""A* steers by how the estimate changes from place to place, so an error in that counts for more."""
+DENSE_RATE = 0.4
+"""As a share of the tiles' rate."""
+STITCH_SHARE = 0.3
+"""Under `--minutes`, stitching ends once this share of the time is spent."""
+WEIGHTS = (0.9, 2.0)
+
+
+class WalksTrainer:
+    """Walking and stitching are seeded, so a resumed run does them again rather than storing them."""
+
+    def __init__(
+        self, world: Map, settings: NavSettings, state: dict[str, Any] | None, show: Callable[[float, str], None]
+    ) -> None:
+        began = time.monotonic()
+        torch.set_num_threads(1)  # the tensors are small, and the result then does not depend on the cores
+        self.settings, self.world = settings, world
+        walking, stitching, choosing, starting = np.random.default_rng([settings.seed, 0]).spawn(4)
+
+        steps = max(1, round(settings.walks.steps_per_place * world.graph.size))
+        env = gymnasium.make_vec("envs.maps:Walk-v0", walkers_for(steps), world=world, max_steps=WALK_LENGTH)
+        self.records = records = wander(env, steps, walking, lambda done: show(0.2 * done, "walking"))
+        self.finder, parts = Pathfinder(records.graph), records.graph.parts()
+        self.line = straight_line(world)._replace(xy=records.xy)
+        self.tiles = make_tiles(records.xy, records.graph)
+
+        pairs = random_pairs(parts, int(np.clip(1e8 / len(parts), 200, 2000)), choosing, for_evaluation=False)
+        pairs = pairs[~reserved(*records.seen[pairs.T])]
+        self.pairs = pairs if len(pairs) else np.array([[records.graph.sources()[0], records.graph.targets[0]]])
+        self.plain = self.finder.trial(self.line, self.pairs)
+        self.unit = float(max(self.plain.costs.mean(), 1e-6))
+
+        self.lessons: list[Lesson] = []
+        wanted = state["lessons"] if state else min(settings.walks.goals, 4 * len(parts)) // GOALS or 1
+        deadline = began + STITCH_SHARE * 60 * settings.minutes if settings.minutes and not state else np.inf
+        while len(self.lessons) < wanted and (len(self.lessons) < min(8, wanted) or time.monotonic() < deadline):
+            show(0.2 + 0.8 * len(self.lessons) / wanted, "stitching walks")
+            self.lessons.append(stitch(records, self.finder, parts, stitching))
+
+        self.network = Network(starting)
+        self.vectors = torch.from_numpy(0.03 * starting.standard_normal((self.tiles.count, CODE), dtype=np.float32))
+        self.moments = np.zeros((self.tiles.count, 3), dtype=np.float32)
+        self.dense: list[Tensor] = list(self.network.parameters())
+        self.adam = [[torch.zeros_like(p) for p in self.dense] for _ in range(2)]
+        self.updates = [torch.zeros(()) for _ in self.dense]
+        if state:
+            for tensor, saved in zip(self._tensors(), state["tensors"], strict=True):
+                tensor.detach().copy_(torch.as_tensor(saved))
+
+    def iterate(self, random: np.random.Generator, progress: float) -> dict[str, float]:
+        count = min(self.settings.walks.updates, 10 + len(self.records.seen) // 20)
+        totals = np.zeros(3)
+        for _ in range(count):
+            warm_up = min(1.0, (self.updates[0].item() + 1) / 50)
+            totals += self._update(random, self.settings.walks.rate * warm_up * max(1 - progress, 0.01))
+        return dict(zip(("loss/cost", "loss/slope", "loss/abroad"), totals / count, strict=True))
+
+    def weights(self, final: bool) -> tuple[dict[str, Any], dict[str, float]]:
+        """The model as arrays, and how it does on the steps taken. Before the end, tuning is rougher."""
+        records, target = self.records, self.settings.walks.cost_ratio
+        arrays: dict[str, Any] = {name: p.detach().numpy().copy() for name, p in self.network.named_parameters()}
+        codes, arrays["head"] = quantised(self._all_codes(), arrays["head"])
+        home = self.line._replace(kind=NETWORK, unit=self.unit, codes=codes[records.seen], head=arrays["head"])
+        some = slice(None) if final else slice(max(1, len(self.pairs) // 10))
+        pairs, best = self.pairs[some], self.plain.costs[some]
+        trained = self.updates[0].item() > 0
+        weight = tune_weight(self.finder, home, pairs, best, target, *WEIGHTS) if trained else 1.0
+        trial = self.finder.trial(home.times(weight), pairs)
+
+        abroad_weight, few = 1.0, slice(max(1, len(pairs) // 8))
+        if final:
+            impressions, head = codes_abroad(arrays, records.senses)
+            abroad = home._replace(kind=NETWORK_ABROAD, codes=impressions, head=head)
+            abroad_weight = tune_weight(self.finder, abroad, pairs[few], best[few], target, *WEIGHTS)
+        return arrays | {"codes": codes, "unit": self.unit, "weight": weight, "abroad_weight": abroad_weight}, {
+            "search/weight": weight,
+            "search/cost_ratio": cost_ratios(trial.costs, best).mean(),
+            "search/expansions_share": trial.expansions.mean() / self.plain.expansions[some].mean(),
+            "walks/steps": records.steps,
+            "walks/places_seen": len(records.seen) / self.world.graph.size,
+            "walks/links_taken": len(records.graph.targets) / len(self.world.graph.targets),
+        }
+
+    def state(self) -> dict[str, Any]:
+        return {"lessons": len(self.lessons), "tensors": self._tensors()}
+
+    def report(self, folder: Path, scalars: dict[str, float]) -> str:
+        return (
+            f"Walked {self.records.steps:,} steps, and saw {scalars['walks/places_seen']:.1%} of the map's "
+            f"{self.world.graph.size:,} places and {scalars['walks/links_taken']:.1%} of its links.\n"
+            f"On the steps taken, at weight {scalars['search/weight']:.2f}: "
+            f"{scalars['search/expansions_share']:.1%} of plain A*'s expansions, "
+            f"and paths of {scalars['search/cost_ratio']:.4f} times the best cost."
+        )
+
+    def _tensors(self) -> list[Tensor]:
+        return [self.vectors, torch.from_numpy(self.moments), *self.dense, *self.adam[0], *self.adam[1], *self.updates]
+
+    def _update(self, random: np.random.Generator, rate: float) -> list[float]:
+        lesson = self.lessons[random.integers(len(self.lessons))]
+        picks = random.integers(len(lesson.places), size=BATCH)
+        places = np.concatenate([lesson.goals, lesson.places[picks].T.ravel()])
+        costs = np.ascontiguousarray(lesson.costs[picks].T).reshape(GOALS, -1) / np.float32(self.unit)
+        # Short routes count for more, since the end of every search is one.
+        counts = torch.from_numpy(np.where(np.isnan(costs), 0, (costs + 0.1) ** -0.5))
+        targets = torch.from_numpy(np.nan_to_num(costs))
+        offsets, line = self._lines(places[GOALS:], lesson.goals)
+
+        blends = self.tiles.blend(self.vectors, places).requires_grad_()
+        impressions = self.network.impressions(self.records.senses[places])
+        codes = self.network.codes(blends, impressions)
+        cost, slope = _losses(self.network(codes[GOALS:], codes[:GOALS], line) - targets, counts)
+        # The abroad head sees each place once, with one of the goals.
+        one = np.tile(np.arange(BATCH) % GOALS, 2), np.arange(2 * BATCH)
+        heading = offsets[one] / line[one].clamp(min=1e-9)[:, None]
+        errors = self.network.forward_abroad(impressions[GOALS:], heading, line[one]) - targets[one]
+        abroad_cost, abroad_slope = _losses(errors, counts[one])
+        abroad = abroad_cost + SLOPE_WEIGHT * abroad_slope
+
+        slopes, *gradients = torch.autograd.grad(cost + SLOPE_WEIGHT * slope + 0.1 * abroad, [blends, *self.dense])
+        descend(self.tiles, places, slopes.numpy(), self.vectors.numpy(), self.moments, rate)
+        with torch.no_grad():
+            rule = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0, "amsgrad": False, "maximize": False}
+            adam(self.dense, gradients, *self.adam, [], self.updates, fused=True, lr=DENSE_RATE * rate, **rule)
+        return [cost.item(), slope.item(), abroad.item()]
+
+    def _lines(self, places: Array, goals: Array) -> tuple[Tensor, Tensor]:
+        """`[goals, places, 2]` offsets of the goals, and `[goals, places]` straight lines."""
+        xy = self.records.xy
+        offsets = ((xy[goals, None] - xy[places]) * (self.line.pace / self.unit)).astype(np.float32)
+        dx, dy = np.abs(offsets[..., 0]), np.abs(offsets[..., 1])
+        line = np.maximum(dx, dy) + (2**0.5 - 1) * np.minimum(dx, dy) if self.line.octile else np.sqrt(dx**2 + dy**2)
+        return torch.from_numpy(offsets), torch.from_numpy(line)
+
+    @torch.no_grad()
+    def _all_codes(self) -> Array:
+        """The network's output for every place of the map. One never seen takes the tiles of the nearest that was."""
+        if not hasattr(self, "_inputs"):
+            nearest = np.full(self.world.graph.size, -1)
+            nearest[self.records.seen] = np.arange(len(self.records.seen))
+            if len(unseen := np.flatnonzero(nearest < 0)):
+                nearest[unseen] = KDTree(self.records.xy).query(self.world.xy[unseen])[1]
+            self._inputs = nearest, sense(self.world)
+        nearest, senses = self._inputs
+        blends = self.tiles.blend(self.vectors, slice(None))[nearest]
+        return self.network.codes(blends, self.network.impressions(senses)).numpy()
+
+
+def _losses(errors: Tensor, counts: Tensor) -> tuple[Tensor, Tensor]:
+    """Errors in the cost, and in its change to a partner. The last axis holds the places, then their partners."""
+    (own, partner), both = errors.chunk(2, dim=-1), torch.minimum(*counts.chunk(2, dim=-1))
+    return (errors.abs() * counts).mean(), ((own - partner).abs() * both).mean()
