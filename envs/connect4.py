@@ -12,6 +12,7 @@ top of each column stays empty, so no shift carries a line from one column into 
     0  7 14 21 28 35 42
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ import numpy as np
 from envs import bitboard
 from envs.bitboard import ONE, PLAYING, ZERO, next_status, scramble
 from envs.errors import UserError
-from envs.game import ONGOING, Array
+from envs.game import ONGOING, Array, Symmetry
 from envs.jit import kernel
 
 # `ConnectFour.layout` holds the bottom row, every cell, the bits in a column, and the shifts along a line.
@@ -44,9 +45,9 @@ class ConnectFour:
         self.observation_shape: tuple[int, ...] = (2, rows, columns)
         self.lines = bitboard.winning_lines(columns, rows, 4)
         cells, actions = np.arange(rows * columns).reshape(rows, columns), np.arange(columns)
-        self.symmetries = [bitboard.grid_symmetry(cells, actions)]
-        if columns > 1:
-            self.symmetries.append(bitboard.grid_symmetry(cells[:, ::-1], actions[::-1]))
+        self.symmetries: Sequence[Symmetry] = [
+            bitboard.grid_symmetry(cells[:, ::way], actions[::way]) for way in ((1, -1) if columns > 1 else (1,))
+        ]
         stride = rows + 1
         bottom = sum(1 << column * stride for column in range(columns))
         # A narrow board has vertical lines only, and may be so tall that the other shifts would pass 64.

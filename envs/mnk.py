@@ -9,6 +9,7 @@ A threat is an empty cell that would complete a line. Keeping them makes both a 
 Kernels take `words`, a tuple as long as a bitboard. Its length is part of its type, so their loops over it unroll.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ class MNK:
         self.num_actions = self.max_legal = self.max_moves = columns * rows
         self.observation_shape: tuple[int, ...] = (2, rows, columns)
         self.lines = bitboard.winning_lines(columns, rows, k)
-        self.symmetries = _symmetries(columns, rows)
+        self.symmetries: Sequence[Symmetry] = _symmetries(columns, rows)
         self._words = (0,) * -(-self.num_actions // 64)
         self._lines_through = _lines_through(self.lines, self.num_actions, len(self._words))
 

@@ -21,6 +21,7 @@ _HEADER_WORD = re.compile(r"pos|move|board|state|seq|game|line|score|value", re.
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # Word processors and spreadsheets change dashes, dots and quotes as one types.
 _AS_TYPED = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2014": "-", "\u2026": "...", "\u201c": '"', "\u201d": '"'})
+_NO_STATE = np.empty(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +61,9 @@ def parse_position(game: Game, text: str) -> Position:
 
 def read_positions(game: Game, path: str | Path) -> list[Position]:
     """A position a line, each optionally followed by one score or a score per action (`-` where illegal)."""
-    lines = _content_lines(path)
-    delimiter, width = None, 0
-    if lines and _is_header(lines[0][1]):
-        delimiter, width = _header_layout(lines.pop(0)[1])
+    header, lines = _after_header(_content_lines(path))
+    delimiter = next((mark for mark in ";," if mark in header), None)
+    width = header.count(delimiter) + 1 if delimiter else 0
     if not lines:
         raise UserError(f"{path} holds no positions")
 
@@ -86,9 +86,6 @@ def read_positions(game: Game, path: str | Path) -> list[Position]:
     return [replace(position, state=states[row : row + 1]) for row, position in enumerate(unplaced)]
 
 
-_NO_STATE = np.empty(0)
-
-
 def _quoted(text: str) -> str:
     return repr(text if len(text) <= 70 else text[:67] + "...")
 
@@ -106,19 +103,16 @@ def _content_lines(path: str | Path) -> list[tuple[int, str]]:
     return lines
 
 
-def _is_header(line: str) -> bool:
-    first = re.split(r"[\s,;]", line, maxsplit=1)[0]
-    return bool(re.fullmatch(r"\"?[^\W\d][\w()]*:?\"?", first) and _HEADER_WORD.search(line)) and not looks_like_board(
-        first
-    )
-
-
-def _header_layout(header: str) -> tuple[str | None, int]:
-    """The header's delimiter and number of columns, if it is that of a spreadsheet's CSV file."""
-    for delimiter in ";,":
-        if delimiter in header:
-            return delimiter, header.count(delimiter) + 1
-    return None, 0
+def _after_header(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[int, str]]]:
+    """The header, if there is one, and the lines below it. A title may stand above it."""
+    header, start = "", 0
+    for row, (_, line) in enumerate(lines):
+        first = re.split(r"[\s,;]", line, maxsplit=1)[0].strip('"')
+        if not first[:1].isalpha() or looks_like_board(first):
+            break
+        if _HEADER_WORD.search(line):
+            header, start = line, row + 1
+    return header, lines[start:]
 
 
 def _split(line: str, delimiter: str | None, width: int) -> list[str]:

@@ -41,7 +41,7 @@ def make_game(spec: str) -> Game:
 
 
 def _sizes(spec: str, arguments: str, names: str, example: str) -> list[int]:
-    sizes = re.split(r"\s*,\s*|\s+", arguments.strip())  # PowerShell turns the commas of a bare argument into spaces
+    sizes = re.split(r"\s*,\s*|\s+", arguments.strip())
     if len(sizes) != names.count(",") + 1 or not all(re.fullmatch(r"[0-9]{1,18}", size) for size in sizes):
         raise UserError(f"game {spec[:80]!r} needs the whole numbers {names} after a colon, such as {example}")
     return [int(size) for size in sizes]

@@ -165,7 +165,7 @@ def _search(
             if score != book.MISSING:
                 low = high = score
         # A child in the table may settle it too. Looking at all of them now also fetches them from memory together.
-        rest = candidates if low < target <= high else ZERO
+        rest = candidates if low < target <= high and candidates & (candidates - ONE) else ZERO
         while rest:
             move = rest & ~(rest - ONE)
             rest ^= move

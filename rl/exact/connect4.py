@@ -55,13 +55,12 @@ def survey(rules: Rules, mover: np.uint64, stones: np.uint64, threats: np.uint64
     if blocks & (blocks - ONE):
         return ZERO, 0
     moves = (blocks if blocks else playable) & ~(threats >> ONE)
+    empty = rules.board & ~stones
     # Allis's Claimeven: where every column has an even number of empty cells, the opponent can answer each move in the
     # same column, and so is sure of every second row.
-    if playable & rules.answers == ZERO:
-        empty = rules.board & ~stones
-        if not _has_line(rules, mover | empty & ~rules.answers):
-            return moves, -1 if _has_line(rules, mover ^ stones | empty & rules.answers) else 0
-    return moves, 64
+    if playable & rules.answers == ZERO and not _has_line(rules, mover | empty & ~rules.answers):
+        return moves, -1 if _has_line(rules, mover ^ stones | empty & rules.answers) else 0
+    return moves, 64 if _has_line(rules, mover | empty) else 0
 
 
 @kernel

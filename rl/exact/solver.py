@@ -34,6 +34,8 @@ class Solver:
         self.game = game
         self.table = method if isinstance(method, Table) else None
         """Every position, where the game is solved that way."""
+        self.is_general = isinstance(method, AlphaBeta)
+        """Whether it is alpha-beta in Python, which suits any game and is hundreds of times slower than the rest."""
         self.on_nodes: Callable[[int], None] | None = None
         """Called many times a second during a search, with the nodes spent since the last call."""
         self._method = method
@@ -78,7 +80,7 @@ class Solver:
             return book.ADVICE if (stones < book.STONES).any() else None
         if self.within_reach:
             return None
-        return f"{self.game.name} is too large to solve from the start, so only positions near the end will finish."
+        return f"{self.game.name} is large: a position far from the end may take a very long time to solve."
 
     @property
     def _lacks_book(self) -> bool:

@@ -43,7 +43,8 @@ class Table:
 def enumerate_positions(game: Game, limit: int = DEFAULT_LIMIT) -> Table | None:
     """The solved table, or None if the game has more than `limit` positions, finished ones included."""
     limit = min(limit, MAX_ENTRIES // game.num_actions)
-    chunks, links = [game.initial(1)], []
+    chunks = [game.initial(1)]
+    links: list[Array] = []
     keys, rows = game.keys(chunks[0]), np.zeros(1, np.int32)
     sampled = False
     while len(links) < len(chunks):
@@ -98,9 +99,10 @@ def _surely_exceeds(game: Game, limit: int) -> bool:
                 histories[row].append(key)
             ongoing = game.outcome(states) == ONGOING
             states, alive = states[ongoing], alive[ongoing]
+        usual = sorted(map(len, histories))[games // 2]
         for history in histories:
-            drawn += history[len(history) // 2 : len(history) * 4 // 5 + 1]
-        if len(drawn) - len(set(drawn)) > 3:
+            drawn += history[usual // 2 : usual * 4 // 5 + 1]
+        if len(drawn) - len(set(drawn)) > 6:
             return False
     return True
 

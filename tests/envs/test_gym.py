@@ -1,0 +1,109 @@
+import subprocess
+import sys
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+
+from envs.errors import UserError
+from envs.game import replay
+from envs.gym import GameEnv, GameVectorEnv
+from tests.plain_games import TakeAway
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("TicTacToe-v0", {}),
+        ("ConnectFour-v0", {}),
+        ("Game-v0", {"game": "mnk:4,3,3"}),
+        ("Game-v0", {"game": TakeAway(9)}),
+    ],
+)
+def test_gymnasiums_checker_has_no_warnings(name, arguments):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(f"envs:{name}", **arguments).unwrapped)
+
+
+def test_registering_the_environments_does_not_import_numba():
+    subprocess.run([sys.executable, "-c", "import sys, envs.positions; assert 'numba' not in sys.modules"], check=True)
+
+
+@pytest.mark.parametrize(
+    ("actions", "reward", "outcome"),
+    [
+        ([0, 3, 1, 4, 2], 1, 1),
+        ([0, 3, 1, 4, 8, 5], 1, -1),
+        ([0, 4, 1, 2, 6, 3, 5, 7, 8], 0, 0),
+        ([0, 0], -1, 1),
+        ([9], -1, -1),
+        ([-1], -1, -1),
+    ],
+)
+def test_the_reward_is_the_movers_and_an_illegal_move_loses(actions, reward, outcome):
+    env = GameEnv()
+    env.reset()
+    steps = [env.step(action) for action in actions]
+    assert [step[1:4] for step in steps] == [(0, False, False)] * (len(actions) - 1) + [(reward, True, False)]
+    assert steps[-1][4]["outcome"] == outcome
+    assert not env.action_masks().any()
+
+
+def test_the_mask_can_be_sampled_from():
+    env = gymnasium.make("envs:ConnectFour-v0")
+    env.action_space.seed(0)
+    (_, info), over = env.reset(), False
+    while not over:
+        assert (info["action_mask"] == env.get_wrapper_attr("action_masks")()).all()
+        _, reward, over, _, info = env.step(env.action_space.sample(info["action_mask"]))
+    assert reward >= 0
+
+
+def test_the_picture_and_the_text_put_a_stone_in_the_same_cell():
+    text, picture = (GameEnv("mnk:4,3,3", mode) for mode in ("ansi", "rgb_array"))
+    empty = picture.render()
+    for env in (text, picture):
+        env.step(7)
+    assert text.render().splitlines()[3] == "|   |   |   | X |"
+    changed = np.argwhere((picture.render() != empty).any(axis=2))
+    assert {tuple(cell) for cell in changed * (3, 4) // empty.shape[:2]} == {(1, 3)}
+
+
+@pytest.mark.parametrize("game", ["tictactoe", "connect4:5,4", TakeAway(9, again=3)])
+def test_the_batched_environment_matches_gymnasiums_loop_over_single_ones(game):
+    batched = gymnasium.make_vec("envs:Game-v0", 6, game=game)
+    looped = SyncVectorEnv([lambda: GameEnv(game)] * 6, autoreset_mode=AutoresetMode.SAME_STEP)
+    assert isinstance(batched, GameVectorEnv) and batched.observation_space == looped.observation_space
+    (ours, infos), (theirs, _) = batched.reset(), looped.reset()
+    assert (ours == theirs).all()
+    rng, rewards = np.random.default_rng(0), set()
+    for _ in range(100):
+        actions = ((1 + rng.random(infos["action_mask"].shape)) * infos["action_mask"]).argmax(axis=1)
+        actions = np.where(rng.random(6) < 0.05, rng.integers(-1, 10, 6), actions)
+        (*ours, infos), (*theirs, expected) = batched.step(actions), looped.step(actions)
+        assert all((a == b).all() for a, b in zip(ours, theirs, strict=True))
+        assert infos.keys() == expected.keys()
+        assert all((infos[key] == expected[key]).all() for key in ("action_mask", "to_play"))
+        for row in np.flatnonzero(ours[2]):
+            assert (infos["final_obs"][row] == expected["final_obs"][row]).all()
+            assert infos["final_info"]["outcome"][row] == expected["final_info"]["outcome"][row]
+        rewards |= set(ours[1].tolist())
+    assert rewards == {-1, 0, 1}
+
+
+def test_reset_can_start_chosen_rows_from_given_states():
+    env = GameVectorEnv("tictactoe", 3)
+    env.step([0, 1, 2])
+    before = env.states
+    _, infos = env.reset(options={"reset_mask": np.array([False, True, False]), "states": replay(env.game, [4, 5])})
+    assert [np.flatnonzero(mask == 0).tolist() for mask in infos["action_mask"]] == [[0], [4, 5], [2]]
+    assert (before[1] == replay(env.game, [1])[0]).all()
+
+
+def test_the_wrong_number_of_actions_is_refused():
+    with pytest.raises(UserError, match="expected 3 actions"):
+        GameVectorEnv("tictactoe", 3).step([0, 1])

@@ -1,0 +1,132 @@
+"""The built-in games against published counts and other people's rules."""
+
+import numpy as np
+import pytest
+
+from envs.errors import UserError
+from envs.game import ONGOING, replay
+from envs.registry import make_game
+from tests.plain_games import random_actions
+
+
+def expand(game, states):
+    rows, actions = np.nonzero(game.legal(states))
+    return game.step(states[rows], actions.copy())
+
+
+def tictactoe_endings():
+    game = make_game("tictactoe")
+    states, endings = game.initial(1), []
+    while len(states):
+        states = expand(game, states)
+        endings.append(states[game.outcome(states) != ONGOING])
+    return game, np.concatenate(endings)
+
+
+def test_tictactoe_has_255168_games():
+    game, endings = tictactoe_endings()
+    assert [(game.outcome(endings) == outcome).sum() for outcome in (1, -1, 0)] == [131_184, 77_904, 46_080]
+    assert len(endings) == 255_168
+
+
+def test_tictactoe_ends_on_the_958_boards_of_the_uci_set(shared_data):
+    game, endings = tictactoe_endings()
+    endings = endings[np.unique(game.keys(endings), return_index=True)[1]]
+    ours = {
+        ",".join(["bxo"[cell] for cell in cells.ravel()] + ["positive" if outcome == 1 else "negative"])
+        for cells, outcome in zip(game.cells(endings), game.outcome(endings), strict=True)
+    }
+    assert len(ours) == 958
+    assert ours == set((shared_data / "tictactoe" / "tic-tac-toe.data").read_text(encoding="utf-8").split())
+
+
+def test_connect_four_has_the_known_number_of_positions_after_each_move():
+    game = make_game("connect4")
+    states = game.initial(1)
+    for expected in (7, 49, 238, 1120, 4263, 16_422, 54_859):
+        states = expand(game, states)
+        states = states[np.unique(game.keys(states), return_index=True)[1]]
+        assert len(states) == expected
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "count"),
+    [
+        ("tictactoe", "tic_tac_toe", 10_000),
+        ("connect4", "connect_four", 10_000),
+        ("connect4:5,4", "connect_four(columns=5,rows=4)", 10_000),
+        ("mnk:4,3,3", "mnk(m=4,n=3,k=3)", 10_000),
+        ("mnk:15,15,5", "mnk(m=15,n=15,k=5)", 30),
+    ],
+)
+def test_random_games_have_the_same_moves_and_outcomes_as_openspiel(ours, theirs, count):
+    peer = pytest.importorskip("pyspiel").load_game(theirs)
+    game, rng = make_game(ours), np.random.default_rng(0)
+    states, peers = game.initial(count), [peer.new_initial_state() for _ in range(count)]
+    while peers:
+        assert game.legal(states).tolist() == [state.legal_actions_mask() for state in peers]
+        assert game.to_play(states).tolist() == [state.current_player() for state in peers]
+        actions = random_actions(game, states, rng)
+        states = game.step(states, actions)
+        for state, action in zip(peers, actions.tolist(), strict=True):
+            state.apply_action(action)
+        assert game.outcome(states).tolist() == [s.returns()[0] if s.is_terminal() else ONGOING for s in peers]
+        states, peers = states[game.outcome(states) == ONGOING], [state for state in peers if not state.is_terminal()]
+
+
+@pytest.mark.parametrize(
+    ("spec", "lines", "symmetries"),
+    [("tictactoe", 8, 8), ("mnk:4,3,3", 14, 4), ("connect4", 69, 2), ("mnk:5,1,3", 3, 2)],
+)
+def test_a_game_has_all_its_lines_and_symmetries(spec, lines, symmetries):
+    game = make_game(spec)
+    assert (len(game.lines), len(game.symmetries)) == (lines, symmetries)
+
+
+def test_cells_count_row_by_row_from_the_top_left():
+    game = make_game("mnk:3,2,3")
+    assert game.render(replay(game, [0, 1, 5])[0]).splitlines() == [
+        "-------------",
+        "| X | O |   |",
+        "-------------",
+        "|   |   | X |",
+        "-------------",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("spec", "name"),
+    [
+        ("mnk:3,3,3", "tictactoe"),
+        (" Connect4:7, 6 ", "connect4"),
+        ("MNK:4, 4, 03", "mnk:4,4,3"),
+        ("connect4:9,6", None),
+    ],
+)
+def test_a_game_has_one_name_however_it_is_spelled(spec, name):
+    assert make_game(spec).name == (name or spec)
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("tic-tac-toe", "Did you mean tictactoe"),
+        ("conect4", "Did you mean connect4"),
+        ("gomoku", "Did you mean mnk:15,15,5"),
+        ("", "unknown game"),
+        ("mnk", "COLUMNS,ROWS,K"),
+        ("mnk:4,4", "COLUMNS,ROWS,K"),
+        ("mnk:4,-4,3", "whole numbers"),
+        ("connect4:7x6", "COLUMNS,ROWS"),
+        ("mnk:16,15,5", "limit of 15"),
+        ("mnk:99999999999,99999999999,5", "limit of 15"),
+        ("mnk:3,3,4", "must fit"),
+        ("mnk:3,3,1", "at least 2"),
+        ("connect4:8,8", "<= 64"),
+        ("connect4:3,3", "must fit"),
+        ("connect4:0,9", "must fit"),
+    ],
+)
+def test_a_bad_game_is_refused_with_the_cause(spec, message):
+    with pytest.raises(UserError, match=message):
+        make_game(spec)

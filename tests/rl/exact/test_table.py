@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+from envs.game import replay
+from envs.registry import make_game
+from rl.exact import enumerate_positions, exact_solver
+from tests.plain_games import TakeAway, plain_minimax
+
+
+def test_tictactoe_has_the_known_counts():
+    game = make_game("tictactoe")
+    table = enumerate_positions(game)
+    assert (len(table.states), table.ongoing.sum(), table.values[0]) == (5478, 4520, 0)
+    children = table.children[table.ongoing]
+    optimal = ((children >= 0) & (-table.values[children] == table.values[table.ongoing, None])).sum(axis=1)
+    share = optimal / (children >= 0).sum(axis=1)
+    assert (share < 1).sum() == 3191
+    assert share.mean() == pytest.approx(0.5797, abs=5e-5)
+
+
+def test_children_and_index_agree_with_step():
+    game = make_game("mnk:4,3,3")
+    table = enumerate_positions(game)
+    assert ((table.children >= 0) == game.legal(table.states)).all()
+    rows, actions = np.nonzero(table.children >= 0)
+    assert (game.step(table.states[rows], actions.copy()) == table.states[table.children[rows, actions]]).all()
+    assert (table.index(table.states) == np.arange(len(table.states))).all()
+    assert table.index(table.states[:1] + np.uint64(1)) == [-1]
+
+
+def test_the_limit_is_exact_and_large_games_are_given_up():
+    assert enumerate_positions(make_game("tictactoe"), 5477) is None
+    assert enumerate_positions(make_game("tictactoe"), 5478) is not None
+    assert len(enumerate_positions(make_game("connect4:4,4"), 161_029).states) == 161_029  # Tromp's count
+    assert enumerate_positions(make_game("mnk:15,15,5"), 10**12) is None
+
+
+def test_a_large_game_is_given_up_long_before_the_limit(monkeypatch):
+    game, stepped = make_game("connect4"), []
+    step = game.step
+    monkeypatch.setattr(game, "step", lambda states, actions: stepped.append(len(states)) or step(states, actions))
+    assert enumerate_positions(game, 1_000_000) is None
+    assert sum(stepped) < 60_000
+
+
+def test_nim_is_lost_exactly_on_multiples_of_four():
+    table = enumerate_positions(TakeAway(201))
+    assert [value == -1 for value in table.values] == [state[0] % 4 == 0 for state in table.states]
+
+
+def test_an_extra_turn_keeps_the_sign():
+    game = TakeAway(17, again=5)
+    table, minimax = enumerate_positions(game), plain_minimax(game)
+    results = [minimax(table.states[row : row + 1]) for row in range(len(table.states))]
+    assert table.scores.tolist() == [value * (18 - moves) for value, moves in results]
+    # From 6 stones, taking one earns another turn, and taking one more leaves the opponent a lost 4.
+    assert exact_solver(TakeAway(6, again=5)).move_values(TakeAway(6).initial(1)).tolist() == [[1, 1, -1]]
+
+
+def test_a_win_scores_the_winners_unplayed_stones_plus_one():
+    game = make_game("tictactoe")
+    scores = exact_solver(game).move_scores(replay(game, [0, 3, 1, 4]))[0]
+    np.testing.assert_array_equal(scores, [np.nan, np.nan, 3, np.nan, np.nan, 0, -2, -2, -2])
+
+
+@pytest.mark.parametrize("spec", ["tictactoe", "mnk:4,3,3", "connect4:4,3"])
+def test_every_symmetry_commutes_with_the_exact_solution(spec):
+    game = make_game(spec)
+    solver = exact_solver(game)
+    views = game.observe(solver.table.states).reshape(len(solver.table.states), -1)
+    bits = 1 << np.arange(views.shape[1])
+    order, scores = np.argsort(views @ bits), solver.move_scores(solver.table.states)
+    for symmetry in game.symmetries:
+        images = order[np.searchsorted((views @ bits)[order], views[:, symmetry.observation] @ bits)]
+        np.testing.assert_array_equal(scores[images], scores[:, symmetry.actions])
