@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from typing import Any
 
 from envs.errors import UserError
 from envs.game import Game
@@ -23,8 +24,10 @@ _KNOWN_AS = {
 }
 
 
-def make_game(spec: str) -> Game:
-    """The game that `spec` names, in one of the `FORMS`."""
+def make_game(spec: Any) -> Game:
+    """The game that `spec` names, in one of the `FORMS`. A `Game` is given back as it is."""
+    if not isinstance(spec, str):
+        return spec
     kind, colon, arguments = spec.strip().partition(":")
     kind = kind.strip().lower()
     if kind == "connect4":

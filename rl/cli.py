@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
+from envs.adapters.code import names_code
 from envs.errors import UserError
 
 MAX_SEED = 2**63 - 1
@@ -130,13 +131,25 @@ def add_training_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def add_game_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--game", metavar="G", help="tictactoe, mnk:COLUMNS,ROWS,K, connect4 or connect4:COLUMNS,ROWS")
+    games = "tictactoe, mnk:COLUMNS,ROWS,K, connect4, connect4:COLUMNS,ROWS, openspiel:NAME or FILE.py:Class"
+    parser.add_argument("--game", metavar="G", help=games)
+
+
+def add_net_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--net", metavar="FILE.py:Class", help="your own torch module, in place of a built-in network")
+
+
+def code_flags(game: object, net: object) -> list[str]:
+    """The `--game` and `--net` that every later command on a run has to repeat, because they name code."""
+    flags = {"--game": game, "--net": net}
+    return [word for flag, spec in flags.items() if isinstance(spec, str) and names_code(spec) for word in (flag, spec)]
 
 
 def add_player_flags(parser: argparse.ArgumentParser) -> None:
     """For commands that open a trained run."""
     parser.add_argument("run", nargs="?", metavar="RUN", help="a run folder or checkpoint (default: the newest run)")
     add_game_flag(parser)
+    add_net_flag(parser)
     parser.add_argument(
         "--sims",
         type=whole_number(0, MAX_SIMULATIONS),

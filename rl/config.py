@@ -6,16 +6,29 @@ setting's default is the behaviour from before it existed. Tuning belongs in con
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from envs.adapters.code import names_code
 from rl.cli import MAX_SIMULATIONS, MAX_THREADS
 from rl.settings import RunSettings, Section
 
 
 class NetSettings(Section):
-    kind: Literal["mlp", "lines", "resnet"] = "mlp"
+    kind: str = "mlp"
     width: int = Field(128, ge=1, le=8192)
     depth: int = Field(2, ge=1, le=100)
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, kind: str) -> str:
+        if kind not in ("mlp", "lines", "resnet") and not names_code(kind):
+            raise ValueError("should be 'mlp', 'lines', 'resnet' or FILE.py:Class")
+        return kind
+
+    @property
+    def custom(self) -> bool:
+        """Whether the network is the user's own, which has no use for `width` and `depth`."""
+        return names_code(self.kind)
 
 
 class SearchSettings(Section):

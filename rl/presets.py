@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from envs.adapters.code import code_name, missing_code, names_code
 from envs.errors import UserError
 from envs.game import Game, InARow
 from envs.registry import make_game
@@ -42,14 +43,24 @@ def find_config(source: str) -> Path:
 
 
 def resolve(source: str | None, overrides: Mapping[str, Any], saved: Mapping[str, Any]) -> tuple[Game, Config]:
-    """`saved` is the settings of a run being resumed, if any. They take the place of the game's preset."""
+    """`saved` is the settings of a run being resumed, if any. They take the place of the game's preset.
+
+    Only `overrides` can bring the user's code, as `game` or `net.kind`.
+    """
     path = None if source is None else find_config(source)
     written = {} if path is None else read_toml(path)
-    spec = merge({"game": "tictactoe"}, saved, written, overrides)["game"]
-    if not isinstance(spec, str):
+    stored = merge(saved, written)
+    for key, flag in (("game", "--game"), ("net.kind", "--net")):
+        if key not in overrides and isinstance(stored.get(key), str) and names_code(stored[key]):
+            raise missing_code(flag, stored[key], path if key in written else "the run")
+    spec = merge({"game": "tictactoe"}, stored, overrides)["game"]
+    if not (isinstance(spec, str) or names_code(spec)):
         raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')
     game = make_game(spec)
     if saved and path is not None and path.parent == PRESETS:
         written = {key: value for key, value in written.items() if key not in ("iterations", "minutes")}
     base = saved or read_toml(PRESETS / f"{preset_for(game)}.toml")
-    return game, build(Config, merge(base, written, overrides, {"game": game.name}))
+    names = {"game": game.name}
+    if names_code(overrides.get("net.kind")):
+        names["net.kind"] = code_name(overrides["net.kind"])
+    return game, build(Config, merge(base, written, overrides, names))

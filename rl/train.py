@@ -4,6 +4,7 @@ examples:
   python -m rl.train --seed 3
   python -m rl.train connect4 --minutes 4
   python -m rl.train --game mnk:4,4,3 --set learn.rate=0.002
+  python -m rl.train --game nim.py:Nim --net my_net.py:Net
 """
 
 from rl import cli
@@ -13,6 +14,7 @@ def main(argv: list[str] | None = None) -> int:
     parser = cli.make_parser("rl.train", __doc__)
     parser.add_argument("preset", nargs="?", metavar="PRESET | FILE.toml", help="settings (default: the game's preset)")
     cli.add_game_flag(parser)
+    cli.add_net_flag(parser)
     cli.add_training_flags(parser)
     parser.add_argument("--threads", type=cli.whole_number(1, cli.MAX_THREADS), metavar="N", help="default: all cores")
     parser.add_argument("--device", metavar="D", help="cpu (the default), cuda, cuda:N, mps or auto")
@@ -22,21 +24,22 @@ def main(argv: list[str] | None = None) -> int:
         from rl.settings import parse_overrides
         from rl.training import train
 
-    flags = {name: getattr(args, name) for name in ("game", "seed", "minutes", "threads", "device")}
+    flags = {name: getattr(args, name) for name in ("game", "seed", "minutes", "threads", "device")} | {
+        "net.kind": args.net
+    }
     overrides = parse_overrides(args.set) | {name: value for name, value in flags.items() if value is not None}
     outcome = train(args.preset, overrides, args.run_dir, args.resume)
     if outcome is None:
         return 0
+    run = [outcome.folder, *cli.code_flags(overrides.get("game"), overrides.get("net.kind"))]
     if outcome.summary:
         print(outcome.summary)
     if outcome.stop:
-        cli.say(
-            f"Stopped and saved. To go on:\n  {cli.command_line('rl.train', '--resume', '--run-dir', outcome.folder)}"
-        )
+        cli.say(f"Stopped and saved. To go on:\n  {cli.command_line('rl.train', '--resume', '--run-dir', *run)}")
         return outcome.stop.exit_status
     print("\nNext:")
-    print(f"  {cli.command_line('rl.eval', outcome.folder, '--vs', outcome.opponent)}")
-    print(f"  {cli.command_line('rl.analyze', outcome.folder)}")
+    print(f"  {cli.command_line('rl.eval', *run, '--vs', outcome.opponent)}")
+    print(f"  {cli.command_line('rl.analyze', *run)}")
     print(f"  {cli.shell_words('tensorboard', '--logdir', outcome.folder.parent)}")
     return 0
 

@@ -56,8 +56,8 @@ def train(
         config = cluster.broadcast(_for_this_machine(config, cluster))
         check_sizes(game, config)
         hardware = choose_hardware(config.device, config.precision, cluster.local_rank)
-        stack.enter_context(torch_threads(1))
-        network = build_network(game, config.net, config.seed)
+        stack.enter_context(torch_threads(config.threads if config.net.custom else 1))
+        network = build_network(game, config.net, config.seed, overrides.get("net.kind"))
         stop = stack.enter_context(stop_requests())
         run = _claim(stack, cluster, config, _name(game, source, overrides, config), run_dir, resume)
         if cluster.broadcast(run is not None and run.finished):
@@ -128,7 +128,9 @@ def _check_ranks(run: Run, cluster: Cluster) -> None:
 
 def _for_this_machine(config: Config, cluster: Cluster) -> Config:
     """Replace each `auto` by what it means here, so that the run records it."""
-    hardware = choose_hardware(config.device, config.precision, cluster.local_rank)
+    # Not every module survives bf16, so the user's own gets it only on request.
+    precision = "fp32" if config.net.custom and config.precision == "auto" else config.precision
+    hardware = choose_hardware(config.device, precision, cluster.local_rank)
     threads = config.threads or max(1, usable_cores() // cluster.local_size)
     device = hardware.device.partition(":")[0] if config.device == "auto" else config.device
     return config.model_copy(update={"threads": threads, "device": device, "precision": hardware.precision})
@@ -137,7 +139,8 @@ def _for_this_machine(config: Config, cluster: Cluster) -> Config:
 def _name(game: Game, source: str | None, overrides: Mapping[str, Any], config: Config) -> str:
     preset = game.name if source is None else Path(source).stem
     subject = game.name if preset == game.name else f"{game.name}_{preset}"
-    return folders.run_name(subject, {key: value for key, value in overrides.items() if key != "game"}, config.seed)
+    shown = {key: config.net.kind if key == "net.kind" else value for key, value in overrides.items() if key != "game"}
+    return folders.run_name(subject, shown, config.seed)
 
 
 def _summary(recorder: Recorder) -> str:

@@ -13,6 +13,7 @@ from rl.learn.cluster import Cluster
 from rl.learn.replay import Batch, Replay
 from rl.learn.table import TableOptimiser
 from rl.learn.workers import Workers, shares
+from rl.nets.custom import CustomNet
 from rl.nets.hardware import Hardware
 from rl.nets.lines import LineNet
 from rl.nets.patterns import spread_gradient
@@ -42,6 +43,15 @@ class Learner:
 
     def learn(self, replay: Replay, rate: float, random: np.random.Generator) -> tuple[float, float]:
         """Take `settings.steps` steps. Returns the mean policy and value losses."""
+        if not isinstance(self.network, CustomNet):
+            return self._take_steps(replay, rate, random)
+        # Dropout draws from torch's generator. Seeded from ours, which a checkpoint holds, it resumes exactly.
+        device = torch.device(self.hardware.device)
+        with torch.random.fork_rng([device.index or 0] if device.type == "cuda" else []):
+            torch.manual_seed(int(random.integers(2**63)))
+            return self._take_steps(replay, rate, random)
+
+    def _take_steps(self, replay: Replay, rate: float, random: np.random.Generator) -> tuple[float, float]:
         losses = np.zeros((len(self.parts), 2))
         self.network.train()
         for _ in range(self.settings.steps):

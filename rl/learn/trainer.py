@@ -125,6 +125,8 @@ class Trainer:
 
 def _split(game: Game, config: Config, hardware: Hardware) -> list[int]:
     """Into how many parts the games and the batch are split. Rules in Python hold the GIL, and a GPU needs no help."""
+    if config.net.custom:  # it may have batch norm, dropout or state of its own, so torch's threads do the work
+        return [1, 1]
     games = 1 if game.initial(1).dtype == object else config.selfplay.games // GAMES_PER_THREAD
     batch = config.learn.batch // SAMPLES_PER_THREAD if hardware.device == "cpu" else 1
     return [max(1, min(parts, config.threads)) for parts in (games, batch)]

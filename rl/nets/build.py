@@ -3,9 +3,11 @@
 import torch
 from torch import nn
 
+from envs.adapters.code import missing_code
 from envs.errors import UserError
 from envs.game import Game, InARow
 from rl.config import NetSettings
+from rl.nets.custom import CustomNet
 from rl.nets.lines import LineNet
 from rl.nets.mlp import MLP
 from rl.nets.patterns import make_layout
@@ -14,10 +16,17 @@ from rl.nets.resnet import ResNet
 MAX_PARAMETERS = 200_000_000
 
 
-def build_network(game: Game, settings: NetSettings, seed: int) -> nn.Module:
-    """Random weights that depend on `seed` alone. torch's own random state is left as it was."""
+def build_network(game: Game, settings: NetSettings, seed: int, net: str | type | None = None) -> nn.Module:
+    """Random weights that depend on `seed` alone. torch's own random state is left as it was.
+
+    Settings can come from a file, so the class of a custom network comes from `net`, which the user gave, alone.
+    """
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
+        if settings.custom:
+            if net is None:
+                raise missing_code("--net", settings.kind)
+            return CustomNet(game, net)
         size = game.num_actions, settings.width, settings.depth
         _check_size(game, settings)
         if settings.kind == "lines":

@@ -1,0 +1,1 @@
+"""Other people's rules as a `Game`, and a `Game` in other libraries' terms."""

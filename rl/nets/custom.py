@@ -1,0 +1,121 @@
+"""The user's own torch module as a network, and the checks that it passes first."""
+
+import inspect
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from envs.adapters.code import code_name, load_class, users_code
+from envs.batches import random_actions
+from envs.errors import UserError
+from envs.game import ONGOING, Game
+
+_SAMPLES = 7
+_SHORT_OF_ONE = 1 - 1e-6
+_RESHAPES = ("View", "Squeeze", "Unsqueeze", "Select", "Slice", "Reshape", "UnsafeView", "Clone", "ToCopy", "Alias")
+
+
+class CustomNet(nn.Module):
+    """Wraps `Class(observation_shape, num_actions)`, whose `forward` takes `observation` and, if it likes, `to_play`.
+
+    It gives logits and a value, `[B]` or `[B, 1]`. A value that ends in tanh is turned back into a raw one.
+    """
+
+    def __init__(self, game: Game, spec: str | type) -> None:
+        super().__init__()
+        cls = load_class(spec) if isinstance(spec, str) else spec
+        if not (isinstance(cls, type) and issubclass(cls, nn.Module)):
+            raise UserError(f"the network {code_name(spec)} should be a class derived from torch.nn.Module")
+        self.label = f"{cls.__name__}.forward"
+        with users_code(f"{cls.__name__}(observation_shape={game.observation_shape}, num_actions={game.num_actions})"):
+            self.module = cls(game.observation_shape, game.num_actions)
+        self.takes_player = _takes_player(self.module)
+        self.squashed = False
+        self._check(game)
+
+    def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
+        logits, value = self._call(observation, to_play)
+        value = value.reshape(-1)
+        return logits, torch.atanh(value.float() * _SHORT_OF_ONE) if self.squashed else value
+
+    def _call(self, observation: Tensor, to_play: Tensor) -> Any:
+        with users_code(f"{self.label}, given observations of shape {tuple(observation.shape)},"):
+            return self.module(observation, to_play) if self.takes_player else self.module(observation)
+
+    def _check(self, game: Game) -> None:
+        inputs = _some_positions(game)
+        self.eval()
+        with torch.no_grad():
+            batch, again, alone = (self._outputs(game, inputs, count) for count in (_SAMPLES, _SAMPLES, 1))
+        if not all(map(torch.equal, batch, again)):
+            raise UserError(
+                f"{self.label} gives different answers to the same positions in eval mode. "
+                "For dropout, use nn.Dropout or pass training=self.training."
+            )
+        if not all(torch.allclose(a[:1], b, rtol=1e-2, atol=1e-3) for a, b in zip(batch, alone, strict=True)):
+            raise UserError(f"in eval mode, the answer of {self.label} depends on the other positions in the batch")
+        if not any(parameter.requires_grad for parameter in self.parameters()):
+            raise UserError(f"{type(self.module).__name__} has no parameters to train")
+        self._check_training(game, inputs)
+
+    def _check_training(self, game: Game, inputs: list[Tensor]) -> None:
+        before = {key: value.clone() for key, value in self.named_buffers()}
+        self.train()
+        with torch.enable_grad():
+            logits, value = self._outputs(game, inputs, _SAMPLES)
+            for name, output in (("logits", logits), ("value", value)):
+                if not output.requires_grad:
+                    raise UserError(f"no gradient can flow from the {name} that {self.label} returns")
+            if _last_operation(logits).startswith("Softmax"):
+                raise UserError(f"{self.label} should return logits, not probabilities: leave out the softmax")
+            if _last_operation(value).startswith(("Sigmoid", "Relu")):
+                raise UserError(f"the value from {self.label} cannot be negative, but a loss is worth -1")
+            self.squashed = _last_operation(value).startswith(("Tanh", "Hardtanh", "Clamp"))
+            with users_code(f"the backward pass of {self.label}"):
+                (logits.sum() + value.sum()).backward()
+        self.zero_grad()
+        self.eval()
+        for key, buffer in self.named_buffers():  # batch norm must not remember the check
+            buffer.detach().copy_(before.get(key, buffer))
+
+    def _outputs(self, game: Game, inputs: list[Tensor], count: int) -> tuple[Tensor, Tensor]:
+        outputs = self._call(*(tensor[:count].clone() for tensor in inputs))
+        if not (isinstance(outputs, tuple | list) and [isinstance(o, Tensor) for o in outputs] == [True, True]):
+            raise UserError(f"{self.label} should return two tensors, logits and a value, not {type(outputs).__name__}")
+        logits, value = outputs
+        wanted = {"logits": [(count, game.num_actions)], "a value": [(count,), (count, 1)]}
+        for (name, shapes), output in zip(wanted.items(), outputs, strict=True):
+            if tuple(output.shape) not in shapes and not (count == 1 and output is value and value.ndim == 0):
+                raise UserError(
+                    f"{self.label} returned {name} of shape {tuple(output.shape)} for a batch of {count}; "
+                    f"it should be {' or '.join(map(str, shapes))}"
+                )
+            if not (output.is_floating_point() and output.isfinite().all()):
+                raise UserError(f"{self.label} should return {name} of finite floats")
+        return logits, value.reshape(-1)
+
+
+def _takes_player(module: nn.Module) -> bool:
+    names = inspect.signature(module.forward).parameters
+    required = [p for p in names.values() if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
+    return len(required) == 2 or list(names)[1:2] == ["to_play"]
+
+
+def _last_operation(output: Tensor) -> str:
+    """The name of the last thing that was done to `output`, other than reshaping it."""
+    node: Any = output.grad_fn
+    while node is not None and node.name().startswith(_RESHAPES):
+        node = node.next_functions[0][0]
+    return "" if node is None else node.name()
+
+
+def _some_positions(game: Game) -> list[Tensor]:
+    """The observations and the players of a random game's first positions."""
+    random, states = np.random.default_rng(0), [game.initial(1)]
+    while len(states) < _SAMPLES:
+        after = game.step(states[-1], random_actions(game.legal(states[-1]), random))
+        states.append(after if game.outcome(after)[0] == ONGOING else states[0])
+    batch = np.concatenate(states)
+    return [torch.from_numpy(array.astype(np.float32)) for array in (game.observe(batch), game.to_play(batch))]
