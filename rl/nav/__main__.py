@@ -6,7 +6,7 @@ import math
 import re
 import sys
 
-from rl.cli import MAX_SEED, add_training_flags, make_parser, require, run_command, whole_number
+from rl.cli import MAX_SEED, add_training_flags, make_parser, quick_imports, require, run_command, whole_number
 
 MAX_QUERIES = 100_000
 _MAP = "a Moving AI .map, an OpenStreetMap .osm.pbf, .osm or .osm.gz, or town"
@@ -72,11 +72,11 @@ def join_points(words: list[str]) -> list[str]:
 
 def main(argv: list[str] | None = None) -> int | None:
     args = build_parser().parse_args(join_points(sys.argv[1:] if argv is None else argv))
-    needs = ["scipy", "shapely", "osmium"]
-    needs += ["matplotlib"] * bool(vars(args).get("png")) + ["sklearn"] * (vars(args).get("model") == "features")
-    for module in needs:
-        require(module, "nav")
-    return importlib.import_module(args.module).main(args)
+    with quick_imports():
+        for needed in ("scipy", "shapely", "osmium", *(["matplotlib"] if vars(args).get("png") else [])):
+            require(needed, "nav")
+        module = importlib.import_module(args.module)
+    return module.main(args)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ from rl.nav.scenery import FEATURES, describe_pairs, make_scenery
 from rl.nav.settings import FeatureSettings, NavSettings
 from rl.store.atomic import write_text
 
-GRID_RADIUS, STREET_RADIUS = 40.0, 400.0
+GRID_RADIUS, STREET_RADIUS = 40.0, 800.0
+"""Cells, and metres: about a ten-minute walk."""
 POINTS_PER_GOAL = 10
 TABLE_FILE, IMPORTANCE_FILE = "features.csv", "importance.csv"
 _TREE_ARRAYS = ("questions", "thresholds", "leaves")

@@ -35,7 +35,7 @@ _SENSE_GAIN = 0.02
 
 
 class Network(nn.Module):
-    """Everything but the tiles. Lengths and costs are in units of a typical route. Heads are laid out as A* reads them."""
+    """Everything but the tiles. Costs are in units of a typical route. Heads are laid out as A* reads them."""
 
     def __init__(self, random: np.random.Generator) -> None:
         super().__init__()
@@ -57,7 +57,7 @@ class Network(nn.Module):
         """`[goals, places]` costs from `[places, CODE]`, `[goals, CODE]` and `[goals, places]`."""
         gaps = (goal_codes.T.contiguous()[:, :, None] - codes.T.contiguous()[:, None, :]).abs().flatten(1)
         hidden = torch.addcmul(self.head[BIAS, :, None], self.head[LINE, :, None], line.view(1, -1))
-        hidden = torch.addmm(hidden, self.head[:CODE].T, gaps).relu()
+        hidden = torch.addmm(hidden, self.head[:CODE].T, gaps).relu_()
         return line + (self.head[OUTPUT, None] @ hidden).view_as(line)
 
     def forward_abroad(self, impressions: Tensor, heading: Tensor, line: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ import numpy as np
 from envs.maps.files import TOWN, load_map, pack_map, unpack_map
 from envs.maps.graph import Map
 from envs.maps.points import point_text
-from rl.cli import command_line, say
+from rl.cli import command_line, require, say
 from rl.interrupts import StopRequest, stop_requests
 from rl.nav.features import FeaturesTrainer
 from rl.nav.model import KIND
@@ -28,6 +28,8 @@ TRAINERS = {"walks": WalksTrainer, "features": FeaturesTrainer}
 
 def main(args: argparse.Namespace) -> int:
     settings, name, saved = _settings(args)
+    if settings.model == "features":
+        require("sklearn", "nav")
     # A bad map is refused before a folder is made. A run that is resumed has its own copy.
     world = None if saved else _load(settings)
     with open_run(KIND, settings, name, args.run_dir, args.resume) as run:

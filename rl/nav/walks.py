@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ DENSE_RATE = 0.4
 STITCH_SHARE = 0.3
 """Under `--minutes`, stitching ends once this share of the time is spent."""
 WEIGHTS = (0.9, 2.0)
+_ADAM: Any = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0, "amsgrad": False, "maximize": False}
 
 
 class WalksTrainer:
@@ -70,7 +72,7 @@ class WalksTrainer:
         self.vectors = torch.from_numpy(0.03 * starting.standard_normal((self.tiles.count, CODE), dtype=np.float32))
         self.moments = np.zeros((self.tiles.count, 3), dtype=np.float32)
         self.dense: list[Tensor] = list(self.network.parameters())
-        self.adam = [[torch.zeros_like(p) for p in self.dense] for _ in range(2)]
+        self.means, self.squares = ([torch.zeros_like(p) for p in self.dense] for _ in range(2))
         self.updates = [torch.zeros(()) for _ in self.dense]
         if state:
             for tensor, saved in zip(self._tensors(), state["tensors"], strict=True):
@@ -78,11 +80,12 @@ class WalksTrainer:
 
     def iterate(self, random: np.random.Generator, progress: float) -> dict[str, float]:
         count = min(self.settings.walks.updates, 10 + len(self.records.seen) // 20)
-        totals = np.zeros(3)
-        for _ in range(count):
+        totals = np.zeros(2)
+        for update in range(count):
             warm_up = min(1.0, (self.updates[0].item() + 1) / 50)
-            totals += self._update(random, self.settings.walks.rate * warm_up * max(1 - progress, 0.01))
-        return dict(zip(("loss/cost", "loss/slope", "loss/abroad"), totals / count, strict=True))
+            rate = self.settings.walks.rate * warm_up * max(1 - progress, 0.01)
+            totals += self._update(random, rate, abroad=update % 4 == 0)
+        return dict(zip(("loss/cost", "loss/slope"), totals / count, strict=True))
 
     def weights(self, final: bool) -> tuple[dict[str, Any], dict[str, float]]:
         """The model as arrays, and how it does on the steps taken. Before the end, tuning is rougher."""
@@ -123,9 +126,9 @@ class WalksTrainer:
         )
 
     def _tensors(self) -> list[Tensor]:
-        return [self.vectors, torch.from_numpy(self.moments), *self.dense, *self.adam[0], *self.adam[1], *self.updates]
+        return [self.vectors, torch.from_numpy(self.moments), *self.dense, *self.means, *self.squares, *self.updates]
 
-    def _update(self, random: np.random.Generator, rate: float) -> list[float]:
+    def _update(self, random: np.random.Generator, rate: float, abroad: bool) -> list[float]:
         lesson = self.lessons[random.integers(len(self.lessons))]
         picks = random.integers(len(lesson.places), size=BATCH)
         places = np.concatenate([lesson.goals, lesson.places[picks].T.ravel()])
@@ -139,19 +142,20 @@ class WalksTrainer:
         impressions = self.network.impressions(self.records.senses[places])
         codes = self.network.codes(blends, impressions)
         cost, slope = _losses(self.network(codes[GOALS:], codes[:GOALS], line) - targets, counts)
-        # The abroad head sees each place once, with one of the goals.
-        one = np.tile(np.arange(BATCH) % GOALS, 2), np.arange(2 * BATCH)
-        heading = offsets[one] / line[one].clamp(min=1e-9)[:, None]
-        errors = self.network.forward_abroad(impressions[GOALS:], heading, line[one]) - targets[one]
-        abroad_cost, abroad_slope = _losses(errors, counts[one])
-        abroad = abroad_cost + SLOPE_WEIGHT * abroad_slope
+        loss = cost + SLOPE_WEIGHT * slope
+        if abroad:  # this head has little to learn, so it sees each place with just one of the goals
+            one = np.tile(np.arange(BATCH) % GOALS, 2), np.arange(2 * BATCH)
+            heading = offsets[one] / line[one].clamp(min=1e-9)[:, None]
+            errors = self.network.forward_abroad(impressions[GOALS:], heading, line[one]) - targets[one]
+            abroad_cost, abroad_slope = _losses(errors, counts[one])
+            loss = loss + 0.1 * (abroad_cost + SLOPE_WEIGHT * abroad_slope)
 
-        slopes, *gradients = torch.autograd.grad(cost + SLOPE_WEIGHT * slope + 0.1 * abroad, [blends, *self.dense])
+        slopes, *gradients = torch.autograd.grad(loss, [blends, *self.dense], materialize_grads=True)
         descend(self.tiles, places, slopes.numpy(), self.vectors.numpy(), self.moments, rate)
         with torch.no_grad():
-            rule = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0, "amsgrad": False, "maximize": False}
-            adam(self.dense, gradients, *self.adam, [], self.updates, fused=True, lr=DENSE_RATE * rate, **rule)
-        return [cost.item(), slope.item(), abroad.item()]
+            history: Any = self.means, self.squares, [], self.updates
+            adam(self.dense, gradients, *history, fused=True, lr=DENSE_RATE * rate, **_ADAM)
+        return [cost.item(), slope.item()]
 
     def _lines(self, places: Array, goals: Array) -> tuple[Tensor, Tensor]:
         """`[goals, places, 2]` offsets of the goals, and `[goals, places]` straight lines."""
@@ -161,15 +165,17 @@ class WalksTrainer:
         line = np.maximum(dx, dy) + (2**0.5 - 1) * np.minimum(dx, dy) if self.line.octile else np.sqrt(dx**2 + dy**2)
         return torch.from_numpy(offsets), torch.from_numpy(line)
 
+    @cached_property
+    def _inputs(self) -> tuple[Array, Array]:
+        """For every place of the map: its row of the records, or the nearest if it was never seen; and its senses."""
+        nearest = np.full(self.world.graph.size, -1)
+        nearest[self.records.seen] = np.arange(len(self.records.seen))
+        if len(unseen := np.flatnonzero(nearest < 0)):
+            nearest[unseen] = KDTree(self.records.xy).query(self.world.xy[unseen])[1]
+        return nearest, sense(self.world)
+
     @torch.no_grad()
     def _all_codes(self) -> Array:
-        """The network's output for every place of the map. One never seen takes the tiles of the nearest that was."""
-        if not hasattr(self, "_inputs"):
-            nearest = np.full(self.world.graph.size, -1)
-            nearest[self.records.seen] = np.arange(len(self.records.seen))
-            if len(unseen := np.flatnonzero(nearest < 0)):
-                nearest[unseen] = KDTree(self.records.xy).query(self.world.xy[unseen])[1]
-            self._inputs = nearest, sense(self.world)
         nearest, senses = self._inputs
         blends = self.tiles.blend(self.vectors, slice(None))[nearest]
         return self.network.codes(blends, self.network.impressions(senses)).numpy()
