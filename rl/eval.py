@@ -3,6 +3,7 @@
 examples:
   python -m rl.eval --vs minimax
   python -m rl.eval runs/connect4_seed0 --vs mcts:1000 --games 100
+  python -m rl.eval runs/new --vs runs/old --save-games games.txt
   python -m rl.eval --positions openings.txt --sims 600
 """
 
@@ -23,7 +24,8 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--games", type=games, default=200, metavar="N", help="split between the sides (default 200)")
     parser.add_argument("--positions", nargs="+", default=[], metavar="FILE", help="count mistakes on these positions")
     parser.add_argument("--all-checkpoints", action="store_true", help="a row for each, from the untrained network on")
-    parser.add_argument("--seed", type=seeds, default=0, metavar="N", help="for the opponent's choices (default 0)")
+    parser.add_argument("--seed", type=seeds, default=0, metavar="N", help="for openings and opponents (default 0)")
+    parser.add_argument("--save-games", metavar="FILE", help="write the games played with search, for rl.analyze")
     parser.add_argument("--json", action="store_true", help="a JSON object per checkpoint")
     args = parser.parse_args(argv)
 
@@ -34,12 +36,14 @@ def main(argv: list[str] | None = None) -> None:
     reports = evaluate(
         args.run,
         game=args.game,
+        net=args.net,
         vs=args.vs,
         positions=args.positions,
         games=args.games,
         simulations=args.sims,
         seed=args.seed,
         all_checkpoints=args.all_checkpoints,
+        save_games=args.save_games,
     )
     for number, result in enumerate(reports):
         if args.json:

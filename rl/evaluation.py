@@ -9,17 +9,16 @@ from typing import Any
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import Game, InARow, for_mover
-from envs.positions import format_moves, read_positions
+from envs.positions import read_positions
 from envs.registry import make_game
 from rl.cli import say, suggest
-from rl.exact import Solver, enumerate_positions, exact_solver
-from rl.judge.exhaustive import Examiner
-from rl.judge.match import play_match
+from rl.exact import Solver, exact_solver
+from rl.judge.arena import Arena, games_as_text
 from rl.judge.opponents import KINDS, Opponent, is_fixed_opponent, make_opponent
-from rl.judge.players import Player, SearchPlayer, once_per_position
+from rl.judge.players import SearchPlayer, each_position_once
 from rl.judge.suites import Suite, suite_of
 from rl.nets.hardware import torch_threads
+from rl.outputs import output_path
 from rl.progress import progress_bar
 from rl.store import folders
 from rl.trained import Trained, find_trained, load_trained
@@ -30,27 +29,36 @@ Show = Callable[[float, str], None]
 def evaluate(
     run: str | Path | None = None,
     *,
-    game: str | None = None,
-    vs: str | None = None,
+    game: Any = None,
+    net: str | type | None = None,
+    vs: str | Path | None = None,
     positions: Sequence[str | Path] = (),
     games: int = 200,
     simulations: int | None = None,
     seed: int = 0,
     all_checkpoints: bool = False,
+    save_games: str | Path | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """A report on the newest checkpoint, or on each. With neither `vs` nor `positions`, it plays minimax."""
+    """A report on the newest checkpoint, or on each. With neither `vs` nor `positions`, it plays minimax.
+
+    `save_games` gets the games that the newest checkpoint played with its search.
+    """
+    plays = vs is not None or not positions
+    if save_games is not None and not plays:
+        raise UserError("--save-games needs a match: add --vs OPPONENT")
+    games_file = None if save_games is None else output_path(save_games)
     expected = None if game is None else make_game(game)
-    path = find_trained(run, expected)
-    latest = load_trained(path, expected)
+    path = find_trained(run, expected, net)
+    if all_checkpoints and not path.is_dir():
+        raise UserError(f"--all-checkpoints needs a run folder, and {path} is one checkpoint")
+    latest = load_trained(path, expected, net)
     solver, sims = exact_solver(latest.game), latest.simulations(simulations)
+    opponent = _opponent("minimax" if vs is None else vs, solver, net, sims) if plays else None
     suites = [(str(file), suite_of(solver, read_positions(latest.game, file))) for file in positions]
     unsolved = np.concatenate([latest.game.initial(0), *(suite.unsolved for _, suite in suites)])
     if len(unsolved) and (warning := solver.warning(unsolved)):
         say(warning)
-    arena = (
-        None if suites and vs is None else _Arena(solver, _opponent(vs or "minimax", solver, simulations), games, seed)
-    )
-    control = None
+    arena, control = opponent and Arena(solver, opponent, games, seed), None
     for trained in _every_snapshot(path, latest) if all_checkpoints else [latest]:
         report = {
             "checkpoint": str(trained.path),
@@ -64,76 +72,41 @@ def evaluate(
             if suites:
                 report["positions"] = _grade(suites, players, show)
             if arena is not None:
-                report |= arena.facts
-                report |= {name: arena.judge(player, partial(show, status=name)) for name, player in players.items()}
-                control = control or arena.judge(trained.untrained().player(sims), partial(show, status="control"))
-                report["control"] = control
+                alone = arena.judge(players["network"], partial(show, status="network"))
+                searching, match = arena.judge(players["search"], partial(show, status="search")) if sims else alone
+                control = control or arena.judge(trained.untrained().player(sims), partial(show, status="control"))[0]
+                report |= arena.facts | {"network": alone[0], "search": searching, "control": control}
+                if games_file is not None and trained is latest:
+                    games_file.write_text(games_as_text(latest.game, match), encoding="utf-8")
         yield report
 
 
-class _Arena:
-    def __init__(self, solver: Solver, opponent: Opponent, games: int, seed: int) -> None:
-        self.game, self.opponent, self.games, self.seed = solver.game, opponent, games, seed
-        table = solver.table or enumerate_positions(self.game)
-        self.examiner = None if table is None else Examiner(table)
-        self.facts: dict[str, Any] = {
-            "opponent": opponent.name,
-            "opponent_description": opponent.description,
-            "exact": opponent.exact,
-            "sides": ["X", "O"] if isinstance(self.game, InARow) else ["first", "second"],
-            "games": games,
-        }
-        if self.examiner is not None:
-            self.facts["unfinished_positions"] = len(self.examiner.states)
-        if table is not None or opponent.exact:
-            start = self.game.initial(1)
-            self.facts["game_value"] = int(
-                for_mover(self.game, start, table.values[:1] if table else solver.values(start))[0]
-            )
-
-    def judge(self, searching: SearchPlayer, on_progress: Callable[[float], None]) -> dict[str, Any]:
-        player, proof = _each_position_once(self.game, searching), dict[str, Any]()
-        if self.examiner is not None:
-            parts = []
-            for result in searching.search(self.examiner.states):
-                parts.append(result.moves)
-                on_progress(sum(map(len, parts)) / len(self.examiner.states))
-            moves = np.concatenate(parts)
-            player, defeat = self.examiner.as_player(moves), self.examiner.find_defeat(moves)
-            proof = {"optimal_share": self.examiner.optimal_share(moves), "unbeatable": defeat is None}
-            if defeat is not None:
-                side, line = ("first", "second")[defeat.side], format_moves(self.game, defeat.moves)
-                proof["beaten_by"] = {"side": side, "moves": line, "result": defeat.result}
-        random = np.random.default_rng(self.seed)
-        return play_match(self.game, player, self.opponent.play, self.games, random, on_progress).summary() | proof
-
-
-def _each_position_once(game: Game, player: SearchPlayer) -> Player:
-    return lambda states, random: once_per_position(game, player, states)
-
-
-def _opponent(spec: str, solver: Solver, simulations: int | None) -> Opponent:
-    if is_fixed_opponent(spec):
+def _opponent(spec: str | Path, solver: Solver, net: str | type | None, simulations: int) -> Opponent:
+    """A run is given the simulations of the run that it meets, whatever its own settings say."""
+    if isinstance(spec, str) and is_fixed_opponent(spec):
         return make_opponent(spec, solver)
+    if not str(spec).strip():
+        raise UserError("--vs needs an opponent: minimax, minimax:DEPTH, random, mcts:SIMS or a run")
     try:
         path = find_trained(spec, solver.game)
-    except UserError:
+    except UserError as error:
+        if str(spec).startswith("pretrained:"):
+            raise
+        hint = suggest(str(spec).partition(":")[0], KINDS)
         raise UserError(
-            f"unknown opponent {spec[:200]!r}: it is not minimax, minimax:DEPTH, random or mcts:SIMS, "
-            f"and there is no run or checkpoint there.{suggest(spec.partition(':')[0], KINDS)}"
-        ) from None
-    other = load_trained(path, solver.game)
-    description = f"{other.path} with {other.simulations(simulations):,} simulations"
-    return Opponent(str(other.path), description, _each_position_once(solver.game, other.player(simulations)))
+            f"unknown opponent {str(spec)[:200]!r}: it is not minimax, minimax:DEPTH, random or mcts:SIMS, "
+            f"and there is no run or checkpoint there.{hint}"
+        ) from error
+    other = load_trained(path, solver.game, net)
+    searching, alone = (each_position_once(other.player(count)) for count in (simulations, 0))
+    return Opponent(str(other.path), f"{other.path}, at equal simulations", searching, alone=alone)
 
 
 def _every_snapshot(path: Path, latest: Trained) -> Iterator[Trained]:
-    if not path.is_dir():
-        raise UserError(f"--all-checkpoints needs a run folder, and {path} is one checkpoint")
     for iteration, snapshot in folders.checkpoints(path, folders.SNAPSHOT).items():
         if iteration < latest.iteration:
             try:
-                yield load_trained(snapshot, latest.game)
+                yield load_trained(snapshot, latest.game, latest.net)
             except UserError as error:  # damaged, or thinned by a trainer that is still running
                 say(f"warning: {error}. Skipping it.")
     yield latest

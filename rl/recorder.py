@@ -10,13 +10,13 @@ from envs.game import Game
 from rl.config import Config
 from rl.judge.monitor import Monitor
 from rl.learn.trainer import Report
-from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.store.run import Run
 
 _STATUS = {
     "minimax/optimal_share": "optimal {:.2%}",
     "minimax/mistake_rate": "mistakes {:.1%}",
+    "ladder/elo": "Elo {:.0f}",
     "loss/total": "loss {:.3f}",
 }
 
@@ -35,7 +35,8 @@ class Recorder:
         show: Callable[[float, str], None],
     ) -> None:
         self.run, self.network, self.config, self.gather, self.show = run, network, config, gather, show
-        self.monitor = Monitor(game, make_evaluator(game, network, hardware), config) if config.judge.every else None
+        judged = run.resumed["state"].pop("judge", None) if run.resumed else None
+        self.monitor = Monitor(game, network, hardware, config, judged) if config.judge.every else None
         self.latest: dict[str, float] = {}
         """The last value of every curve."""
         self.iteration = run.resumed["iteration"] if run.resumed else 0
@@ -64,17 +65,16 @@ class Recorder:
 
     def save(self, last: bool = False) -> None:
         def state() -> dict[str, Any]:
-            return {"counters": self.counters, "ranks": self.gather()}
+            return {"counters": self.counters, "judge": self.monitor and self.monitor.state(), "ranks": self.gather()}
 
         self.run.save(self.iteration, self.counters["seconds"], self.network.state_dict, state, last)
 
     def _log(self, scalars: dict[str, float]) -> None:
-        def due(every: int) -> bool:
-            return self.iteration % every == 0 or self.progress >= 1
-
-        if self.monitor and due(self.config.judge.every):
-            scalars = scalars | self.monitor.measure(self.iteration)
-        if self.monitor and due(max(self.config.judge.every, self.config.checkpoints.snapshot_every)):
+        last, seconds = self.progress >= 1, self.counters["seconds"]
+        if self.monitor and (last or self.monitor.is_due(self.iteration, seconds)):
+            scalars = scalars | self.monitor.measure(self.iteration, seconds)
+        picture_every = max(self.config.judge.every, self.config.checkpoints.snapshot_every)
+        if self.monitor and (last or self.iteration % picture_every == 0):
             self.run.metrics.image(self.iteration, "opening_policy", self.monitor.opening_picture())
         self.run.metrics.record(self.iteration, scalars, self.counters)
         self.latest |= scalars

@@ -39,6 +39,10 @@ class Examiner:
         """Where unfinished `states` are in `self.states`."""
         return self._places[self.table.index(states)]
 
+    def optimal_moves(self, states: Array) -> Array:
+        """`[B, actions]` for unfinished `states`."""
+        return self.optimal[self.places(states)]
+
     def as_player(self, moves: Array) -> Player:
         return lambda states, random: moves[self.places(states)]
 

@@ -19,6 +19,10 @@ class Match:
     moves: Array
     """`[N, longest]`, padded with -1."""
 
+    @property
+    def points(self) -> float:
+        return float((self.results + 1).sum() / 2)
+
     def summary(self) -> dict[str, Any]:
         return {
             **_tally(self.results),
@@ -37,13 +41,17 @@ def play_match(
     games: int,
     random: np.random.Generator,
     on_progress: Callable[[float], None] = lambda share: None,
+    openings: Array | None = None,
 ) -> Match:
-    """`player` moves first in the even-numbered games."""
+    """`player` is player 0 in the even-numbered games. Each of `openings` in turn begins a pair of games."""
     sides, results, plies = np.arange(games) % 2, np.zeros(games, np.int8), []
     states, rows = game.initial(games), np.arange(games)
     while len(rows):
-        actions, own_turn = np.empty(len(rows), np.int64), game.to_play(states) == sides[rows]
-        for mover, turn in ((player, own_turn), (opponent, ~own_turn)):
+        actions = np.full(len(rows), -1, np.int64)
+        if openings is not None and len(plies) < openings.shape[1]:
+            actions[:] = openings[rows // 2 % len(openings), len(plies)]
+        free, own_turn = actions < 0, game.to_play(states) == sides[rows]
+        for mover, turn in ((player, free & own_turn), (opponent, free & ~own_turn)):
             if turn.any():
                 actions[turn] = mover(states[turn], random)
         plies.append(np.full(games, -1, np.int16))

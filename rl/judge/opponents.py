@@ -24,6 +24,10 @@ class Opponent:
     description: str
     play: Player
     exact: bool = False
+    from_start: bool = False
+    """Whether its own choices vary the games enough, so that a match needs no openings."""
+    alone: Player | None = None
+    """A run's network with no search, which is what a network with no search is matched against."""
 
 
 def is_fixed_opponent(spec: str) -> bool:
@@ -34,10 +38,10 @@ def make_opponent(spec: str, solver: Solver) -> Opponent:
     """`solver` is that of the game to be played."""
     game, name = solver.game, "".join(spec.lower().split())
     if name == "random":
-        return Opponent(name, "a random player", random_player(game))
+        return Opponent(name, "a random player", random_player(game), from_start=True)
     if name == "minimax":
         solver.require_reach()
-        return Opponent(name, "exact minimax", minimax_player(solver), exact=True)
+        return Opponent(name, "exact minimax", minimax_player(solver), exact=True, from_start=True)
     match = re.fullmatch(r"(minimax|mcts):([0-9]{1,9})", name)
     if match and match[1] == "minimax" and 1 <= (depth := int(match[2])) <= MAX_DEPTH:
         return Opponent(name, f"minimax to depth {depth} (not exact)", depth_limited_player(game, depth))
@@ -96,6 +100,8 @@ def rollout_player(game: Game, simulations: int) -> Player:
 
 def _roll_out(game: Game, states: Array, random: np.random.Generator) -> Array:
     """`[B]` float32: player 0's outcome after random play."""
+    if hasattr(game, "rollouts"):
+        return game.rollouts(states, random).astype(np.float32)
     outcomes, rows = np.zeros(len(states), np.float32), np.arange(len(states))
     while len(rows):
         states = game.step(states, random_actions(game.legal(states), random))

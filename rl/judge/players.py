@@ -6,10 +6,10 @@ from typing import TypeAlias
 import numpy as np
 
 from envs.batches import random_actions
-from envs.game import Array, Game
+from envs.game import Array, Game, HasLookahead
 from rl.config import JudgeSettings, SearchSettings
 from rl.search.cache import Evaluator
-from rl.search.root import Result
+from rl.search.root import Result, winning_moves
 from rl.search.searcher import KEPT_BYTES, RootRule, Searcher, bytes_per_simulation, check_size
 
 Player: TypeAlias = Callable[[Array, np.random.Generator], Array]
@@ -52,6 +52,22 @@ def network_player(
 
 def random_player(game: Game) -> Player:
     return lambda states, random: random_actions(game.legal(states), random)
+
+
+def greedy_player(game: Game) -> Player:
+    """At random, but it takes a win in one and, in a game with a look-ahead, avoids losing at once."""
+    if isinstance(game, HasLookahead):
+        return lambda states, random: random_actions(game.lookahead(states)[0], random)
+
+    def play(states: Array, random: np.random.Generator) -> Array:
+        wins = winning_moves(game, states)
+        return random_actions(np.where(wins.any(axis=1, keepdims=True), wins, game.legal(states)), random)
+
+    return play
+
+
+def each_position_once(player: SearchPlayer) -> Player:
+    return lambda states, random: once_per_position(player.searcher.game, player, states)
 
 
 def once_per_position(game: Game, function: Callable[[Array], Array], states: Array) -> Array:

@@ -1,13 +1,12 @@
 """An evaluation report, as text for a person."""
 
 import math
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-Report = dict[str, Any]
+from rl.columns import align, printable
 
-_PLAYERS = ("network", "search", "control")
+Report = dict[str, Any]
 
 
 def describe(report: Report) -> str:
@@ -15,18 +14,20 @@ def describe(report: Report) -> str:
     if report["lookahead"]:
         lines.append("This run uses the one-move look-ahead, with and without search.")
     if "network" in report:
-        lines += ["", *_match(report), "", *_verdicts(report)]
+        lines += ["", *_match(report), *([] if report["exact"] else ["", *_ratings(report)]), "", *_verdicts(report)]
     if "positions" in report:
         lines += ["", *_positions(report)]
-    return "\n".join(lines).rstrip()
+    return "\n".join(map(printable, lines)).rstrip()
 
 
 def checkpoint_row(report: Report, header: bool) -> str:
     """One line of `--all-checkpoints`, after the column names if `header`."""
     columns = {"iteration": str(report["iteration"])}
-    for name in _PLAYERS[:2]:
+    for name in _judged(report):
         if name in report:
             columns[f"{name} win/draw/loss"] = _tally(report[name])
+            if not report["exact"]:
+                columns[f"{name} Elo (95% interval)"] = "{} ({})".format(*_elo(report[name]))
             if "unbeatable" in report[name]:
                 columns[f"{name} optimal"], columns[f"{name} unbeatable"] = _proof(report[name])
         if "positions" in report:
@@ -36,7 +37,7 @@ def checkpoint_row(report: Report, header: bool) -> str:
         lines.insert(0, "  ".join(columns))
     if header and "control" in report:
         control = f"{_label(report, 'control').capitalize()}: {_tally(report['control'])}."
-        lines.insert(0, f"{report['games']:,} games against {report['opponent_description']}. {control}\n")
+        lines.insert(0, f"{printable(_games(report))}. {control}\n")
     return "\n".join(lines)
 
 
@@ -45,17 +46,38 @@ def _match(report: Report) -> list[str]:
     rows = [["", "total", f"as {first}", f"as {second}", "distinct games"]]
     if "unbeatable" in report["network"]:
         rows[0] += [f"optimal in {report['unfinished_positions']:,}", "unbeatable"]
-    for name in _PLAYERS:
+    for name in (*_judged(report), "control"):
         result = report[name]
         tallies = map(_tally, (result, result["first"], result["second"]))
         proof = _proof(result) if "unbeatable" in result else ()
         rows.append([_label(report, name), *tallies, str(result["distinct_games"]), *proof])
-    return [f"Wins/draws/losses in {report['games']:,} games against {report['opponent_description']}", *_table(rows)]
+    return [f"Wins/draws/losses in {_games(report)}", *align(rows)]
+
+
+def _games(report: Report) -> str:
+    openings = f", from {_count(report['openings'], 'opening')}," if report["openings"] else ""
+    return f"{_count(report['games'], 'game')}{openings} against {report['opponent_description']}"
+
+
+def _ratings(report: Report) -> list[str]:
+    rows = [["", "score", "Elo", "95% interval", ""]]
+    for name in (*_judged(report), "control"):
+        low, high = report[name]["elo_interval"]
+        verdict = "stronger" if (low or 0) > 0 else "weaker" if (high or 0) < 0 else "no clear difference"
+        rows.append([_label(report, name), f"{report[name]['score']:.1%}", *_elo(report[name]), verdict])
+    return align(rows, left=(0, 4))
+
+
+def _elo(result: Report) -> tuple[str, str]:
+    """The difference and its interval. After a sweep, only one end of it is known."""
+    elo, low, high = (None if x is None else f"{round(x):+}" for x in (result["elo"], *result["elo_interval"]))
+    interval = f"{low} to {high}" if low and high else f"above {low}" if low else f"below {high}"
+    return elo or "sweep", interval
 
 
 def _verdicts(report: Report) -> list[str]:
     lines = []
-    for name in _PLAYERS[: 2 if report["sims"] else 1]:
+    for name in _judged(report):
         result, who = report[name], "The network alone" if name == "network" else "With search it"
         if defeat := result.get("beaten_by"):
             side = report["sides"][defeat["side"] == "second"]
@@ -77,19 +99,26 @@ def _positions(report: Report) -> list[str]:
     files = report["positions"]["files"]
     names = [Path(file["file"]).name for file in files]
     names = names if len(set(names)) == len(names) else [file["file"] for file in files]
-    rows = [["", "positions", "mistakes alone", "with search", "right sign alone", "with search"]]
+    searched = ["with search"] if report["sims"] else []
+    rows = [["", "positions", "mistakes alone", *searched, "right sign alone", *searched]]
     for name, file in zip([*names, "mean"], [*files, report["positions"]["mean"]], strict=True):
-        shares = [_percent(file[player][m]) for m in ("mistake_rate", "right_sign") for player in _PLAYERS[:2]]
+        shares = [_percent(file[player][m]) for m in ("mistake_rate", "right_sign") for player in _judged(report)]
         rows.append([name, f"{file['count']:,}" if "count" in file else "", *shares])
-    return [f"The network alone, and with {report['sims']:,} simulations", *_table(rows)]
+    title = "The network alone" + (f", and with {_count(report['sims'], 'simulation')}" if searched else "")
+    return [title, *align(rows)]
+
+
+def _judged(report: Report) -> tuple[str, ...]:
+    return ("network", "search") if report["sims"] else ("network",)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _label(report: Report, name: str) -> str:
-    return {
-        "network": "network alone",
-        "search": f"network, {report['sims']:,} simulations",
-        "control": f"untrained, {report['sims']:,} simulations",
-    }[name]
+    who = "untrained" if name == "control" else "network"
+    return f"{who}, {_count(report['sims'], 'simulation')}" if report["sims"] and name != "network" else f"{who} alone"
 
 
 def _tally(result: Report) -> str:
@@ -103,13 +132,3 @@ def _proof(result: Report) -> tuple[str, str]:
 
 def _percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.2%}"
-
-
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(
-            [row[0].ljust(widths[0]), *(cell.rjust(width) for cell, width in zip(row[1:], widths[1:], strict=True))]
-        )
-        for row in rows
-    ]

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from envs.batches import random_actions
-from envs.game import ONGOING, Array, HasLookahead
+from envs.game import Array
 from envs.positions import Position
 from rl.exact import Solver
+from rl.judge.openings import sensible_moves
 
 NODES_PER_POSITION = 40_000
 _CANDIDATES = 64
@@ -28,7 +29,7 @@ class Suite:
     def grade(
         self, moves: Array, values: Array, on_progress: Callable[[float], None] = lambda s: None
     ) -> dict[str, Any]:
-        """How a player's `moves` and `values` did. A drawn position has no sign to get right, and is left out of that."""
+        """How a player's `moves` and `values` did. A drawn position has no sign, so it is not in `right_sign`."""
         rows = np.arange(len(moves))
         missing = np.flatnonzero(np.isnan(self.move_values[rows, moves]))
         for done, row in enumerate(missing):
@@ -59,6 +60,8 @@ def generate_suite(solver: Solver, count: int) -> Suite | None:
 
     They are the same for every run of a game. None if the game is too hard for that.
     """
+    if solver.is_general:
+        return None
     game, random = solver.game, np.random.default_rng(0)
     found: dict[int, tuple[Array, Array]] = {}
     for _ in range(-(-4 * count // _CANDIDATES)):
@@ -66,7 +69,7 @@ def generate_suite(solver: Solver, count: int) -> Suite | None:
         for row, key in enumerate(game.keys(states).tolist()):
             state = states[row : row + 1]
             values = solver.move_values(state, NODES_PER_POSITION)[0]
-            if len(set(values[_sensible(solver, state)[0] & ~np.isnan(values)])) > 1:
+            if len(set(values[sensible_moves(game, state)[0] & ~np.isnan(values)])) > 1:
                 found[key] = state, values
         if len(found) >= count or len(found) == before:
             break
@@ -76,21 +79,13 @@ def generate_suite(solver: Solver, count: int) -> Suite | None:
     return Suite(solver, np.concatenate(states), np.nanmax(move_values, axis=1), np.array(move_values))
 
 
-def _sensible(solver: Solver, states: Array) -> Array:
-    """The legal moves, less those that the game can see lose at once. None where it can see how the game ends."""
-    if not isinstance(solver.game, HasLookahead):
-        return solver.game.legal(states)
-    moves, verdicts = solver.game.lookahead(states)
-    return moves & (verdicts == ONGOING)[:, None]
-
-
 def _middle_games(solver: Solver, random: np.random.Generator) -> Array:
     """From each of some random games, a position in the later half of those that the look-ahead leaves open."""
     game = solver.game
     states, rows = game.initial(_CANDIDATES), np.arange(_CANDIDATES)
     histories: list[list[Array]] = [[] for _ in rows]
     while len(rows):
-        moves = _sensible(solver, states)
+        moves = sensible_moves(game, states)
         going = moves.any(axis=1)
         states, rows = states[going], rows[going]
         for place, row in enumerate(rows):

@@ -8,16 +8,20 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
-from tensorboard.compat.proto.types_pb2 import DT_STRING
+from tensorboard.compat.proto.types_pb2 import DT_FLOAT, DT_STRING
+from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 METRICS_FILE = "metrics.jsonl"
 _EVENTS = "events.out.tfevents."
+_HPARAMS_FILE = f"{_EVENTS}0.hparams"
+"""Its name sorts first, since TensorBoard follows only the last file of a run that is going on."""
 
 
 class Metrics:
@@ -28,7 +32,8 @@ class Metrics:
 
         The old points are cut from the files because TensorBoard's fast loader ignores a request to purge them.
         """
-        earlier = sorted(folder.glob(f"{_EVENTS}*"))
+        self._folder = folder
+        earlier = sorted(path for path in folder.glob(f"{_EVENTS}*") if path.name != _HPARAMS_FILE)
         for path in earlier:
             _cut_events(path, first_iteration)
         _cut_lines(folder / METRICS_FILE, first_iteration)
@@ -63,6 +68,31 @@ class Metrics:
         value.tensor.dtype = DT_STRING
         value.tensor.string_val.append("\n".join(f"    {line}" for line in text.splitlines()).encode(errors="replace"))
         self.summary(iteration, Summary(value=[value]))
+
+    def hparams(self, settings: Mapping[str, Any]) -> None:
+        """List the run, with its flat `settings`, on the HParams page, which adds the last value of every curve.
+
+        TensorBoard keeps the first settings that it reads, and a resumed run may have new ones. So they have a file
+        of their own, which is replaced.
+        """
+        data = HParamsPluginData()
+        for key, setting in settings.items():
+            entry = data.session_start_info.hparams[key]
+            if isinstance(setting, bool):
+                entry.bool_value = setting
+            elif isinstance(setting, int | float):
+                entry.number_value = setting
+            else:
+                entry.string_value = str(setting).encode(errors="replace").decode()
+        value = Summary.Value(tag="_hparams_/session_start_info")
+        value.metadata.plugin_data.plugin_name = "hparams"
+        value.metadata.plugin_data.content = data.SerializeToString()
+        value.tensor.dtype = DT_FLOAT
+        value.tensor.tensor_shape.dim.add(size=0)
+        with open(self._folder / _HPARAMS_FILE, "wb") as file:
+            for event in (Event(file_version="brain.Event:2"), Event(summary=Summary(value=[value]))):
+                event.wall_time = time.time()
+                RecordWriter(file).write(event.SerializeToString())
 
     def summary(self, iteration: int, summary: Summary) -> None:
         self._write(Event(step=iteration, summary=summary))

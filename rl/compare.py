@@ -1,0 +1,49 @@
+"""Compare runs. Those that differ only in their seed are a group, and each group's result has a 95% interval.
+
+examples:
+  python -m rl.compare runs
+  python -m rl.compare runs/sweep --metric loss/total --csv sweep.csv
+  python -m rl.compare runs/connect4_* --png curves.png --against seconds
+"""
+
+from rl import cli
+
+COUNTERS = ("simulations", "seconds", "cpu_seconds", "games", "iteration")
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = cli.make_parser("rl.compare", __doc__)
+    parser.add_argument("runs", nargs="+", metavar="RUN", help="a run folder, or a folder with runs in it")
+    parser.add_argument("--metric", metavar="NAME", help="any name in metrics.jsonl (default: the judge's result)")
+    parser.add_argument("--csv", metavar="FILE", help="write a row per run")
+    parser.add_argument("--png", metavar="FILE", help="draw the curves")
+    parser.add_argument("--against", choices=COUNTERS, help="what they are drawn against (default: simulations)")
+    args = parser.parse_args(argv)
+
+    with cli.quick_imports():
+        from rl.experiments.groups import compare
+        from rl.experiments.runs import choose_metric, read_runs
+        from rl.experiments.sheet import write_csv
+        from rl.experiments.text import describe
+        from rl.outputs import output_path
+
+    sheet, picture = (None if name is None else output_path(name) for name in (args.csv, args.png))
+    if picture:
+        cli.require("matplotlib", "plot")
+    runs = read_runs(args.runs)
+    metric = choose_metric(runs, args.metric)
+    against = args.against or next(name for name in COUNTERS if all(name in run.last for run in runs))
+    groups = compare(runs, metric)
+    print(describe(groups, metric, against), flush=True)
+    if sheet:
+        write_csv(sheet, groups, metric)
+        cli.say(f"Wrote {sheet}")
+    if picture:
+        from rl.experiments.plot import write_png
+
+        write_png(picture, groups, metric, against)
+        cli.say(f"Wrote {picture}")
+
+
+if __name__ == "__main__":
+    cli.run_command(main)

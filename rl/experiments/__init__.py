@@ -1,0 +1,1 @@
+"""Comparing runs over their seeds, from `config.toml` and `metrics.jsonl` alone."""

@@ -1,0 +1,47 @@
+"""Student's interval and Welch's test, for the few seeds that an experiment has."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from statistics import fmean, variance
+
+import numpy as np
+
+RISK = 0.05
+"""How often an interval may miss, and how often equal groups may be called different."""
+
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(200)
+
+
+def two_sided_p(t: float, degrees: float) -> float:
+    """The chance that Student's t is further from 0 than `t`. SciPy has this too, but is not a dependency."""
+    # With t = sqrt(degrees) * tan(angle), the density is cos(angle) ** (degrees - 1), up to a right angle.
+    start = math.atan(abs(t) / math.sqrt(degrees))
+    half = (math.pi / 2 - start) / 2
+    area = half * float(_WEIGHTS @ np.cos(start + half * (_NODES + 1)) ** (degrees - 1))
+    return min(1.0, 2 * area * math.exp(math.lgamma((degrees + 1) / 2) - math.lgamma(degrees / 2)) / math.sqrt(math.pi))
+
+
+@cache
+def standard_errors(seeds: int) -> float:
+    """How many of them the interval for the mean of `seeds` values, two or more, reaches on each side."""
+    low, high = 0.0, 20.0
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if two_sided_p(middle, seeds - 1) > RISK else (low, middle)
+    return high
+
+
+def half_width(values: Sequence[float]) -> float | None:
+    """Of the 95% interval for the mean. One value has none."""
+    return standard_errors(len(values)) * math.sqrt(variance(values) / len(values)) if len(values) > 1 else None
+
+
+def difference_p(first: Sequence[float], second: Sequence[float]) -> float:
+    """How often two groups with one true mean would be this far apart. Each needs two values or more."""
+    gap, spreads = fmean(first) - fmean(second), [variance(group) / len(group) for group in (first, second)]
+    if not any(spreads):  # Welch would be certain, so take the chance that shuffling the seeds sorts them this well
+        return 1.0 if first[0] == second[0] else 2 / math.comb(len(first) + len(second), len(first))
+    share = spreads[0] / sum(spreads)
+    degrees = 1 / (share**2 / (len(first) - 1) + (1 - share) ** 2 / (len(second) - 1))
+    return two_sided_p(gap / math.sqrt(sum(spreads)), degrees)

@@ -1,0 +1,131 @@
+"""Finding the runs to compare, and reading their settings and curves."""
+
+import glob
+import json
+import math
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from envs.errors import UserError
+from envs.text import read_text
+from rl.cli import say, suggest
+from rl.config import Config
+from rl.settings import RunSettings, build, flatten, read_toml
+from rl.store.folders import CONFIG_FILE, RUNS
+from rl.store.metrics import METRICS_FILE
+
+MAX_RUNS = 10_000
+MAX_METRICS_BYTES = 2**30
+
+RESULTS = (
+    "minimax/optimal_share",
+    "ladder/elo",
+    "minimax/mistake_rate",
+    "search/expansions_share",
+    "error/held_out",
+    "loss/total",
+)
+"""What a run's result is, if the user does not say: the first of these that the runs recorded."""
+
+Row = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    seed: int
+    settings: dict[str, Any]
+    """Flat, and without the seed."""
+    last: Row
+    """The last line of `metrics.jsonl`."""
+    progress: float
+    """The share of its budget that it has spent."""
+
+    @property
+    def finished(self) -> bool:
+        return self.progress >= 1
+
+    def rows(self, metric: str) -> list[Row]:
+        """The lines that record `metric`, oldest first."""
+        quoted = json.dumps(metric)
+        rows = (_parse(line) for line in _lines(self.folder) if quoted in line)
+        return [row for row in rows if metric in row]
+
+
+def read_runs(names: Iterable[str]) -> list[Run]:
+    """A name is a run folder, a folder with runs below it, or a pattern. A run that cannot be read is passed over."""
+    folders = {folder.resolve(): folder for name in names for folder in _folders(name)}
+    if len(folders) > MAX_RUNS:
+        raise UserError(f"these are {len(folders):,} runs, and the limit is {MAX_RUNS:,}")
+    runs = []
+    for folder in folders.values():
+        try:
+            runs.append(_read_run(folder))
+        except UserError as error:
+            say(f"warning: passing over {folder}: {error}")
+    if not runs:
+        raise UserError(f"there is no run to compare. A run is a folder with {CONFIG_FILE} and {METRICS_FILE}.")
+    return runs
+
+
+def choose_metric(runs: Sequence[Run], asked: str | None) -> str:
+    """`asked` may leave out the part before the slash, where that leaves no doubt."""
+    for metric in RESULTS if asked is None else [asked]:
+        if any(metric in run.last for run in runs):
+            return metric
+    known = sorted({metric for run in runs for line in _lines(run.folder) for metric in _parse(line)})
+    for metric in RESULTS if asked is None else [asked]:
+        if len(fitting := [name for name in known if metric in (name, name.partition("/")[2])]) == 1:
+            return fitting[0]
+    cause = "choose a --metric." if asked is None else f"no run has the metric {asked[:80]!r}.{suggest(asked, known)}"
+    raise UserError(f"{cause} These runs have: {', '.join(known)}")
+
+
+def _folders(name: str) -> Iterator[Path]:
+    # PowerShell and cmd hand patterns over as they were typed.
+    paths = [path for path in (Path(name).expanduser(), RUNS / name) if name and os.path.exists(path)][:1]
+    paths = paths or [Path(match) for match in sorted(glob.glob(os.path.expanduser(name)))]
+    if not paths:
+        raise UserError(f"there is no run at {name}")
+    for path in paths:
+        own = next((folder for folder in (path, *path.parents[:2]) if (folder / METRICS_FILE).is_file()), None)
+        if below := sorted(file.parent for file in path.rglob(METRICS_FILE)):
+            yield from below
+        elif own is not None:  # one of its checkpoints, say
+            yield own
+        else:
+            say(f"warning: passing over {path}: it is not a run, and holds none")
+
+
+def _read_run(folder: Path) -> Run:
+    settings = read_toml(folder / CONFIG_FILE)
+    budget = build(RunSettings, {key: settings[key] for key in ("seed", "iterations", "minutes") if key in settings})
+    if "game" in settings:
+        with suppress(UserError):  # a run from before a setting existed means its default
+            settings = flatten(build(Config, settings).model_dump())
+    last = next(filter(None, map(_parse, reversed(_lines(folder)))), None)
+    if last is None:
+        raise UserError(f"its {METRICS_FILE} holds no iteration")
+    progress = budget.progress(int(last["iteration"]), last.get("seconds", 0))
+    return Run(folder, budget.seed, {key: value for key, value in settings.items() if key != "seed"}, last, progress)
+
+
+def _lines(folder: Path) -> list[str]:
+    return read_text(folder / METRICS_FILE, MAX_METRICS_BYTES).split("\n")
+
+
+def _parse(line: str) -> Row:
+    """A line's finite numbers. None of a line that is cut short, as that of a run that is training or killed may be."""
+    try:
+        row = {
+            key: float(value)
+            for key, value in json.loads(line).items()
+            if isinstance(value, int | float) and math.isfinite(value)
+        }
+    except (ValueError, AttributeError, OverflowError, RecursionError):
+        return {}
+    return row if "iteration" in row else {}

@@ -1,0 +1,80 @@
+"""One player's match against an opponent, with the proof of how good it is where the game is small enough."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from envs.game import Game, InARow, for_mover
+from envs.positions import format_moves
+from rl.exact import Solver, enumerate_positions
+from rl.judge.elo import rate_match
+from rl.judge.exhaustive import Examiner
+from rl.judge.match import Match, play_match
+from rl.judge.openings import make_openings
+from rl.judge.opponents import Opponent
+from rl.judge.players import SearchPlayer, each_position_once
+
+
+class Arena:
+    """Every player that it judges gets the same openings, and an opponent that begins with the same seed."""
+
+    def __init__(self, solver: Solver, opponent: Opponent, games: int, seed: int) -> None:
+        self.game, self.opponent, self.games, self.seed = solver.game, opponent, games, seed
+        table = solver.table if solver.table or solver.is_general else enumerate_positions(self.game)
+        self.examiner = None if table is None else Examiner(table)
+        self.openings = None
+        if not opponent.from_start:
+            # Openings that give nothing away, where that is known, so that a perfect player is never handed a loss.
+            fair = None if self.examiner is None else self.examiner.optimal_moves
+            self.openings = make_openings(self.game, -(-games // 2), np.random.default_rng([seed, 1]), fair)
+        self.facts: dict[str, Any] = {
+            "opponent": opponent.name,
+            "opponent_description": opponent.description,
+            "exact": opponent.exact,
+            "sides": _sides(self.game),
+            "games": games,
+            "openings": 0 if self.openings is None else len(self.openings),
+        }
+        if self.examiner is not None:
+            self.facts["unfinished_positions"] = len(self.examiner.states)
+        if table is not None or opponent.exact:
+            start = self.game.initial(1)
+            value = table.values[:1] if table else solver.values(start)
+            self.facts["game_value"] = int(for_mover(self.game, start, value)[0])
+
+    def judge(self, searching: SearchPlayer, on_progress: Callable[[float], None]) -> tuple[dict[str, Any], Match]:
+        """The player's part of a report, and its games."""
+        player, proof = each_position_once(searching), dict[str, Any]()
+        if self.examiner is not None:
+            parts = []
+            for result in searching.search(self.examiner.states):
+                parts.append(result.moves)
+                on_progress(sum(map(len, parts)) / len(self.examiner.states))
+            moves = np.concatenate(parts)
+            player, defeat = self.examiner.as_player(moves), self.examiner.find_defeat(moves)
+            proof = {"optimal_share": self.examiner.optimal_share(moves), "unbeatable": defeat is None}
+            if defeat is not None:
+                side, line = ("first", "second")[defeat.side], format_moves(self.game, defeat.moves)
+                proof["beaten_by"] = {"side": side, "moves": line, "result": defeat.result}
+        is_run = self.opponent.alone is not None
+        opponent = (None if searching.rule.simulations else self.opponent.alone) or self.opponent.play
+        random = np.random.default_rng(self.seed)
+        match = play_match(self.game, player, opponent, self.games, random, on_progress, self.openings)
+        # Neither network uses chance, so an opening that comes round again gives the same two games.
+        rating = rate_match(match.results, self.facts["openings"] if is_run else np.inf)
+        return match.summary() | rating | proof, match
+
+
+def games_as_text(game: Game, match: Match) -> str:
+    """A positions file. A finished game is not a position, so each line's last move is in its comment."""
+    lines = [f"# {game.name}: a game per line, up to its last move"]
+    for side, result, padded in zip(match.sides, match.results, match.moves, strict=True):
+        *moves, last = padded[padded >= 0].tolist()
+        ending = ("drew", "won", "lost")[result]
+        lines.append(f"{format_moves(game, moves)}  # last move {last + 1}; {ending} as {_sides(game)[side]}")
+    return "\n".join(lines) + "\n"
+
+
+def _sides(game: Game) -> list[str]:
+    return ["X", "O"] if isinstance(game, InARow) else ["first", "second"]

@@ -1,0 +1,18 @@
+"""Files that a command is asked to write."""
+
+import os
+from pathlib import Path
+
+from envs.errors import UserError
+
+
+def output_path(name: str | Path) -> Path:
+    """Refuses a file that cannot be written now, before the work is done."""
+    path = Path(name).expanduser()
+    if os.path.isdir(path):
+        raise UserError(f"cannot write {path}: it is a folder")
+    if not os.path.isdir(path.parent):
+        raise UserError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
+        raise UserError(f"cannot write {path}: permission denied")
+    return path
