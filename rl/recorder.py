@@ -72,7 +72,7 @@ class Recorder:
     def _log(self, scalars: dict[str, float]) -> None:
         last, seconds = self.progress >= 1, self.counters["seconds"]
         if self.monitor and (last or self.monitor.is_due(self.iteration, seconds)):
-            scalars = scalars | self.monitor.measure(self.iteration, seconds)
+            scalars = scalars | self.monitor.measure(self.iteration)
         picture_every = max(self.config.judge.every, self.config.checkpoints.snapshot_every)
         if self.monitor and (last or self.iteration % picture_every == 0):
             self.run.metrics.image(self.iteration, "opening_policy", self.monitor.opening_picture())

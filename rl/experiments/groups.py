@@ -14,7 +14,7 @@ from rl.experiments.runs import Row, Run
 MOST_IN_A_LABEL = 3
 """Groups that differ in more settings than this are named after their runs."""
 
-_LOWER_IS_BETTER = re.compile(r"^loss/|error|mistake_rate|loss_rate|cost_ratio|expansions|seconds$|judging_share")
+_LOWER_IS_BETTER = re.compile(r"^loss/|error|mistake_rate|loss_rate|cost_ratio|expansions|seconds$")
 _HIGHER_IS_BETTER = re.compile(r"optimal_share|win_rate|/elo$|per_second$|^minimax/draw_rate")
 
 

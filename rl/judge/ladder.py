@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from envs.game import Game
+from envs.game import Game, HasLookahead
 from rl.judge.elo import Pairing, fit_ratings
 from rl.judge.match import Match, play_match
 from rl.judge.openings import make_openings
 from rl.judge.players import Player, greedy_player
 
-RANDOM, GREEDY = 0, 1
-"""The numbers of the fixed players. The rungs follow, oldest first."""
+FIXED_PLAYERS = 2
+"""The random and the greedy player come first in the numbering, and the rungs follow, oldest first."""
 
 RUNGS_PLAYED = 3
 OUTGROWN = 800
@@ -27,6 +27,10 @@ class Ladder:
 
     def __init__(self, game: Game, network: nn.Module, player_of: Callable[[nn.Module], Player], games: int) -> None:
         self.game, self.network, self.player_of, self.games = game, network, player_of, games
+        # An untrained network with a look-ahead sweeps the random player, and sweeps would leave the scale adrift.
+        self._greedy, self._random = (0, 1) if isinstance(game, HasLookahead) else (1, 0)
+        self.zero = "a random player" if self._greedy else "a player that looks one move ahead"
+        """Who is rated 0."""
         self.pairings: list[Pairing] = []
         self.iterations: list[int] = []
         """When each rung was added."""
@@ -35,20 +39,20 @@ class Ladder:
 
     def climb(self, iteration: int, against_random: Match, random: np.random.Generator) -> dict[str, float]:
         """Rate the network as it is now, from every game played so far, and make it the next rung."""
-        number, player = GREEDY + 1 + len(self.iterations), self.player_of(self.network)
+        number, player = FIXED_PLAYERS + len(self.iterations), self.player_of(self.network)
         opponents = {number - back: self.player_of(rung) for back, rung in enumerate(reversed(self._newest), start=1)}
         if self._lead < OUTGROWN:
-            opponents[GREEDY] = greedy_player(self.game)
-        self.pairings.append(Pairing(number, RANDOM, against_random.points, len(against_random.results)))
+            opponents[self._greedy] = greedy_player(self.game)
+        self.pairings.append(Pairing(number, self._random, against_random.points, len(against_random.results)))
         for other, opponent in opponents.items():
             openings = make_openings(self.game, self.games // 2, random)
-            games = self.games if other == GREEDY else 2 * len(openings)
+            games = self.games if other == self._greedy else 2 * len(openings)
             match = play_match(self.game, player, opponent, games, random, openings=openings)
             self.pairings.append(Pairing(number, other, match.points, games))
         self.iterations.append(iteration)
         self._newest.append(copy.deepcopy(self.network))
         ratings, errors = fit_ratings(self.pairings, number + 1)
-        self._lead = float(ratings[-1] - ratings[GREEDY])
+        self._lead = float(ratings[-1] - ratings[self._greedy])
         return {"ladder/elo": float(ratings[-1]), "ladder/elo_error": float(errors[-1])}
 
     def state(self) -> dict[str, Any]:

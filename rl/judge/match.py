@@ -44,7 +44,7 @@ def play_match(
     openings: Array | None = None,
 ) -> Match:
     """`player` is player 0 in the even-numbered games. Each of `openings` in turn begins a pair of games."""
-    sides, results, plies = np.arange(games) % 2, np.zeros(games, np.int8), []
+    sides, results, plies = np.arange(games) % 2, np.zeros(games, np.int8), list[Array]()
     states, rows = game.initial(games), np.arange(games)
     while len(rows):
         actions = np.full(len(rows), -1, np.int64)

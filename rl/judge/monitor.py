@@ -58,13 +58,13 @@ class Monitor:
         affordable = self._seconds + 2 * self._last_cost <= LADDER_SHARE * seconds
         return affordable and iteration >= RUNG_SPACING * self.ladder.iterations[-1]
 
-    def measure(self, iteration: int, seconds: float) -> dict[str, float]:
+    def measure(self, iteration: int) -> dict[str, float]:
         began = time.perf_counter()
         scalars = self._judge(iteration)
         if iteration:  # the first also loads the kernels, before the run's clock starts
             self._last_cost = time.perf_counter() - began
             self._seconds += self._last_cost
-            scalars["speed/judging_share"] = self._seconds / (seconds + self._last_cost)
+            scalars["speed/judging_seconds"] = self._seconds
         return scalars
 
     def state(self) -> dict[str, Any]:
@@ -109,7 +109,7 @@ class Monitor:
             return f"{who} is optimal in {share} positions, and {'can be beaten' if beaten else 'is unbeatable'}."
         if self.ladder is not None:
             elo, error = scalars["ladder/elo"], scalars["ladder/elo_error"]
-            return f"{who} is rated {elo:,.0f} +/- {error:,.0f} Elo, where a random player is 0."
+            return f"{who} is rated {elo:,.0f} +/- {error:,.0f} Elo, where {self.ladder.zero} is 0."
         if self.suite is not None:
             rate, count = scalars["minimax/mistake_rate"], len(self.suite.states)
             return f"{who} makes a mistake in {rate:.1%} of {count:,} generated positions that allow one."

@@ -25,7 +25,7 @@ def make_openings(
     There are `count` of them, or fewer if the first half of the game has no more. `allowed` gives the moves to use.
     """
     states, lines = game.initial(1), np.empty((1, 0), np.int16)
-    found, seen = [], game.keys(states)
+    found, seen = list[Array](), game.keys(states)
     while len(states) and sum(map(len, found)) < count and lines.shape[1] < game.max_moves // 2:
         rows, actions = np.nonzero(sensible_moves(game, states) & (True if allowed is None else allowed(states)))
         some = random.permutation(len(rows))[: 4 * count]

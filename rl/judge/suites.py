@@ -11,7 +11,7 @@ from envs.positions import Position
 from rl.exact import Solver
 from rl.judge.openings import sensible_moves
 
-NODES_PER_POSITION = 40_000
+NODES_PER_POSITION = 20_000
 _CANDIDATES = 64
 
 
@@ -64,7 +64,7 @@ def generate_suite(solver: Solver, count: int) -> Suite | None:
         return None
     game, random = solver.game, np.random.default_rng(0)
     found: dict[int, tuple[Array, Array]] = {}
-    for _ in range(-(-4 * count // _CANDIDATES)):
+    for _ in range(-(-6 * count // _CANDIDATES)):
         states, before = _middle_games(solver, random), len(found)
         for row, key in enumerate(game.keys(states).tolist()):
             state = states[row : row + 1]

@@ -9,7 +9,6 @@ from typing import Any
 from envs.errors import UserError
 from rl.cli import say
 from rl.settings import read_toml
-from rl.store.checkpoint import DamagedCheckpoint, read_checkpoint
 
 RUNS = Path("runs")
 CONFIG_FILE = "config.toml"
@@ -84,6 +83,8 @@ def find_run(
 
 def open_latest(run: Path, kind: str) -> tuple[Path, dict[str, Any]]:
     """A checkpoint file itself, or a run folder's newest whole checkpoint."""
+    from rl.store.checkpoint import read_checkpoint  # here, so that finding runs does not import torch
+
     if not run.is_dir():
         return run, read_checkpoint(run, kind)
     # Of two at one iteration, the snapshot is quicker to open.
@@ -95,6 +96,8 @@ def open_latest(run: Path, kind: str) -> tuple[Path, dict[str, Any]]:
 
 def first_whole(paths: Iterable[Path], kind: str) -> tuple[Path, dict[str, Any]]:
     """Open the first of `paths` that is not damaged, with a warning for each one that is."""
+    from rl.store.checkpoint import DamagedCheckpoint, read_checkpoint
+
     damaged: list[str] = []
     for path in paths:
         try:

@@ -68,6 +68,7 @@ class Run:
                 self._write(SNAPSHOT, 0, {"seconds": 0.0, "weights": self.resumed["weights"]})
             self._metrics = Metrics(self.folder, first)
             self._metrics.text(first, "settings", config)
+            self._metrics.hparams(flatten(self.settings.model_dump()))
         return self._metrics
 
     def save(
