@@ -17,7 +17,8 @@ from envs.text import read_text
 MAX_POSITIONS = 1_000_000
 MAX_LINE_LENGTH = 100_000
 
-_HEADER_WORD = re.compile(r"pos|move|board|state|seq|game|line|score|value", re.IGNORECASE)
+_POSITION_WORD = re.compile(r"pos|move|board|state|seq|game|line|opening", re.IGNORECASE)
+_SCORE_WORD = re.compile(r"score|value", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # Word processors and spreadsheets change dashes, dots and quotes as one types.
 _AS_TYPED = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2014": "-", "\u2026": "...", "\u201c": '"', "\u201d": '"'})
@@ -62,8 +63,7 @@ def parse_position(game: Game, text: str) -> Position:
 def read_positions(game: Game, path: str | Path) -> list[Position]:
     """A position a line, each optionally followed by one score or a score per action (`-` where illegal)."""
     header, lines = _after_header(_content_lines(path))
-    delimiter = next((mark for mark in ";," if mark in header), None)
-    width = header.count(delimiter) + 1 if delimiter else 0
+    delimiter, width = _columns(path, header)
     if not lines:
         raise UserError(f"{path} holds no positions")
 
@@ -95,7 +95,7 @@ def _content_lines(path: str | Path) -> list[tuple[int, str]]:
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         if len(line) > MAX_LINE_LENGTH:
             raise UserError(f"{path}, line {number}: longer than the limit of {MAX_LINE_LENGTH:,} characters")
-        line = line.partition("#")[0].strip()
+        line = re.split(r"(?<!\S)#", line, maxsplit=1)[0].strip()  # within a word, # is a spreadsheet's error
         if line.strip(",; \t"):  # a spreadsheet saves an empty row as its separators
             lines.append((number, line))
         if len(lines) > MAX_POSITIONS:
@@ -110,9 +110,19 @@ def _after_header(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[int, st
         first = re.split(r"[\s,;]", line, maxsplit=1)[0].strip('"')
         if not first[:1].isalpha() or looks_like_board(first):
             break
-        if _HEADER_WORD.search(line):
+        if _POSITION_WORD.search(line) or _SCORE_WORD.search(line):
             header, start = line, row + 1
     return header, lines[start:]
+
+
+def _columns(path: str | Path, header: str) -> tuple[str | None, int]:
+    """The header's delimiter, which is None for white space, and its number of columns."""
+    delimiter = next((mark for mark in ";," if mark in header), None)
+    first, *others = header.split(delimiter) or [""]
+    elsewhere = _SCORE_WORD.search(first) or (delimiter and any(map(_POSITION_WORD.search, others)))
+    if elsewhere and not _POSITION_WORD.search(first):
+        raise UserError(f"{path}: the position must be the first column, but the header is {_quoted(header)}")
+    return delimiter, 1 + len(others)
 
 
 def _split(line: str, delimiter: str | None, width: int) -> list[str]:

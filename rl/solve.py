@@ -30,7 +30,7 @@ from rl.progress import progress_bar
 if TYPE_CHECKING:
     from rl.exact import Solver
 
-LARGE_GAME_NODES = 30_000_000
+LARGE_GAME_NODES = 15_000_000
 """The default limit for a game with no compiled solver and no end in sight: a few seconds."""
 
 VERDICTS = {1: "win", 0: "draw", -1: "loss"}
@@ -137,7 +137,8 @@ def show_position(job: Job, position: Position) -> None:
     print("\nmove  result  score")
     for action in np.flatnonzero(~np.isnan(scores)):
         print(f"{action + 1:4}  {VERDICTS[np.sign(scores[action])]:6}  {scores[action]:5.0f}")
-    print(f"\nBest moves: {', '.join(map(str, _best(scores)))}")
+    keep = f"Moves that keep the {VERDICTS[np.sign(score)]}: {', '.join(map(str, _best(scores)))}"
+    print(f"\n{keep if score >= 0 else 'Every move loses.'}")
 
 
 def show_lines(job: Job, positions: list[Position], states: Array, with_best: bool, as_json: bool) -> None:

@@ -44,6 +44,7 @@ class BitboardSolver:
     def __init__(self, game: ConnectFour | MNK, use_book: bool = True) -> None:
         self._game = game
         self.has_book = use_book and game.name == book.GAME and book.installed()
+        self.within_reach: bool | None
         self._knowledge: tuple[Any, ...]
         if isinstance(game, ConnectFour):
             self._knowledge = (connect4.rules_of(game), None, connect4.cell_weights(game))

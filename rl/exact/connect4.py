@@ -9,6 +9,11 @@ from envs.connect4 import ConnectFour, winning_cells
 from envs.game import Array
 from envs.jit import kernel, popcount
 
+_TALLEST_WITHIN_REACH = {1: 63, 2: 20, 3: 12, 4: 8, 5: 7, 6: 6, 7: 5, 8: 4, 9: 3, 10: 2} | dict.fromkeys(
+    range(11, 21), 1
+)
+"""Rows, by columns."""
+
 
 class Rules(NamedTuple):
     bottom: np.uint64
@@ -33,7 +38,8 @@ def cell_weights(game: ConnectFour) -> Array:
 
 
 def within_reach(game: ConnectFour) -> bool:
-    return game.max_moves <= 32 or game.columns < 4
+    """Whether every first move is solved within about ten seconds, with no book."""
+    return game.rows <= _TALLEST_WITHIN_REACH.get(game.columns, 0)
 
 
 @kernel

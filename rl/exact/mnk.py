@@ -17,8 +17,9 @@ def lines_of(game: MNK) -> Array:
     return (1 << game.lines).sum(axis=1).astype(np.uint64)
 
 
-def within_reach(game: MNK) -> bool:
-    return game.max_moves <= 25
+def within_reach(game: MNK) -> bool | None:
+    """True if every first move is solved in a few seconds, or None if only trying will tell."""
+    return True if game.max_moves <= 25 else None
 
 
 @kernel

@@ -20,7 +20,7 @@ from rl.exact.table import Table, enumerate_positions
 _TABLE_CELLS = 12
 """Up to this many cells, listing every position is quicker than compiling the bitboard solver."""
 
-_REACH_BUDGET = 5_000_000
+_REACH_BUDGET = 3_000_000
 
 
 class Solver:
@@ -58,10 +58,10 @@ class Solver:
 
     @cached_property
     def within_reach(self) -> bool:
-        """Whether whole games can be played exactly from the start, with a wait of seconds. Answers at once."""
-        if isinstance(self._method, AlphaBeta):
-            return not np.isnan(self.move_scores(self.game.initial(1), _REACH_BUDGET)).all()
-        return isinstance(self._method, Table) or self._method.within_reach
+        """Whether whole games can be played exactly from the start, with waits of seconds. Answers at once."""
+        if isinstance(self._method, BitboardSolver) and self._method.within_reach is not None:
+            return self._method.within_reach
+        return not np.isnan(self.move_scores(self.game.initial(1), _REACH_BUDGET)).all()
 
     def require_reach(self) -> None:
         """Raise a `UserError` that offers other opponents, unless the game is `within_reach`."""

@@ -27,7 +27,7 @@ class TreeResult:
 
 
 def read_tree(path: str | Path) -> Tree:
-    text = read_text(path, MAX_BYTES)
+    text = re.sub(r"(?<!\S)(#|//).*", "", read_text(path, MAX_BYTES))
     depth = 0
     for bracket in re.finditer(r"[][{}]", text):
         depth += 1 if bracket[0] in "[{" else -1

@@ -1,4 +1,4 @@
-"""Check the Connect Four solver against every published answer. All of it takes about ten minutes."""
+"""Check the Connect Four solver against every published answer. All of it takes about a quarter of an hour."""
 
 import argparse
 import sys

@@ -35,7 +35,7 @@ def test_best_lists_slow_wins_too(run):
 def test_a_position_is_shown_with_the_result_of_each_move(run):
     printed = run("--position", "1,", "5,", "2")
     assert "| X | X |   |" in printed and "Player O to move: draw" in printed
-    assert printed.count("loss") == 5 and "Best moves: 3\n" in printed
+    assert printed.count("loss") == 5 and "keep the draw: 3\n" in printed
 
 
 def test_a_file_gets_a_line_per_position_in_order(run, tmp_path):
@@ -62,7 +62,7 @@ def test_minimax_draws_against_itself(run):
 
 
 def test_a_tree_shows_its_value_and_pruned_leaves(run, tmp_path):
-    (tmp_path / "t.json").write_text("[[4,8,5],[9,3,7],[2,4,6]]", encoding="utf-8")
+    (tmp_path / "t.json").write_text("# two moves\n[[4,8,5],[9,3,7],[2,4,6]]", encoding="utf-8")
     assert run("--tree", tmp_path / "t.json", "--json") == [{"value": 4, "pruned": [7, 4, 6]}]
     assert "[[4, 8, 5], [9, 3, (7)], [2, (4), (6)]]" in run("--tree", tmp_path / "t.json")
 

@@ -49,6 +49,7 @@ def test_the_bitboard_solver_agrees_with_alpha_beta_on_boards_that_use_every_bit
         ("mnk:4,4,3", 1),
         ("mnk:4,4,4", 0),
         ("mnk:5,5,4", 0),
+        ("mnk:6,5,3", 1),
     ],
 )
 def test_small_boards_have_their_published_results(spec, value):
