@@ -1,4 +1,5 @@
-"""The move, value and policy of a trained run, for a position or a file of them.
+"""Show what a trained run thinks of a position: the network's prior, the search's visits and value, and minimax's
+verdict on each move, then the line of play that it expects. Values are for the player to move.
 
 examples:
   python -m rl.analyze --position 152
@@ -6,9 +7,16 @@ examples:
   python -m rl.analyze --positions openings.txt --json
 """
 
+from __future__ import annotations
+
 import json
+from typing import TYPE_CHECKING
 
 from rl import cli
+
+if TYPE_CHECKING:
+    from envs.positions import Position
+    from rl.trained import Trained
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -17,34 +25,46 @@ def main(argv: list[str] | None = None) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--position", default="-", metavar="P", help="moves from 1, such as 152 or 1,5,2, or a board")
     source.add_argument("--positions", metavar="FILE", help="a position per line")
-    parser.add_argument("--json", action="store_true", help="a JSON object per position")
+    parser.add_argument("--json", action="store_true", help="a JSON object per position: the move, value and policy")
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
-        import numpy as np
-
         from envs.positions import parse_position, read_positions
         from rl.nets.hardware import torch_threads
         from rl.trained import load_trained
 
-    trained = load_trained(args.run, args.game)
-    game = trained.game
-    positions = read_positions(game, args.positions) if args.positions else [parse_position(game, args.position)]
-    remaining = iter(positions)
+    trained = load_trained(args.run, args.game, args.net)
+    if args.positions is None:
+        positions = [parse_position(trained.game, args.position)]
+    else:
+        positions = read_positions(trained.game, args.positions)
     with torch_threads(1):
-        for result in trained.player(args.sims).search(np.concatenate([p.state for p in positions])):
-            policies = result.by_action(result.policy, game.num_actions)
-            for move, value, policy in zip(
-                result.moves.tolist(), result.value.tolist(), policies.tolist(), strict=True
-            ):
-                position = next(remaining)
-                if args.json:
-                    print(json.dumps({"position": position.text, "move": move + 1, "value": value, "policy": policy}))
-                    continue
-                if not args.positions:
-                    print(game.render(position.state[0]))
-                shares = "  ".join(f"{action + 1}: {p:.0%}" for action, p in enumerate(policy) if p >= 0.005)
-                print(f"{position.text}  move {move + 1}  value {value:+.2f}  policy {shares}")
+        (show_json if args.json else show_tables)(trained, positions, trained.simulations(args.sims))
+
+
+def show_json(trained: Trained, positions: list[Position], simulations: int) -> None:
+    """Searches the positions together, and asks minimax nothing."""
+    import numpy as np
+
+    remaining = iter(positions)
+    for result in trained.player(simulations).search(np.concatenate([position.state for position in positions])):
+        policies = result.by_action(result.policy, trained.game.num_actions)
+        for move, value, policy in zip(result.moves.tolist(), result.value.tolist(), policies.tolist(), strict=True):
+            print(json.dumps({"position": next(remaining).text, "move": move + 1, "value": value, "policy": policy}))
+
+
+def show_tables(trained: Trained, positions: list[Position], simulations: int) -> None:
+    from rl.exact import exact_solver
+    from rl.explain.text import describe, draw_board, mover
+    from rl.explain.thinker import Thinker
+    from rl.explain.verdicts import EFFORTS, move_verdicts
+
+    game, thinker, solver = trained.game, Thinker(trained, simulations), exact_solver(trained.game)
+    for number, position in enumerate(positions):
+        state, gap = position.state, "\n" if number else ""
+        print(f"{gap}Position {' '.join(position.text.split())}, {mover(game, state)} to move")
+        print(draw_board(game, state), end="\n\n", flush=True)
+        print(describe(game, state, thinker.think(state), move_verdicts(solver, state, EFFORTS[-1])), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,54 @@
+"""Play against a trained run, in the terminal or in a browser.
+
+examples:
+  python -m rl.play
+  python -m rl.play --game connect4 --side second --sims 50
+  python -m rl.play --web
+"""
+
+import io
+import sys
+
+from rl import cli
+
+SIDES = ("first", "second")
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = cli.make_parser("rl.play", __doc__)
+    cli.add_player_flags(parser)
+    parser.add_argument("--side", choices=SIDES, default="first", help="yours (default: first)")
+    parser.add_argument("--web", action="store_true", help="serve a page that also shows what the network thinks")
+    ports = cli.whole_number(0, 65_535)
+    parser.add_argument("--port", type=ports, metavar="N", help="for --web (default: 8765, or another if that is busy)")
+    parser.add_argument("--host", metavar="ADDRESS", help="for --web (default: 127.0.0.1, this machine alone)")
+    args = parser.parse_args(argv)
+    if not args.web and (args.port is not None or args.host is not None):
+        parser.error("--port and --host are for --web")
+    if args.web:
+        cli.require("starlette", "web")
+        cli.require("uvicorn", "web")
+
+    with cli.quick_imports():
+        from rl.explain.thinker import Thinker
+        from rl.nets.hardware import torch_threads
+        from rl.terminal_game import TerminalGame
+        from rl.trained import load_trained
+
+    trained = load_trained(args.run, args.game, args.net)
+    simulations = trained.simulations(args.sims)
+    thinker = Thinker(trained, simulations)  # refuses a search that is too large, for the page as well
+    with torch_threads(1):
+        if args.web:
+            from rl.web.answers import Answers
+            from rl.web.server import serve
+
+            serve(Answers(trained, simulations, args.side), args.host or "127.0.0.1", args.port)
+        else:
+            if isinstance(sys.stdin, io.TextIOWrapper):
+                sys.stdin.reconfigure(errors="replace")  # a stray byte is one more mistyped move
+            TerminalGame(thinker, SIDES.index(args.side)).play()
+
+
+if __name__ == "__main__":
+    cli.run_command(main)

@@ -1,0 +1,1 @@
+"""The page for playing, and the server behind it. It needs the `web` extra."""

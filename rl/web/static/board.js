@@ -1,0 +1,93 @@
+// The board: a grid for k-in-a-row games, and for any other its own text with a button per move.
+// Each maker returns draw({position, thought, exact, open}), where `open` says whether the person may move.
+
+import { MARKS, element, percent, setText, verdictWord } from "./elements.js";
+
+export function makeBoard(root, about, play) {
+  return about.board ? gridBoard(root, about.board, play) : textBoard(root, play);
+}
+
+function gridBoard(root, { columns, rows, gravity }, play) {
+  const cells = Array.from({ length: columns * rows }, () => element("span", "cell"));
+  const cellsOf = (move) => (gravity ? Array.from({ length: rows }, (_, row) => row * columns + move - 1) : [move - 1]);
+  const buttons = Array.from({ length: gravity ? columns : cells.length }, (_, index) => {
+    const number = element("span", "number", index + 1);
+    const button = element("button", "", ...cellsOf(index + 1).map((cell) => cells[cell]), number);
+    button.dataset.move = index + 1;
+    button.tabIndex = index ? -1 : 0;
+    button.onclick = () => play(index + 1);
+    button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
+    button.onkeydown = (event) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+      if (!step || event.altKey) return;
+      event.preventDefault();
+      buttons[index + step]?.focus();
+    };
+    return button;
+  });
+  root.classList.add("grid", gravity ? "drop" : "place");
+  root.classList.toggle("dense", columns > 9 || rows > 9);
+  root.style.setProperty("--columns", columns);
+  root.style.setProperty("--rows", rows);
+  root.append(...buttons);
+
+  return ({ position, thought, exact, open }) => {
+    cells.forEach((cell, index) => {
+      const mark = MARKS[position.cells[index] - 1] ?? "";
+      if (cell.dataset.mark !== mark || !mark) cell.replaceChildren(...(mark ? [element("span", "stone")] : []));
+      cell.dataset.mark = mark;
+      cell.classList.toggle("last", position.last.includes(index));
+      cell.classList.toggle("won", position.won.includes(index));
+    });
+    buttons.forEach((button, index) => {
+      const move = index + 1, own = cellsOf(move), legal = position.legal.includes(move);
+      const stones = own.map((cell) => cells[cell].dataset.mark).filter(Boolean).reverse().join(" ") || "empty";
+      const place = `row ${Math.floor(index / columns) + 1}, column ${(index % columns) + 1}`;
+      const label = gravity ? `Column ${move}, from the bottom: ${stones}` : `Cell ${move}, ${place}: ${stones}`;
+      button.setAttribute("aria-label", label);
+      button.setAttribute("aria-disabled", !(open && legal));
+      const option = thought?.options.find((each) => each.move === move);
+      if (legal && option) cells[own.findLast((cell) => !position.cells[cell])].append(hint(option, thought, exact));
+    });
+  };
+}
+
+function hint({ move, prior }, thought, exact) {
+  const chosen = move === thought.move;
+  const verdict = verdictWord(exact?.verdicts[move]) ?? "";
+  const made = element(
+    "span",
+    "hint",
+    element("span", "share", prior === null ? "–" : percent(prior)),
+    element("span", "verdict", chosen ? `★ ${verdict}` : verdict),
+  );
+  made.classList.toggle("faint", !chosen && prior < 0.03);
+  made.style.setProperty("--prior", prior ?? 0);
+  return made;
+}
+
+function textBoard(root, play) {
+  const text = element("pre"), buttons = element("div", "moves");
+  text.tabIndex = 0;
+  root.append(text, buttons);
+  let shown;
+
+  return ({ position, open }) => {
+    setText(text, position.text);
+    if (shown !== position) {
+      const hadFocus = buttons.contains(document.activeElement);
+      buttons.replaceChildren(
+        ...position.legal.map((move) => {
+          const button = element("button", "", move);
+          button.dataset.move = move;
+          button.setAttribute("aria-label", `Move ${move}`);
+          button.onclick = () => play(move);
+          return button;
+        }),
+      );
+      if (hadFocus) (buttons.firstChild ?? text).focus({ preventScroll: true });
+      shown = position;
+    }
+    for (const button of buttons.children) button.setAttribute("aria-disabled", !open);
+  };
+}
