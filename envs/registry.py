@@ -4,10 +4,11 @@ import difflib
 import re
 from typing import Any
 
+from envs.adapters.code import names_code
 from envs.errors import UserError
 from envs.game import Game
 
-FORMS = ("tictactoe", "mnk:COLUMNS,ROWS,K", "connect4", "connect4:COLUMNS,ROWS")
+FORMS = ("tictactoe", "mnk:COLUMNS,ROWS,K", "connect4", "connect4:COLUMNS,ROWS", "openspiel:NAME", "FILE.py:Class")
 
 EXAMPLES = ("tictactoe", "mnk:4,3,3", "mnk:9,8,4", "mnk:15,15,5", "connect4", "connect4:5,4", "connect4:8,7")
 """Games of every built-in kind. The conformance test checks each."""
@@ -25,11 +26,24 @@ _KNOWN_AS = {
 
 
 def make_game(spec: Any) -> Game:
-    """The game that `spec` names, in one of the `FORMS`. A `Game` is given back as it is."""
-    if not isinstance(spec, str):
+    """The game that `spec` names, in one of the `FORMS`. It may also be a user's class or instance, or a `Game`.
+
+    This runs the code that `spec` names, so a name read from a file has to pass `names_code` first.
+    """
+    if is_game(spec):
         return spec
+    if names_code(spec):
+        from envs.adapters.own_game import own_game
+
+        return own_game(spec)
+    if not isinstance(spec, str):
+        raise UserError(f"a game is a name, a class or an instance of one, not {spec!r:.80}")
     kind, colon, arguments = spec.strip().partition(":")
     kind = kind.strip().lower()
+    if kind in ("openspiel", "open_spiel"):
+        from envs.adapters.openspiel import openspiel_game
+
+        return openspiel_game(arguments)
     if kind == "connect4":
         from envs.connect4 import ConnectFour
 
@@ -41,6 +55,11 @@ def make_game(spec: Any) -> Game:
     close = difflib.get_close_matches(re.sub(r"[-_ ]", "", kind[:40]), _KNOWN_AS, n=1)
     suggestion = f" Did you mean {_KNOWN_AS[close[0]]}?" if close else ""
     raise UserError(f"unknown game {spec[:80]!r}.{suggestion} The games are: {', '.join(FORMS)}")
+
+
+def is_game(spec: Any) -> bool:
+    """Whether it is already a `Game`. A user's class has no need of these members."""
+    return not isinstance(spec, type) and all(hasattr(spec, member) for member in ("keys", "max_legal", "name"))
 
 
 def _sizes(spec: str, arguments: str, names: str, example: str) -> list[int]:

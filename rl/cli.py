@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import importlib
 import math
 import os
 import shlex
@@ -10,11 +9,11 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from types import ModuleType
 from typing import NoReturn
 
 from envs.adapters.code import names_code
 from envs.errors import UserError
+from envs.extras import require as require
 
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 256
@@ -47,16 +46,6 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
 def say(message: str) -> None:
     """Tell the user something, on standard error. Control characters from their files cannot drive the terminal."""
     print("".join(c if c.isprintable() or c in "\n\t" else repr(c)[1:-1] for c in message), file=sys.stderr, flush=True)
-
-
-def require(module: str, extra: str) -> ModuleType:
-    """Import a module that comes with one of the project's extras."""
-    try:
-        return importlib.import_module(module)
-    except ImportError:
-        raise UserError(
-            f'this needs {module}, from the "{extra}" extra. In a clone of Nought, run: pip install -e ".[{extra}]"'
-        ) from None
 
 
 @contextmanager

@@ -19,7 +19,7 @@ PRESETS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.
 
 def preset_for(game: Game) -> str:
     if not isinstance(game, InARow):
-        return "default"
+        return "large-game" if getattr(game, "positions", None) is None else "default"
     cells = game.rows * game.columns
     if cells <= 9:
         return "tictactoe"

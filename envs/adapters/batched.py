@@ -1,0 +1,163 @@
+"""A user's class with `batched = True`, whose methods work on arrays of states and so can be compiled."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from envs.adapters.code import describe_failure
+from envs.adapters.rules import BrokenRule
+from envs.adapters.user_class import check_members
+from envs.errors import UserError
+from envs.game import ONGOING, Array, Game, Symmetry
+
+_MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+
+
+def _ask(user: Any, method: str, shape: tuple[int, ...] | None, *arguments: Any) -> Array:
+    """The method's answer, which has to be an array of numbers with this `shape`."""
+    label = f"{type(user).__name__}.{method}"
+    try:
+        answer = np.asarray(getattr(user, method)(*arguments))
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise BrokenRule(f"{label} {describe_failure(error)}") from error
+    if answer.dtype.kind not in "biuf" or not answer.ndim or shape not in (None, answer.shape):
+        wanted = "with a row for each state" if shape is None else f"of shape {shape}"
+        raise BrokenRule(f"{label} gave {answer.dtype} of shape {answer.shape}; it should give numbers {wanted}")
+    return answer
+
+
+class OneAtATime:
+    """The batched class as a plain one, so that the same checks apply. A state is a tuple of numbers."""
+
+    def __init__(self, user: Any) -> None:
+        self.user = user
+        self.num_actions, self.max_moves = check_members(user)
+        self.like = _ask(user, "initial", None, 1)
+
+    def initial(self) -> tuple[Any, ...]:
+        return tuple(_ask(self.user, "initial", (1, *self.like.shape[1:]), 1).ravel().tolist())
+
+    def step(self, state: tuple[Any, ...], action: int) -> tuple[Any, ...]:
+        after = self._one("step", self.like.shape, state, np.array([action], np.int64))
+        if after.dtype != self.like.dtype:
+            raise BrokenRule(f"{type(self.user).__name__}.step gave {after.dtype}, but initial {self.like.dtype}")
+        return tuple(after.ravel().tolist())
+
+    def to_play(self, state: tuple[Any, ...]) -> Any:
+        return self._one("to_play", (1,), state)[0]
+
+    def legal(self, state: tuple[Any, ...]) -> Array:
+        return np.flatnonzero(self._one("legal", (1, self.num_actions), state))
+
+    def outcome(self, state: tuple[Any, ...]) -> Any:
+        outcome = self._one("outcome", (1,), state).item()
+        if outcome not in (1, 0, -1, ONGOING):
+            rule = f"it should be {ONGOING} until the end, and then 1, 0 or -1 for player 0"
+            raise BrokenRule(f"{type(self.user).__name__}.outcome gave {outcome}, which is out of range; {rule}")
+        return None if outcome == ONGOING else outcome
+
+    def observe(self, state: tuple[Any, ...]) -> Array:
+        return self._one("observe", None, state)[0]
+
+    def _one(self, method: str, shape: tuple[int, ...] | None, state: tuple[Any, ...], *more: Array) -> Array:
+        states = np.array(state, self.like.dtype).reshape(self.like.shape)
+        answer = _ask(self.user, method, shape, states, *more)
+        if tuple(states.ravel().tolist()) != state:
+            raise BrokenRule(f"{type(self.user).__name__}.{method} changed (mutated) its states. Work on a copy.")
+        return answer
+
+
+class BatchedGame:
+    """A state is `[words]` uint64: the number of moves (0 unless `counted`), then the bytes of the user's row."""
+
+    def __init__(
+        self, name: str, user: Any, symmetries: Sequence[Symmetry], counted: bool, positions: int | None = None
+    ) -> None:
+        self.name, self.user, self.symmetries, self.counted, self.positions = name, user, symmetries, counted, positions
+        self.num_actions, self.max_moves = check_members(user)
+        self.max_legal = self.num_actions
+        self._like = _ask(user, "initial", None, 1)
+        self._seen = _ask(user, "observe", None, self._like)
+        self.observation_shape = self._seen.shape[1:] or (1,)
+        self._start = self._pack(self._like, 0)
+
+    def initial(self, count: int) -> Array:
+        return self._start.repeat(count, axis=0)
+
+    def step(self, states: Array, actions: Array) -> Array:
+        return self._pack(self._ask("step", self._like.shape[1:], states, actions), states[:, 0] + self.counted)
+
+    def legal(self, states: Array) -> Array:
+        ongoing = self.outcome(states) == ONGOING
+        mask = np.zeros((len(states), self.num_actions), np.bool_)
+        mask[ongoing] = self._ask("legal", mask.shape[1:], states[ongoing])
+        if not np.array_equal(mask.any(axis=1), ongoing):
+            raise UserError(f"{type(self.user).__name__}.legal gave no legal move in an unfinished game")
+        return mask
+
+    def to_play(self, states: Array) -> Array:
+        return (self._ask("to_play", (), states) == 1).astype(np.int8)
+
+    def outcome(self, states: Array) -> Array:
+        outcomes = self._ask("outcome", (), states).astype(np.int8)
+        return np.where((outcomes == ONGOING) & (states[:, 0] >= self.max_moves), np.int8(0), outcomes)
+
+    def observe(self, states: Array) -> Array:
+        dtype = np.uint8 if self._seen.dtype in (np.bool_, np.uint8) else np.float32
+        seen = self._ask("observe", self._seen.shape[1:], states)
+        return np.array(seen, dtype, order="C").reshape(len(states), *self.observation_shape)
+
+    def keys(self, states: Array) -> Array:
+        """SplitMix64's finaliser, after each word."""
+        keys = np.ones(len(states), np.uint64)
+        for word in states.T:
+            keys ^= word
+            keys = (keys ^ (keys >> np.uint64(30))) * _MIX[0]
+            keys = (keys ^ (keys >> np.uint64(27))) * _MIX[1]
+            keys ^= keys >> np.uint64(31)
+        return keys
+
+    def render(self, state: Array) -> str:
+        row = self._unpack(state[None])[0]
+        try:
+            return str(getattr(self.user, "render", str)(row))
+        except Exception as error:
+            raise UserError(f"{type(self.user).__name__}.render {describe_failure(error)}") from error
+
+    def state_of(self, state: Any, moves: int = 0) -> Array:
+        """The batch of one for a row of the user's own kind, after `moves` moves."""
+        return self._pack(np.reshape(state, self._like.shape), moves * self.counted)
+
+    def _ask(self, method: str, shape: tuple[int, ...], states: Array, *more: Array) -> Array:
+        if not len(states):
+            return np.zeros((0, *shape))
+        return _ask(self.user, method, (len(states), *shape), self._unpack(states), *more)
+
+    def _pack(self, rows: Array, moves: Array | int) -> Array:
+        size = self._like.nbytes
+        states = np.zeros((len(rows), 1 + -(-size // 8)), np.uint64)
+        states[:, 0] = moves
+        flat = np.ascontiguousarray(rows, self._like.dtype).reshape(len(rows), self._like.size)
+        states.view(np.uint8)[:, 8 : 8 + size] = flat.view(np.uint8)
+        return states
+
+    def _unpack(self, states: Array) -> Array:
+        own = np.ascontiguousarray(states).view(np.uint8)[:, 8 : 8 + self._like.nbytes].copy()
+        return own.view(self._like.dtype).reshape(len(states), *self._like.shape[1:])
+
+
+def check_batches(game: Game, alone: Game, lines: Sequence[Sequence[int]]) -> None:
+    """The `lines` played as one batch have to give the answers that they give in `alone`, one state at a time."""
+    together, apart = game.initial(len(lines)), alone.initial(len(lines))
+    for ply in range(max(map(len, lines))):
+        going = [row for row, line in enumerate(lines) if len(line) > ply]
+        lines, actions = [lines[row] for row in going], np.array([lines[row][ply] for row in going], np.int64)
+        together, apart = game.step(together[going], actions), alone.step(apart[going], actions)
+        for method in ("outcome", "legal", "observe"):
+            differs = getattr(game, method)(together) != getattr(alone, method)(apart)
+            for row in np.argwhere(differs)[:1, 0]:
+                problem = f"step or {method} of {game.name} gives one answer for a state alone and another in a batch"
+                raise BrokenRule(problem).after(lines[row][: ply + 1])

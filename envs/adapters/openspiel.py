@@ -1,0 +1,164 @@
+"""OpenSpiel's games as a `Game`."""
+
+import difflib
+import math
+import os
+import sys
+import threading
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from envs.adapters.checks import identity_symmetry, random_games
+from envs.adapters.remembered import RememberedGame
+from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, MAX_OBSERVATION
+from envs.adapters.survey import looks_large, survey
+from envs.errors import UserError
+from envs.extras import require
+from envs.game import ONGOING, Game
+
+HISTORY_FREE = (
+    *("amazons", "breakthrough", "clobber", "connect_four", "dots_and_boxes", "gomoku", "havannah", "hex", "mancala"),
+    *("mnk", "nim", "othello", "pentago", "tic_tac_toe", "twixt", "ultimate_tic_tac_toe", "y"),
+)
+"""Games in which no position repeats and the past does not matter, so that transpositions are one position.
+
+OpenSpiel has no way to ask this. In any other game a state is its whole history, which is slower and always right.
+"""
+
+
+class OpenSpielRules:
+    """Player 0 is whoever moves first, which in OpenSpiel's chess is its player 1."""
+
+    def __init__(self, game: Any) -> None:
+        self.game = game
+        self.num_actions, self.history_free = game.num_distinct_actions(), game.get_type().short_name in HISTORY_FREE
+        self.max_moves = min(game.max_game_length() + 1, MAX_MOVES)  # the stated length can leave out a swap move
+        self.first = max(0, game.new_initial_state().current_player())
+        shape = game.observation_tensor_shape()
+        self.observation_shape = (shape[0] + 1, *shape[1:]) if len(shape) == 3 else (math.prod(shape) + 1,)
+        added = math.prod(self.observation_shape) - math.prod(shape)
+        self._marks = [np.full(added, player, np.float32).tobytes() for player in (0, 1)]
+        # Ten times as fast as `observation_tensor`, but it fills one buffer, which threads must take turns with.
+        self._observer = require("open_spiel.python.observation", "games").make_observation(game)
+        self._turns = threading.Lock()
+        self._size = 400 + 2 * math.prod(shape)
+
+    def initial(self) -> Any:
+        return self.game.new_initial_state()
+
+    def step(self, state: Any, action: int) -> Any:
+        return state.child(action)
+
+    def identity(self, state: Any) -> bytes:
+        if self.history_free:  # the text may leave out a choice that only the legal actions show
+            return f"{state.current_player()}{state}".encode() + array("h", state.legal_actions()).tobytes()
+        return array("h", state.history()).tobytes()
+
+    def size(self, state: Any, identity: bytes) -> int:
+        return self._size + len(identity) * (2 if self.history_free else 32)
+
+    def describe(self, state: Any) -> tuple[int, int, Sequence[int]]:
+        if (player := state.current_player()) >= 0:
+            return player ^ self.first, ONGOING, state.legal_actions()
+        return 0, self._sign(state.returns()), ()
+
+    def observe(self, state: Any) -> bytes:
+        player = player if (player := state.current_player()) >= 0 else self.first
+        with self._turns:
+            self._observer.set_from(state, player)
+            return self._observer.tensor.tobytes() + self._marks[player ^ self.first]
+
+    def render(self, state: Any) -> str:
+        return str(state).rstrip("\n")
+
+    def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
+        state = state.clone()
+        legal_actions, apply_action, chance = state.legal_actions, state.apply_action, random.random
+        for _ in range(moves_left):
+            if not (legal := legal_actions()):
+                break
+            apply_action(legal[int(chance() * len(legal))])
+        return self._sign(state.returns()) if state.is_terminal() else 0
+
+    def _sign(self, returns: Sequence[float]) -> int:
+        own, other = returns[self.first], returns[1 - self.first]
+        return (own > other) - (own < other)
+
+
+def openspiel_game(spec: str) -> Game:
+    """`spec` is OpenSpiel's own, such as `breakthrough(rows=6,columns=6)`."""
+    name, game = _load(spec)
+    rules = OpenSpielRules(game)
+    for what, size, most in (
+        ("actions", rules.num_actions, MAX_ACTIONS),
+        ("numbers in an observation", math.prod(rules.observation_shape), MAX_OBSERVATION),
+    ):
+        if size > most:
+            raise UserError(f"{name} has {size:,} {what}; the limit is {most:,}")
+    adapted = RememberedGame(name, rules, [identity_symmetry(rules)], counted=not rules.history_free)
+    if not adapted.legal(adapted.initial(1)).any():
+        raise UserError(f"{name} is over before the first move")
+    if rules.history_free and not looks_large([history for _, history in random_games(rules)]):
+        adapted.positions = survey(adapted).positions
+    return adapted
+
+
+def _load(spec: str) -> tuple[str, Any]:
+    """The game's canonical name and OpenSpiel's object."""
+    pyspiel = require("pyspiel", "games")
+    short, bracket, rest = spec.strip().partition("(")
+    short, types = short.strip().lower(), {kind.short_name: kind for kind in pyspiel.registered_games()}
+    if short not in types:
+        fitting = [name for name, kind in types.items() if kind.default_loadable and not _lacks(pyspiel, kind)]
+        close = difflib.get_close_matches(short[:80], types, n=1)
+        hint = f" Did you mean openspiel:{close[0]}?" if close else ""
+        raise UserError(f"OpenSpiel has no game {short[:80]!r}.{hint} These fit: {', '.join(sorted(fitting))}")
+    try:
+        with _quietly():
+            parameters = pyspiel.game_parameters_from_string(short + bracket + "".join(rest.split()))
+            game = pyspiel.load_game(short, {key: value for key, value in parameters.items() if key != "name"})
+            game.new_initial_state()
+    except (pyspiel.SpielError, ValueError, IndexError, TypeError) as error:
+        if not (lacks := _lacks(pyspiel, types[short])):
+            cause = " ".join(str(error).split())[:400]
+            raise UserError(f"OpenSpiel cannot load {spec[:200]!r}: {cause}") from None
+    else:
+        lacks = _lacks(pyspiel, game.get_type(), game.num_players())
+    if lacks:
+        raise UserError(f"openspiel:{short} cannot be used, because {', and '.join(lacks)}")
+    defaults = types[short].parameter_specification
+    changed = {key: value for key, value in parameters.items() if value != defaults.get(key)}
+    return f"openspiel:{pyspiel.game_parameters_to_string(changed).removesuffix('()')}", game
+
+
+def _lacks(pyspiel: Any, kind: Any, players: int | None = None) -> list[str]:
+    types = pyspiel.GameType
+    two = kind.min_num_players <= 2 <= kind.max_num_players if players is None else players == 2
+    needs = {
+        "it is not for two players": two,
+        "it is not zero-sum": kind.utility in (types.Utility.ZERO_SUM, types.Utility.CONSTANT_SUM),
+        "it is not turn-based (moves are simultaneous)": kind.dynamics == types.Dynamics.SEQUENTIAL,
+        "it lacks perfect information": kind.information == types.Information.PERFECT_INFORMATION,
+        "it has chance": kind.chance_mode == types.ChanceMode.DETERMINISTIC,
+        "it has no observation tensor": kind.provides_observation_tensor,
+    }
+    return [lack for lack, met in needs.items() if not met]
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """OpenSpiel writes each error to the process's standard error, as well as raising it."""
+    sys.stderr.flush()
+    saved = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

@@ -1,0 +1,45 @@
+import numba
+import numpy as np
+
+BOXES = np.array([0b000011000101, 0b000110001010, 0b011000010100, 0b110000101000])  # a bit for each line
+LINES, LEAD, PLAYER = 0, 1, 2
+
+
+@numba.njit(nogil=True)
+def step(states, actions):
+    after = states.copy()
+    for row in range(len(after)):
+        state, line = after[row], 1 << actions[row]
+        state[LINES] |= line
+        closed = 0
+        for box in BOXES:
+            closed += box & line != 0 and box & state[LINES] == box
+        state[LEAD] += -closed if state[PLAYER] else closed
+        state[PLAYER] ^= closed == 0
+    return after
+
+
+class FastDots:
+    """Dots and boxes again. Each method answers for a whole array of states."""
+
+    batched = True
+    num_actions = 12
+
+    def initial(self, count):
+        return np.zeros((count, 3), np.int64)
+
+    def to_play(self, states):
+        return states[:, PLAYER]
+
+    def legal(self, states):  # a mask, [count, num_actions]
+        return states[:, LINES, None] >> np.arange(12) & 1 == 0
+
+    def step(self, states, actions):
+        return step(states, actions)
+
+    def outcome(self, states):  # 2 until the end
+        return np.where(states[:, LINES] == 0xFFF, np.sign(states[:, LEAD]), 2)
+
+    def observe(self, states):
+        own_lead = states[:, LEAD] * (1 - 2 * states[:, PLAYER])
+        return np.hstack([~self.legal(states), own_lead[:, None] == np.arange(-4, 5)])
