@@ -34,8 +34,10 @@ class Game(Protocol):
     max_moves: int
     """No game is longer than this."""
     observation_shape: tuple[int, ...]
-    symmetries: Sequence[Symmetry]
-    """Every symmetry, the identity first."""
+
+    @property
+    def symmetries(self) -> Sequence[Symmetry]:
+        """Every symmetry, the identity first."""
 
     def initial(self, count: int) -> Array:
         """`count` copies of the starting state."""

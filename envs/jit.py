@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 
@@ -15,12 +17,13 @@ def kernel(function: Callable[..., Any] | None = None, /, *, signature: Any = No
     """
 
     def compile_(target: Callable[..., Any]) -> Any:
+        njit: Any = numba.njit
         arguments = () if signature is None else (signature,)
         settings = {"nogil": True, "error_model": "numpy", **options}
         try:
-            return numba.njit(*arguments, cache=True, **settings)(target)
+            return njit(*arguments, cache=True, **settings)(target)
         except RuntimeError:  # neither the install folder nor the user's cache folder is writable
-            return numba.njit(*arguments, **settings)(target)
+            return njit(*arguments, **settings)(target)
 
     return compile_ if function is None else compile_(function)
 
@@ -44,3 +47,20 @@ popcount: Any = intrinsic(_popcount)
 
 lowest_bit: Any = intrinsic(_lowest_bit)
 """Inside a kernel: the index of a uint64's lowest set bit, or 64 for zero."""
+
+
+def _prefetch(_typing: Any, array: Any, _row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        view, word = context.make_array(signature.args[0])(context, builder, arguments[0]), ir.IntType(32)
+        offset = builder.mul(arguments[1], builder.extract_value(view.strides, 0))
+        address = builder.gep(builder.bitcast(view.data, cgutils.voidptr_t), [offset])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, word(0), word(3), word(1)])  # to be read, into every cache level, as data
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64), emit
+
+
+prefetch: Any = intrinsic(_prefetch)
+"""Inside a kernel: start fetching `array[row]` from memory. It changes nothing, and any row is safe."""

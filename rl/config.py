@@ -15,8 +15,8 @@ from rl.settings import RunSettings, Section
 
 class NetSettings(Section):
     kind: str = "mlp"
-    width: int = Field(128, ge=1, le=8192)
-    depth: int = Field(2, ge=1, le=100)
+    width: int = Field(default=128, ge=1, le=8192)
+    depth: int = Field(default=2, ge=1, le=100)
 
     @field_validator("kind")
     @classmethod
@@ -36,14 +36,14 @@ class SearchSettings(Section):
     proofs: bool = True
     lookahead: bool = False
     reuse_tree: bool = True
-    exploration: float = Field(1.5, ge=0, le=1000)
+    exploration: float = Field(default=1.5, ge=0, le=1000)
     unvisited: Literal["parent", "draw"] = "parent"
-    unvisited_penalty: float = Field(0.15, ge=0, le=2)
+    unvisited_penalty: float = Field(default=0.15, ge=0, le=2)
     policy: Literal["values", "visits"] = "values"
-    prior_weight: float = Field(0.5, ge=0, le=1)
-    value_weight: float = Field(5, gt=0, le=1000)
-    gumbel_actions: int = Field(16, ge=1, le=256)
-    gumbel_value_scale: float = Field(0.1, gt=0, le=100)
+    prior_weight: float = Field(default=0.5, ge=0, le=1)
+    value_weight: float = Field(default=5, gt=0, le=1000)
+    gumbel_actions: int = Field(default=16, ge=1, le=256)
+    gumbel_value_scale: float = Field(default=0.1, gt=0, le=100)
 
     @model_validator(mode="after")
     def _lookahead_needs_proofs(self) -> Self:
@@ -53,51 +53,51 @@ class SearchSettings(Section):
 
 
 class SelfPlaySettings(Section):
-    games: int = Field(256, ge=1, le=1_000_000)
-    moves: int = Field(8, ge=1, le=100_000)
-    simulations: int = Field(32, ge=1, le=MAX_SIMULATIONS)
-    uniform_share: float = Field(0.25, ge=0, le=1)
-    dirichlet_share: float = Field(0, ge=0, le=1)
-    dirichlet_alpha: float = Field(1, ge=0.01, le=1000)
-    gumbel_noise: float = Field(1, ge=0, le=1000)
-    temperature: float = Field(0.15, ge=0, le=1000)
-    caution: float = Field(0.5, ge=0, le=100)
-    random_moves: float = Field(0.1, ge=0, le=1)
-    random_opening: int = Field(8, ge=0, le=1000)
-    archive_share: float = Field(0, ge=0, le=1)
-    archive_size: int = Field(50_000, ge=1, le=1_000_000)
+    games: int = Field(default=256, ge=1, le=1_000_000)
+    moves: int = Field(default=8, ge=1, le=100_000)
+    simulations: int = Field(default=32, ge=1, le=MAX_SIMULATIONS)
+    uniform_share: float = Field(default=0.25, ge=0, le=1)
+    dirichlet_share: float = Field(default=0, ge=0, le=1)
+    dirichlet_alpha: float = Field(default=1, ge=0.01, le=1000)
+    gumbel_noise: float = Field(default=1, ge=0, le=1000)
+    temperature: float = Field(default=0.15, ge=0, le=1000)
+    caution: float = Field(default=0.5, ge=0, le=100)
+    random_moves: float = Field(default=0.1, ge=0, le=1)
+    random_opening: int = Field(default=8, ge=0, le=1000)
+    archive_share: float = Field(default=0, ge=0, le=1)
+    archive_size: int = Field(default=50_000, ge=1, le=1_000_000)
     stop_when_decided: bool = True
-    td_lambda: float = Field(0.9, ge=0, le=1)
-    td_cut: float = Field(0.05, ge=0, le=2)
+    td_lambda: float = Field(default=0.9, ge=0, le=1)
+    td_cut: float = Field(default=0.05, ge=0, le=2)
 
 
 class LearnSettings(Section):
-    steps: int = Field(32, ge=1, le=1_000_000)
-    batch: int = Field(256, ge=1, le=65_536)
-    rate: float = Field(0.003, gt=0)
-    decay_from: float = Field(0.3, ge=0, le=1)
-    final_rate_share: float = Field(0.02, ge=0, le=1)
-    weight_decay: float = Field(0.01, ge=0, le=100)
-    value_loss_weight: float = Field(2, ge=0, le=1000)
+    steps: int = Field(default=32, ge=1, le=1_000_000)
+    batch: int = Field(default=256, ge=1, le=65_536)
+    rate: float = Field(default=0.003, gt=0)
+    decay_from: float = Field(default=0.3, ge=0, le=1)
+    final_rate_share: float = Field(default=0.02, ge=0, le=1)
+    weight_decay: float = Field(default=0.01, ge=0, le=100)
+    value_loss_weight: float = Field(default=2, ge=0, le=1000)
     symmetries: bool = True
-    replay_size: int = Field(100_000, ge=1, le=2**31 - 1)
-    replay_share: float = Field(0.4, gt=0, le=1)
+    replay_size: int = Field(default=100_000, ge=1, le=2**31 - 1)
+    replay_share: float = Field(default=0.4, gt=0, le=1)
     distinct: bool = False
 
 
 class JudgeSettings(Section):
-    simulations: int = Field(200, ge=0, le=MAX_SIMULATIONS)
-    uniform_share: float = Field(0.1, ge=0, le=1)
-    caution: float = Field(1, ge=0, le=100)
-    every: int = Field(10, ge=0)
-    games: int = Field(100, ge=2, le=100_000)
-    positions: int = Field(500, ge=0, le=100_000)
+    simulations: int = Field(default=200, ge=0, le=MAX_SIMULATIONS)
+    uniform_share: float = Field(default=0.1, ge=0, le=1)
+    caution: float = Field(default=1, ge=0, le=100)
+    every: int = Field(default=10, ge=0)
+    games: int = Field(default=100, ge=2, le=100_000)
+    positions: int = Field(default=500, ge=0, le=100_000)
 
 
 class Config(RunSettings):
     game: str = "tictactoe"
-    threads: int = Field(0, ge=0, le=MAX_THREADS)
-    device: str = Field("cpu", pattern=r"^(cpu|auto|mps|cuda(:[0-9]+)?)$")
+    threads: int = Field(default=0, ge=0, le=MAX_THREADS)
+    device: str = Field(default="cpu", pattern=r"^(cpu|auto|mps|cuda(:[0-9]+)?)$")
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     net: NetSettings = Field(default_factory=NetSettings)
     search: SearchSettings = Field(default_factory=SearchSettings)

@@ -29,17 +29,17 @@ class Section(BaseModel):
 
 
 class CheckpointSettings(Section):
-    snapshot_every: int = Field(10, ge=1)
-    keep_snapshots: int = Field(32, ge=0)
-    state_seconds: float = Field(10, ge=0)
+    snapshot_every: int = Field(default=10, ge=1)
+    keep_snapshots: int = Field(default=32, ge=0)
+    state_seconds: float = Field(default=10, ge=0)
 
 
 class RunSettings(Section):
     """What every kind of run has."""
 
-    seed: int = Field(0, ge=0, le=MAX_SEED)
-    iterations: int = Field(100, ge=1, le=99_999_999)
-    minutes: float = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0, le=MAX_SEED)
+    iterations: int = Field(default=100, ge=1, le=99_999_999)
+    minutes: float = Field(default=0, ge=0)
     checkpoints: CheckpointSettings = Field(default_factory=CheckpointSettings)
 
     def progress(self, iteration: int, seconds: float) -> float:

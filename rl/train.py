@@ -24,9 +24,8 @@ def main(argv: list[str] | None = None) -> int:
         from rl.settings import parse_overrides
         from rl.training import train
 
-    flags = {name: getattr(args, name) for name in ("game", "seed", "minutes", "threads", "device")} | {
-        "net.kind": args.net
-    }
+    flags = {name: getattr(args, name) for name in ("game", "seed", "minutes", "threads", "device")}
+    flags["net.kind"] = args.net
     overrides = parse_overrides(args.set) | {name: value for name, value in flags.items() if value is not None}
     outcome = train(args.preset, overrides, args.run_dir, args.resume)
     if outcome is None:
@@ -39,7 +38,7 @@ def main(argv: list[str] | None = None) -> int:
         return outcome.stop.exit_status
     print("\nNext:")
     print(f"  {cli.command_line('rl.eval', *run, '--vs', outcome.opponent)}")
-    print(f"  {cli.command_line('rl.analyze', *run)}")
+    print(f"  {cli.command_line('rl.play', *run)}")
     print(f"  {cli.shell_words('tensorboard', '--logdir', outcome.folder.parent)}")
     return 0
 

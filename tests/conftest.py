@@ -9,6 +9,7 @@ from hypothesis import settings
 from rl.cli import run_command
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, where torch's spinning threads slow everything
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

@@ -87,12 +87,12 @@ class Learner:
         network, tensor = self.network, self.hardware.tensor
         with torch.enable_grad(), self.hardware.autocast():
             if isinstance(network, LineNet):
-                selected, sums, gated = network.front(batch.observation, batch.to_play)
+                selected, sums, gated = network.front(batch.observation, batch.to_play, keep_sums=True)
                 inputs = [tensor(gated).requires_grad_()]
                 outputs = network.head(inputs[0])
             else:
                 inputs, outputs = [], network(tensor(batch.observation), tensor(batch.to_play))
-        slopes = [np.require(output.detach().to("cpu", torch.float32).numpy(), None, "CO") for output in outputs]
+        slopes = [np.require(output.detach().to("cpu", torch.float32).numpy(), None, ["C", "O"]) for output in outputs]
         weights = float(self.settings.value_loss_weight), 1 / self.settings.batch
         loss_slopes(*slopes, batch.policy, batch.value, *weights, losses)
         upstream = [tensor(slope).to(output.dtype) for slope, output in zip(slopes, outputs, strict=True)]

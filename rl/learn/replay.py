@@ -108,7 +108,7 @@ class Replay:
     def _keys(self, samples: Samples) -> Array:
         """A hash of what the network sees, the same for a position's every image."""
         cells = samples["observation"].view(f"u{samples['observation'].itemsize}").astype(np.uint64)
-        factors = np.random.default_rng(0).integers(2**64, size=cells.shape[1], dtype=np.uint64)
+        factors = np.asarray(np.random.PCG64(0).random_raw(cells.shape[1]))
         return (cells @ factors[self._cell_sources].T).min(axis=1) + samples["to_play"].astype(np.uint64)
 
 

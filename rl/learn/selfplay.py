@@ -151,7 +151,7 @@ def _sample_moves(
     actions: Array,
     strayed: Array,
 ) -> None:
-    """Draw from softmax(preference / temperature), or at random. What follows a poor move says little about the best."""
+    """Draw from softmax(preference / temperature), or at random. `strayed` marks a poor or untried move."""
     for b in range(len(options)):
         count = pick = 0
         while count < options.shape[1] and options[b, count] >= 0:

@@ -5,16 +5,26 @@ import torch
 from torch import nn
 
 from envs.game import Array, Game
+from rl.nets import dense
 from rl.nets.hardware import Hardware
 from rl.nets.lines import LineNet
+from rl.nets.mlp import MLP
 from rl.search.cache import Evaluator
 
 CPU_CHUNK = 512
 """The activations of a larger batch fall out of the CPU's cache."""
 
+WIDEST_COMPILED = 256
+"""Wider layers outgrow the cache too, and torch's matrix product handles that better."""
+
 
 def make_evaluator(game: Game, network: nn.Module, hardware: Hardware = Hardware()) -> Evaluator:  # noqa: B008
-    """It uses the network's weights as they are at each call, and may be called from several threads."""
+    """It uses the network's weights as they are at each call, and may be called from several threads.
+
+    Make it once the network is on its device.
+    """
+    if isinstance(network, MLP | LineNet) and hardware == Hardware() and network.width <= WIDEST_COMPILED:
+        return _compiled(game, network)
 
     def evaluate(states: Array) -> tuple[Array, Array]:
         count = len(states)
@@ -25,10 +35,27 @@ def make_evaluator(game: Game, network: nn.Module, hardware: Hardware = Hardware
             for chunk in range(chunks):
                 part = slice(count * chunk // chunks, count * (chunk + 1) // chunks)
                 if isinstance(network, LineNet):
-                    outputs = network.head(hardware.tensor(network.front(observation[part], to_play[part])[2]))
+                    outputs = network.head(hardware.tensor(network.front(observation[part], to_play[part]).gated))
                 else:
                     outputs = network(hardware.tensor(observation[part]), hardware.tensor(to_play[part]))
                 logits[part], values[part] = (output.to("cpu", torch.float32).numpy() for output in outputs)
+        return logits, np.tanh(values, out=values)
+
+    return evaluate
+
+
+def _compiled(game: Game, network: MLP | LineNet) -> Evaluator:
+    layers = network.layers()
+    weights = tuple(layer.weight.detach().numpy() for layer in layers)
+    biases = tuple(layer.bias.detach().numpy() for layer in layers)
+    widest = max(max(matrix.shape) for matrix in weights)
+    lines = isinstance(network, LineNet)
+
+    def evaluate(states: Array) -> tuple[Array, Array]:
+        count, observation, to_play = len(states), game.observe(states), game.to_play(states)
+        inputs = network.front(observation, to_play).gated if lines else observation.reshape(count, -1)  # type: ignore
+        logits, values = np.empty((count, game.num_actions), np.float32), np.empty(count, np.float32)
+        dense.run_layers(inputs, to_play, weights, biases, lines, dense.scratch(widest), logits, values)
         return logits, np.tanh(values, out=values)
 
     return evaluate

@@ -1,5 +1,7 @@
 """The line-pattern network, for k-in-a-row games: a sum of learned vectors, a gate, and a small dense head."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -7,6 +9,15 @@ from torch.nn.functional import embedding, linear
 
 from envs.game import Array, InARow
 from rl.nets import patterns
+
+
+class Front(NamedTuple):
+    selected: Array
+    """`[B, 1 + most]`: how many rows of the table each position selects, and which."""
+    sums: Array
+    """`[B, 2 * width]`, if they were kept."""
+    gated: Array
+    """`[B, width]`: the head's input."""
 
 
 class Head(nn.Module):
@@ -39,16 +50,21 @@ class LineNet(nn.Module):
         spread = 0.5 / np.sqrt(1 + len(game.lines) / 2)
         self.table = nn.Parameter(torch.randn(self.layout.table_rows, 2 * width) * spread)
         self.head = Head(num_actions, width, depth)
+        self.width = width
 
-    def front(self, observation: Array, to_play: Array) -> tuple[Array, Array, Array]:
-        """The rows that each position selects, their sums `[B, 2 * width]`, and the head's input `[B, width]`."""
+    def layers(self) -> list[Any]:
+        """The head's, in the order in which they are applied."""
+        head = self.head
+        return [head.entry, *(layer for pair in zip(head.inner, head.outer, strict=True) for layer in pair), head.out]
+
+    def front(self, observation: Array, to_play: Array, keep_sums: bool = False) -> Front:
         count, table = len(observation), self.table.detach().numpy()
         selected = np.empty((count, self.layout.most_selected + 1), np.int32)
         patterns.select_rows(observation.reshape(count, 2, -1), to_play, *self.layout.arrays, selected)
-        sums, gated = np.empty((count, table.shape[1]), np.float32), np.empty((count, table.shape[1] // 2), np.float32)
-        patterns.sum_rows(table, selected, sums)
-        patterns.gate(sums, gated)
-        return selected, sums, gated
+        sums = np.empty((count if keep_sums else 1, 2 * self.width), np.float32)
+        gated = np.empty((count, self.width), np.float32)
+        patterns.sum_and_gate(table, selected, sums, gated)
+        return Front(selected, sums, gated)
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         rows, on = self._select(observation)
@@ -60,7 +76,7 @@ class LineNet(nn.Module):
         """Every candidate row within the player's half, `[B, n]`, and 1 where it is selected."""
         layout = self.layout
         rows, columns, per_line, per_column, _, shift = layout.sizes.tolist()
-        lines = torch.from_numpy(layout.lines).long()
+        lines = torch.from_numpy(layout.lines.astype(np.int64))
         stones = observation.flatten(2).long()[:, :, lines]  # [B, 2, lines, k]
         codes = (stones * torch.from_numpy(layout.weights)).sum(3)
         pattern = torch.from_numpy(layout.patterns[:, 0].astype(np.int64))[codes[:, 0] + codes[:, 1] * 2**shift]

@@ -1,6 +1,7 @@
 """A plain multi-layer perceptron, which fits any game."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,10 @@ class MLP(nn.Module):
         inputs = [math.prod(observation_shape) + 1] + [width] * (depth - 1)
         self.hidden = nn.ModuleList(nn.Linear(size, width) for size in inputs)
         self.out = nn.Linear(width, num_actions + 1)
+        self.width = width
+
+    def layers(self) -> list[Any]:
+        return [*self.hidden, self.out]
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         x = torch.cat([observation.flatten(1), to_play[:, None]], dim=1)

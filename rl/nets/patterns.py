@@ -13,6 +13,7 @@ A pattern is which cells of the line are filled or, for lines longer than `LONGE
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +27,6 @@ LONGEST_PATTERN = 6
 class Layout:
     lines: Array
     """`[lines, k]` cells."""
-    through: Array
-    """`[cells, most, 2]`: each line through a cell and what a stone there adds to its code, then (-1, 0)."""
     patterns: Array
     """`[codes, 2]`: a line's code to its row among the line's (or -1), and to its one empty place (or -1)."""
     sizes: Array
@@ -44,8 +43,9 @@ class Layout:
         return 2 + len(self.lines) + 3 * int(self.sizes[1])
 
     @property
-    def arrays(self) -> tuple[Array, ...]:
-        return self.lines, self.through, self.patterns, self.sizes
+    def arrays(self) -> tuple[Any, ...]:
+        """For `select_rows`. A tuple's length is known when it compiles, which unrolls the loop along a line."""
+        return self.lines, tuple(self.weights.tolist()), self.patterns, self.sizes
 
 
 def make_layout(game: InARow) -> Layout:
@@ -58,40 +58,36 @@ def make_layout(game: InARow) -> Layout:
         missing = np.flatnonzero(weights == full - code)
         gap = missing[0] if len(missing) == 1 else -1
         patterns[code], patterns[code << shift] = (code - 1, gap), (full - 1 + code - 1, gap)
-    crossing: list[list[tuple[int, int]]] = [[] for _ in range(rows * columns)]
-    for line, cells in enumerate(game.lines):
-        for place, cell in enumerate(cells):
-            crossing[cell].append((line, weights[place]))
-    most = max(map(len, crossing)) + 1
-    through = np.array([pairs + [(-1, 0)] * (most - len(pairs)) for pairs in crossing], np.int32)
     per_line = 2 * (full - 1)
     per_column = (rows + 1 + 3 * (rows + 1) * rows // 2 + 9 * rows * (rows - 1) // 2) * game.gravity
     per_player = 1 + len(game.lines) * per_line + columns * per_column
     sizes = np.array([rows, columns, per_line, per_column, per_player, shift], np.int64)
-    return Layout(np.ascontiguousarray(game.lines, np.int32), through, patterns, sizes, weights)
+    return Layout(np.ascontiguousarray(game.lines, np.uint32), patterns, sizes, weights)
 
 
 @kernel
 def select_rows(
-    stones: Array, to_play: Array, lines: Array, through: Array, patterns: Array, sizes: Array, selected: Array
+    stones: Array,
+    to_play: Array,
+    lines: Array,
+    weights: tuple[int, ...],
+    patterns: Array,
+    sizes: Array,
+    selected: Array,
 ) -> None:
     """`stones` is `[B, 2, cells]`. `selected[b]` gets the number of rows, and then the rows."""
     rows, columns, per_line, per_column, per_player, shift = sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5]
-    codes, owners = np.empty(len(lines), np.uint32), np.empty(rows * columns, np.uint8)
+    marks, owners = np.empty(rows * columns, np.uint32), np.empty(rows * columns, np.uint8)
     for b in range(len(stones)):
-        for line in range(len(lines)):
-            codes[line] = 0
         for cell in range(rows * columns):
-            owners[cell] = 0
-            if stones[b, 0, cell] | stones[b, 1, cell]:
-                up, i = shift * stones[b, 1, cell], 0
-                while through[cell, i, 0] >= 0:
-                    codes[np.uint32(through[cell, i, 0])] += through[cell, i, 1] << up
-                    i += 1
+            owners[cell], marks[cell] = 0, stones[b, 0, cell] | stones[b, 1, cell] << shift
         base = to_play[b] * per_player
         selected[b, 1], n = base, 2
         for line in range(len(lines)):
-            pattern, gap = patterns[codes[line], 0], patterns[codes[line], 1]
+            code = np.uint32(0)
+            for place in range(len(weights)):
+                code += marks[lines[line, place]] * weights[place]
+            pattern, gap = patterns[code, 0], patterns[code, 1]
             selected[b, n] = base + 1 + line * per_line + pattern
             n += pattern >= 0
             if gap >= 0:
@@ -118,39 +114,32 @@ def select_rows(
 
 
 @kernel(_nrt=False, fastmath=True)
-def sum_rows(table: Array, selected: Array, sums: Array) -> None:
-    """`sums[b]` is the sum of the selected rows. Four at a time saves loads and stores of the total."""
-    width = table.shape[1]
+def sum_and_gate(table: Array, selected: Array, sums: Array, gated: Array) -> None:
+    """Sum each position's rows, and give relu(first half) x second half. `sums` may be one row, used over again."""
+    width = gated.shape[1]
     for b in range(len(selected)):
-        total, rows, end = sums[b], selected[b], selected[b, 0] + 1
+        total, rows, end = sums[min(b, len(sums) - 1)], selected[b], selected[b, 0] + 1
         always = table[rows[1]]
-        for j in range(width):
+        for j in range(2 * width):
             total[j] = always[j]
         i = 2
-        while i + 4 <= end:
+        while i + 4 <= end:  # four at a time saves loads and stores of the total
             p, q, r, s = table[rows[i]], table[rows[i + 1]], table[rows[i + 2]], table[rows[i + 3]]
-            for j in range(width):
+            for j in range(2 * width):
                 total[j] += (p[j] + q[j]) + (r[j] + s[j])
             i += 4
         for rest in range(i, end):
             p = table[rows[rest]]
-            for j in range(width):
+            for j in range(2 * width):
                 total[j] += p[j]
-
-
-@kernel(_nrt=False, fastmath=True)
-def gate(sums: Array, gated: Array) -> None:
-    """relu(first half) x second half."""
-    width = gated.shape[1]
-    for b in range(len(sums)):
-        first, second, out = sums[b, :width], sums[b, width:], gated[b]
+        first, second, out = total[:width], total[width:], gated[b]
         for j in range(width):
             out[j] = max(first[j], np.float32(0)) * second[j]
 
 
 @kernel(_nrt=False, fastmath=True)
 def spread_gradient(selected: Array, sums: Array, upstream: Array, gradient: Array, used: Array) -> None:
-    """Back through `gate` and `sum_rows`, overwriting `sums`. Only rows of `gradient` marked `used` mean anything."""
+    """Back through `sum_and_gate`, overwriting `sums`. Only rows of `gradient` marked `used` mean anything."""
     width = upstream.shape[1]
     for b in range(len(selected)):
         first, second, up = sums[b, :width], sums[b, width:], upstream[b]

@@ -10,7 +10,7 @@ from typing import TypeAlias, cast
 import numpy as np
 
 from envs.game import ONGOING, Array, Game, HasLookahead
-from envs.jit import kernel
+from envs.jit import kernel, prefetch
 from rl.search.pool import EMPTY, empty_index, with_room
 
 Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
@@ -113,6 +113,8 @@ def _look_up(positions: Array, size: int, index: Array, keys: Array, groups: Arr
     """Fill `rows`, adding unknown keys after `size`. `new` gets their places in the batch; returns how many."""
     count = 0
     for b in range(len(keys)):
+        ahead = min(b + 12, len(keys) - 1)
+        prefetch(index, _slot(keys[ahead], groups[ahead], index))
         slot = _slot(keys[b], groups[b], index)
         while index[slot] != EMPTY:
             if positions[index[slot]].key == keys[b] and positions[index[slot]].group == groups[b]:

@@ -11,13 +11,15 @@ from typing import Any
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import kernel, prefetch
 from rl.search.cache import ASKED, UNPROVEN, UNSEEN
 from rl.search.pool import EMPTY
 
 NONE = -1
 WINS_AT_ONCE = -2
 """An edge's `node`, where the root has seen that the move ends the game."""
+
+SCORE_UNITS, LOWEST = 2.0**26, -(2**62)
 
 NODE = np.dtype(
     [
@@ -26,8 +28,9 @@ NODE = np.dtype(
         ("visits", "i4"),  # of its edges, together
         ("tree", "i4"),
         ("position", "i4"),
-        ("first", "i4"),  # its edges are first .. first + count - 1, in the order of the position's links
-        ("count", "i2"),  # 0 until a simulation passes through: most nodes stay leaves
+        ("link", "i4"),  # its position's first
+        ("first", "i4"),  # its edges start here, in the order of the links; NONE while it is a leaf, as most nodes stay
+        ("count", "i2"),
         ("to_play", "i1"),
         ("proof", "i1"),
     ],
@@ -35,8 +38,8 @@ NODE = np.dtype(
 )
 EDGE = np.dtype([("prior", "f4"), ("q", "f4"), ("visits", "i4"), ("node", "i4"), ("proof", "i1")], align=True)
 
-ROW = np.dtype([("root", "i4"), ("done", "i4"), ("budget", "i4"), ("depth", "i4")], align=True)
-"""One game's search. `depth` is the length of its path while it waits for the network, and otherwise 0."""
+ROW = np.dtype([("root", "i4"), ("done", "i4"), ("budget", "i4"), ("depth", "i4"), ("link", "i4")], align=True)
+"""One game's search. While it waits for the cache to follow `link`, `depth` is the length of its path; otherwise 0."""
 
 ROOT_EDGE = np.dtype([("prior", "f4"), ("gumbel", "f4"), ("visits", "i4")], align=True)
 """The root's own copy, which alone has noise in it: a prior for PUCT, or noise plus logit and visits for Gumbel."""
@@ -83,22 +86,22 @@ def _find_node(forest: Any, nodes: Array, index: Array, positions: Array, tree: 
     node, known = nodes[forest.nodes], positions[position]
     forest.nodes += 1
     node.total, node.weight, node.visits = known.value, 0 if known.forced else 1, 0
-    node.tree, node.position, node.count = tree, position, 0
+    node.tree, node.position, node.link = tree, position, known.first
+    node.first, node.count = NONE, known.count
     node.to_play, node.proof = known.to_play, known.proof
     return index[slot]
 
 
 @kernel(_nrt=False, forceinline=True)
-def _open(forest: Any, node: Any, edges: Array, positions: Array, links: Array) -> None:
+def _open(forest: Any, node: Any, edges: Array, links: Array) -> None:
     """Give a leaf its edges. Where the look-ahead has decided a position, it has decided each move that it kept."""
-    position = positions[node.position]
-    node.first, node.count = forest.edges, position.count
-    forest.edges += position.count
-    for i in range(position.count):
+    node.first = forest.edges
+    forest.edges += node.count
+    for i in range(node.count):
         edge = edges[node.first + i]
-        edge.prior, edge.visits, edge.node = links[position.first + i].prior, 0, NONE
-        edge.proof = position.proof
-        edge.q = 0 if position.proof == UNPROVEN else position.proof
+        edge.prior, edge.visits, edge.node = links[node.link + i].prior, 0, NONE
+        edge.proof = node.proof
+        edge.q = 0 if node.proof == UNPROVEN else node.proof
 
 
 @kernel(_nrt=False, forceinline=True)
@@ -108,18 +111,19 @@ def _value(node: Any) -> float:
 
 @kernel(_nrt=False, forceinline=True)
 def _puct(forest: Any, node: Any, edges: Array, own: Array, at_root: bool) -> int:
-    """argmax Q + c P sqrt(sum N) / (1 + N), among the moves that are not proven lost."""
+    """argmax Q + c P sqrt(sum N) / (1 + N), among the moves that are not proven lost.
+
+    No branch here could be predicted, so there is none: a score and its move are packed into one integer.
+    """
     unvisited = (_value(node) if forest.from_parent else 0.0) - (0.0 if at_root else forest.penalty)
-    reach = forest.exploration * np.sqrt(max(node.visits, 1))
-    best, best_score = 0, -np.inf
-    for i in range(node.count):
-        edge = edges[node.first + i]
+    start = np.int64(unvisited * SCORE_UNITS)
+    reach, best = forest.exploration * np.sqrt(max(node.visits, 1)), LOWEST
+    for i in range(np.uint32(node.count)):
+        edge = edges[np.uint32(node.first + i)]
         prior = own[i].prior if at_root else edge.prior
-        score = (edge.q if edge.visits > 0 else unvisited) + reach * prior / (1 + edge.visits)
-        score = -np.inf if edge.proof == -1 else score
-        best = i if score > best_score else best
-        best_score = score if score > best_score else best_score
-    return best
+        score = np.int64((edge.q + reach * prior / (1 + edge.visits)) * SCORE_UNITS) + (start & (edge.visits - 1) >> 63)
+        best = max(best, LOWEST if edge.proof == -1 else (score << 16) - np.int64(i))
+    return -best & 0xFFFF
 
 
 @kernel(_nrt=False)
@@ -215,10 +219,10 @@ def plant(
     for b in range(len(rows)):
         rows[b].root = _find_node(forest, nodes, index, positions, trees[b], roots[b])
         node = nodes[rows[b].root]
-        if node.count == 0:
-            _open(forest, node, edges, positions, links)
+        if node.first == NONE:
+            _open(forest, node, edges, links)
         for i in range(node.count if len(wins) else 0):
-            if wins[b, links[positions[roots[b]].first + i].action]:
+            if wins[b, links[node.link + i].action]:
                 edge = edges[node.first + i]
                 edge.node, edge.q, edge.proof, node.proof = WINS_AT_ONCE, 1, 1, 1
 
@@ -246,13 +250,14 @@ def simulate(
     """
     forest, waiting = header[0], 0
     for b in range(len(rows)):
+        _look_down_the_rows(nodes, edges, index, links, rows, paths, b)
         row, own, path = rows[b], root_edges[b], paths[b]
         at, depth = row.root, row.depth
         while row.done < row.budget and nodes[row.root].proof == UNPROVEN:
             if row.depth == 0:
                 node = nodes[at]
-                if node.count == 0:
-                    _open(forest, node, edges, positions, links)
+                if node.first == NONE:
+                    _open(forest, node, edges, links)
                 if not forest.gumbel:
                     i = _puct(forest, node, edges, own, depth == 0)
                 elif depth == 0:
@@ -266,13 +271,13 @@ def simulate(
             node, edge, before = nodes[path[depth - 1, 0]], edges[path[depth - 1, 1]], forest.nodes
             if edge.node == NONE:
                 parent = node.position
-                link = positions[parent].first + path[depth - 1, 1] - node.first
+                link = node.link + path[depth - 1, 1] - node.first
                 while links[link].child >= 0 and positions[links[link].child].forced:
                     parent = links[link].child
                     link = positions[parent].first
                 if links[link].child < 0:
-                    waiting = _ask(positions[parent], parent, link, links, asked, waiting, siblings)
-                    row.depth = depth
+                    waiting = _ask(positions, parent, link, links, asked, waiting, siblings)
+                    row.depth, row.link = depth, link
                     break
                 edge.node = _find_node(forest, nodes, index, positions, node.tree, links[link].child)
             at = edge.node
@@ -282,12 +287,49 @@ def simulate(
                     at = path[d, 0]
                 row.done += 1
                 depth = 0
+        if row.depth == 0:
+            row.budget = row.done
     return waiting
 
 
-@kernel(_nrt=False)
-def _ask(position: Any, parent: int, link: int, links: Array, asked: Array, waiting: int, siblings: int) -> int:
-    first, count = (position.first, position.count) if position.count <= siblings else (link, 1)
+@kernel(_nrt=False, forceinline=True)
+def _look_down_the_rows(
+    nodes: Array, edges: Array, index: Array, links: Array, rows: Array, paths: Array, b: int
+) -> None:
+    """Fetch what the next rows will read, in stages, since each address is in what the stage before fetched.
+
+    The trees are far larger than the CPU's cache, and a descent that waits for each node spends most of its time so.
+    """
+    prefetch(paths, b + 6)
+    if b + 4 < len(rows) and rows[b + 4].depth:
+        prefetch(links, rows[b + 4].link)
+        for d in range(rows[b + 4].depth):
+            prefetch(nodes, paths[b + 4, d, 0])
+            for e in (-3, 0, 3):
+                prefetch(edges, paths[b + 4, d, 1] + e)
+    if b + 2 < len(rows) and rows[b + 2].depth:
+        root = nodes[rows[b + 2].root]
+        prefetch(index, _slot(root.tree, links[rows[b + 2].link].child, index))
+        for e in range(root.first, root.first + min(root.count, 9)):
+            prefetch(nodes, edges[e].node)
+        for d in range(rows[b + 2].depth):
+            prefetch(links, nodes[paths[b + 2, d, 0]].link)
+    if b + 1 < len(rows) and rows[b + 1].depth:
+        root = nodes[rows[b + 1].root]
+        prefetch(links, root.link)
+        for e in range(root.first, root.first + min(root.count, 9)):
+            child = nodes[max(edges[e].node, 0)]
+            prefetch(links, child.link)
+            prefetch(edges, child.first)
+            prefetch(edges, child.first + 3)
+            prefetch(edges, child.first + 6)
+
+
+@kernel(_nrt=False, forceinline=True)
+def _ask(positions: Array, parent: int, link: int, links: Array, asked: Array, waiting: int, siblings: int) -> int:
+    first, count = link, 1
+    if siblings and positions[parent].count <= siblings:
+        first, count = positions[parent].first, positions[parent].count
     for each in range(first, first + count):
         if links[each].child == UNSEEN:
             links[each].child = ASKED

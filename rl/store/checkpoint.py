@@ -80,7 +80,7 @@ def _verify(path: Path) -> None:
 
 def _storable(leaf: Any) -> Any:
     if isinstance(leaf, np.ndarray):
-        return torch.from_numpy(np.require(leaf, requirements="CW"))
+        return torch.from_numpy(np.require(leaf, requirements=["C", "W"]))
     if isinstance(leaf, torch.Tensor):
         return leaf.detach().cpu()
     return leaf.item() if isinstance(leaf, np.generic) else leaf

@@ -1,0 +1,45 @@
+"""Measure self-play: an untrained 2x128 MLP, 32 simulations a move, and otherwise the game's preset.
+
+The signature hashes the visit counts of a fixed search. A change that is only a speed-up leaves it as it is.
+"""
+
+import json
+
+from rl import cli
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = cli.make_parser("rl.bench", __doc__)
+    cli.add_game_flag(parser)
+    parser.add_argument(
+        "--threads", type=cli.whole_number(1, cli.MAX_THREADS), default=1, metavar="N", help="default 1"
+    )
+    parser.add_argument("--seconds", type=cli.positive_number, default=2, metavar="S", help="for each rate (default 2)")
+    parser.add_argument("--json", action="store_true", help="one JSON object")
+    args = parser.parse_args(argv)
+
+    with cli.quick_imports():
+        from rl.learn.speed import BENCH_SETTINGS, self_play_rate, signature
+        from rl.presets import resolve
+
+    game, config = resolve(None, {**BENCH_SETTINGS, "game": args.game or "tictactoe", "threads": args.threads}, {})
+    cached, uncached = (self_play_rate(game, config, args.seconds, share_cache) for share_cache in (True, False))
+    result = {
+        "game": game.name,
+        "threads": args.threads,
+        "simulations_per_second": cached.simulations,
+        "simulations_per_second_uncached": uncached.simulations,
+        "evaluations_per_second_uncached": uncached.evaluations,
+        "signature": signature(game),
+    }
+    if args.json:
+        print(json.dumps(result))
+        return
+    print(f"{game.name} on {args.threads} thread{'s' * (args.threads > 1)}")
+    print(f"{cached.simulations:12,.0f} simulations a second")
+    print(f"{uncached.simulations:12,.0f} without the evaluation cache")
+    print(f"signature {result['signature']}")
+
+
+if __name__ == "__main__":
+    cli.run_command(main)

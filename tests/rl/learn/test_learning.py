@@ -1,0 +1,243 @@
+import copy
+
+import numpy as np
+import pytest
+import torch
+
+from envs.batches import play_moves
+from envs.game import ONGOING
+from envs.registry import make_game
+from rl.config import Config, LearnSettings, NetSettings, SearchSettings, SelfPlaySettings
+from rl.exact import enumerate_positions
+from rl.judge.exhaustive import Examiner
+from rl.judge.players import network_player
+from rl.learn.cluster import Cluster
+from rl.learn.learner import Learner, loss_slopes
+from rl.learn.replay import Replay
+from rl.learn.samples import settle
+from rl.learn.selfplay import SelfPlay
+from rl.learn.starts import Starts
+from rl.learn.trainer import Trainer, learning_rate
+from rl.learn.workers import Workers
+from rl.nets.build import build_network
+from rl.nets.evaluator import make_evaluator
+from rl.nets.hardware import Hardware
+from rl.settings import build
+from tests.toys import Encore, arbitrary, uniform
+
+TICTACTOE, CONNECT4 = make_game("tictactoe"), make_game("connect4")
+
+
+def self_play(game, games=64, search=None, evaluate=None, **options):
+    settings, search = SelfPlaySettings(**options), SearchSettings(**(search or {}))
+    return SelfPlay(game, evaluate or uniform(game), search, settings, games, np.random.default_rng(0))
+
+
+def trainer(game, **flat):
+    config = build(Config, {"threads": 1} | flat)
+    return Trainer(game, build_network(game, config.net, config.seed), config, Hardware(), Cluster())
+
+
+def record(to_play, value, outcome, cut=None, trained=None):
+    count = len(value)
+    return {
+        "observation": np.zeros((count, 1), np.uint8),
+        "to_play": np.array(to_play, np.int8),
+        "actions": np.zeros((count, 1), np.int16),
+        "policy": np.ones((count, 1), np.float32),
+        "value": np.array(value, np.float32),
+        "game": np.zeros(count, np.int64),
+        "outcome": np.array(outcome, np.int8),
+        "cut": np.array(cut or [False] * count),
+        "trained": np.array(trained or [True] * count),
+    }
+
+
+@pytest.mark.parametrize(("outcome", "targets"), [(-1, [-1, 1, 1, -1]), (0, [0, 0, 0, 0])])
+def test_outcomes_are_stored_for_the_mover_across_an_extra_turn(outcome, targets):
+    samples, _ = settle(record([0, 1, 1, 0], [0.3] * 4, [ONGOING] * 3 + [outcome]), 1, td_lambda=1)
+    assert samples["value"].tolist() == targets
+
+
+def test_td_targets_mix_values_stop_at_a_cut_skip_forced_moves_and_wait_for_the_rest():
+    moves = record(
+        [0, 1, 0, 1], [0.2, 0.9, 0.6, 0.1], [ONGOING] * 4, [False, False, True, False], [True, False, True, True]
+    )
+    samples, waiting = settle(moves, 1, td_lambda=0.75)
+    np.testing.assert_allclose(samples["value"], [0.25 * 0.2 + 0.75 * 0.6, 0.6])
+    np.testing.assert_allclose(waiting["value"], [0.1])
+
+
+def test_with_a_deep_search_stored_values_are_the_mover_s_exact_ones():
+    examiner = Examiner(enumerate_positions(TICTACTOE))
+    exact = {cells.tobytes(): v for cells, v in zip(TICTACTOE.observe(examiner.states), examiner.values, strict=True)}
+    samples, _ = self_play(TICTACTOE, moves=2, simulations=100_000, search={"exploration": 100}).play()
+    assert set(samples["value"]) == {-1, 0, 1}
+    assert samples["value"].tolist() == [exact[cells.tobytes()] for cells in samples["observation"]]
+
+
+@pytest.mark.parametrize("policy", ["visits", "values"])
+@pytest.mark.parametrize("temperature", [0, 0.001, 100])
+def test_extreme_temperatures_work_at_10_000_visits(temperature, policy):
+    options = {"moves": 1, "simulations": 10_000, "random_opening": 0, "random_moves": 0, "temperature": temperature}
+    games = self_play(TICTACTOE, 16, {"policy": policy, "proofs": False}, arbitrary(TICTACTOE), **options)
+    games.play()
+    assert np.isfinite(games.waiting[0]["policy"]).all()
+    openings = set(games.moves[:, 0])
+    assert openings <= set(range(9))
+    assert len(openings) == 1 if temperature == 0 else temperature < 100 or len(openings) > 4
+
+
+def test_move_lists_always_lead_to_the_games_in_progress():
+    games = self_play(
+        CONNECT4, search={"lookahead": True}, evaluate=arbitrary(CONNECT4), simulations=2, archive_share=0.5
+    )
+    for _ in range(3):
+        games.play()
+        assert (play_moves(CONNECT4, games.moves) == games.env.states).all()
+    assert games.starts.archived > 0
+
+
+def test_the_archive_takes_misjudged_positions_and_starts_games_from_them():
+    starts = Starts(CONNECT4, SelfPlaySettings(archive_share=1), False, np.random.default_rng(0))
+    moves = np.full((3, 42), -1, np.int16)
+    moves[:, :2] = [[0, 1], [2, 3], [4, 5]]
+    starts.offer(moves, np.full(3, 2), np.array([0, 1.0, np.nan]))
+    assert (starts.take(10, 0)[1] == moves[1]).all()
+
+
+@pytest.mark.parametrize("spec", ["tictactoe", "mnk:4,3,3"])
+def test_a_batch_turns_the_policy_with_the_board(spec):
+    game = make_game(spec)
+    examiner = Examiner(enumerate_positions(game))
+    rows = np.random.default_rng(0).choice(len(examiner.states), 50)
+    legal, states = game.legal(examiner.states), examiner.states[rows]
+    replay = Replay(game, LearnSettings())
+    replay.add(
+        {
+            "observation": game.observe(states).reshape(50, -1),
+            "to_play": game.to_play(states),
+            "actions": np.where(legal[rows], np.arange(game.num_actions), -1).astype(np.int16),
+            "policy": examiner.optimal[rows].astype(np.float32),
+            "value": examiner.values[rows].astype(np.float32),
+        }
+    )
+    places = {cells.tobytes(): row for row, cells in enumerate(game.observe(examiner.states))}
+    batch = replay.batch(replay.draw(500, np.random.default_rng(0)))
+    drawn = [places[cells.tobytes()] for cells in batch.observation]
+    assert len(set(drawn)) > 100
+    assert (batch.policy == np.where(legal[drawn], examiner.optimal[drawn], -1)).all()
+    assert (batch.value == examiner.values[drawn]).all()
+
+
+def marked(cells, values):
+    samples = {
+        name: array
+        for name, array in record([0] * len(cells), values, []).items()
+        if name in ("to_play", "actions", "policy", "value")
+    }
+    return samples | {"observation": np.eye(18, dtype=np.uint8)[cells]}
+
+
+def drawn_values(replay):
+    return set(replay.batch(replay.draw(300, np.random.default_rng(0))).value.tolist())
+
+
+def test_the_replay_keeps_its_size_and_draws_from_its_newest_share():
+    replay = Replay(TICTACTOE, LearnSettings(replay_size=8, replay_share=0.25))
+    for start in range(0, 20, 2):
+        replay.add(marked([0, 0], [start, start + 1]))
+    assert len(replay) == len(replay.ring["value"]) == 8
+    assert drawn_values(replay) == {15, 16, 17, 18, 19}
+
+
+def test_distinct_draws_only_the_newest_sample_of_a_position_and_its_images():
+    replay = Replay(TICTACTOE, LearnSettings(distinct=True))
+    replay.add(marked([0, 4, 8, 1, 4], [1, 2, 3, 4, 5]))
+    assert drawn_values(replay) == {3, 4, 5}
+
+
+def torch_loss(logits, raw, policy, value):
+    legal = policy >= 0
+    log_policy = logits.masked_fill(~legal, -torch.inf).log_softmax(1).masked_fill(~legal, 0)
+    value_loss = torch.nn.functional.binary_cross_entropy_with_logits(2 * raw, (1 + value) / 2)
+    return -(policy * log_policy).sum(1).mean(), value_loss
+
+
+def test_the_loss_and_its_gradient_equal_torch_s_and_illegal_logits_get_none():
+    logits, raw = (
+        torch.tensor([[1.0, 50, -2], [0.5, 0.1, 3]], requires_grad=True),
+        torch.tensor([0.3, -40], requires_grad=True),
+    )
+    policy, value = torch.tensor([[0.25, -1, 0.75], [0, 1, 0]]), torch.tensor([-0.5, 1])
+    expected = torch_loss(logits, raw, policy, value)
+    (expected[0] + 2 * expected[1]).backward()
+    slopes, losses = [logits.detach().numpy().copy(), raw.detach().numpy().copy()], np.zeros(2)
+    loss_slopes(*slopes, policy.numpy(), value.numpy(), 2.0, 0.5, losses)
+    np.testing.assert_allclose(losses / 2, [loss.item() for loss in expected], rtol=1e-5)
+    np.testing.assert_allclose(slopes[0], logits.grad, atol=1e-6)
+    np.testing.assert_allclose(slopes[1], raw.grad, atol=1e-6)
+    assert slopes[0][0, 1] == 0
+
+
+@pytest.mark.parametrize("shards", [1, 2])
+@pytest.mark.parametrize("kind", ["mlp", "lines", "resnet"])
+def test_a_step_follows_autograd_s_gradient(kind, shards):
+    settings = LearnSettings(steps=1, batch=64)
+    replay = Replay(CONNECT4, settings)
+    replay.add(self_play(CONNECT4, evaluate=arbitrary(CONNECT4), simulations=3, random_opening=25).play()[0])
+    network = build_network(CONNECT4, NetSettings(kind=kind, width=8, depth=1), 0)
+    twin = copy.deepcopy(network)
+    learner = Learner(network, settings, Hardware(), shards, Workers(shards), Cluster())
+    learner.learn(replay, 0.01, np.random.default_rng(0))
+
+    observation, to_play, policy, value = (
+        torch.tensor(a).float() for a in replay.batch(replay.draw(64, np.random.default_rng(0)))
+    )
+    policy_loss, value_loss = torch_loss(*twin(observation, to_play), policy, value)
+    (policy_loss + 2 * value_loss).backward()
+    for (name, ours), theirs in zip(network.named_parameters(), twin.parameters(), strict=True):
+        gradient = theirs.grad
+        if name == "table":
+            expected = theirs - 0.01 * gradient / (gradient.square().mean(1, keepdim=True).sqrt() + 1e-8)
+        else:  # Adam's first step
+            expected = theirs * (1 - 0.01 * settings.weight_decay) - 0.01 * gradient / (gradient.abs() + 1e-8)
+        np.testing.assert_allclose(ours.detach(), expected.detach(), atol=2e-4, err_msg=name)
+
+
+def test_the_rate_is_flat_and_then_falls_in_a_line():
+    settings = LearnSettings(rate=1, decay_from=0.5, final_rate_share=0.2)
+    assert [learning_rate(settings, p) for p in (0, 0.5, 0.75, 1)] == pytest.approx([1, 1, 0.6, 0.2])
+
+
+@pytest.mark.parametrize("algorithm", ["puct", "gumbel"])
+def test_a_game_with_extra_turns_is_learned_to_minimax_s_result(algorithm):
+    game = Encore()
+    training = trainer(game, **{"search.algorithm": algorithm, "learn.rate": 0.01, "selfplay.moves": 2})
+    for iteration in range(12):
+        training.iterate(iteration / 12)
+    examiner, config = Examiner(enumerate_positions(game)), training.config
+    player = network_player(game, make_evaluator(game, training.network), config.search, config.judge, 0)
+    moves, values = player.decide(examiner.states)
+    assert examiner.optimal_share(moves) == 1
+    assert (np.sign(values) == examiner.values).all()
+
+
+def test_threads_play_different_games():
+    training = trainer(
+        CONNECT4, **{"threads": 2, "selfplay.games": 512, "selfplay.moves": 2, "selfplay.simulations": 2}
+    )
+    training.iterate(0)
+    first, second = (shard.moves for shard in training.shards)
+    assert (first == second).all(axis=1).mean() < 0.1
+
+
+def test_an_iteration_that_is_interrupted_leaves_no_trace():
+    options = {"selfplay.archive_share": 0.5, "learn.steps": 2}
+    steady, disturbed = trainer(TICTACTOE, **options), trainer(TICTACTOE, **options)
+    steady.iterate(0)
+    disturbed.iterate(0)
+    assert disturbed.iterate(0, iter([False, False, True]).__next__) is None
+    steady.iterate(0)
+    disturbed.iterate(0)
+    assert torch.equal(steady.network.out.weight, disturbed.network.out.weight)
