@@ -1,6 +1,6 @@
 """What is measured while a network trains. It only ever reaches the curves, never the training."""
 
-import time
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -59,10 +59,10 @@ class Monitor:
         return affordable and iteration >= RUNG_SPACING * self.ladder.iterations[-1]
 
     def measure(self, iteration: int) -> dict[str, float]:
-        began = time.perf_counter()
+        began = perf_counter()
         scalars = self._judge(iteration)
         if iteration:  # the first also loads the kernels, before the run's clock starts
-            self._last_cost = time.perf_counter() - began
+            self._last_cost = perf_counter() - began
             self._seconds += self._last_cost
             scalars["speed/judging_seconds"] = self._seconds
         return scalars

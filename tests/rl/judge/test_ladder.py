@@ -1,0 +1,86 @@
+import numpy as np
+import torch
+
+from envs.registry import make_game
+from rl.config import Config
+from rl.judge import monitor
+from rl.judge.ladder import Ladder
+from rl.judge.match import play_match
+from rl.judge.opponents import rollout_player
+from rl.judge.players import greedy_player, random_player
+from rl.nets.build import build_network
+from rl.nets.hardware import Hardware
+from rl.store.checkpoint import read_checkpoint
+from tests.runs import events, metrics, same_weights, sets
+
+CONNECT4 = make_game("connect4")
+TINY = sets("selfplay.games=8", "selfplay.moves=2", "selfplay.simulations=2", "learn.steps=1", "learn.batch=8")
+TINY += sets("net.width=8", "judge.games=10", "learn.replay_size=100", "learn.final_rate_share=1")
+
+
+def climb(players):
+    """The curve of a network whose one weight says which of `players` it plays like."""
+    network, random, curve = torch.nn.Linear(1, 1), np.random.default_rng(0), []
+    ladder = Ladder(CONNECT4, network, lambda rung: players[int(rung.bias.item())], 100)
+    for number, player in enumerate(players):
+        network.bias.data.fill_(number)
+        against_random = play_match(CONNECT4, player, random_player(CONNECT4), 100, random)
+        curve.append(ladder.climb(number, against_random, random))
+    return curve
+
+
+def test_a_network_that_learns_nothing_stays_level():
+    curve = climb([greedy_player(CONNECT4)] * 8)
+    assert max(abs(point["ladder/elo"]) for point in curve) < 100
+    assert curve[-1]["ladder/elo_error"] < curve[0]["ladder/elo_error"] < 100
+
+
+def test_the_curve_rises_with_strength():
+    first, second, third = climb([random_player(CONNECT4), greedy_player(CONNECT4), rollout_player(CONNECT4, 60)])
+    assert first["ladder/elo"] < -300
+    assert abs(second["ladder/elo"]) < second["ladder/elo_error"]
+    assert third["ladder/elo"] > third["ladder/elo_error"]
+
+
+def test_the_ladder_keeps_under_five_percent_of_a_runs_time(monkeypatch):
+    game, config, clock, rungs = make_game("mnk:7,7,4"), Config(), [0.0], []
+    judge = monitor.Monitor(game, build_network(game, config.net, 0), Hardware(), config)
+
+    def slow_rung(iteration):
+        clock[0] += 3
+        judge.ladder.iterations.append(iteration)
+        return {}
+
+    monkeypatch.setattr(monitor, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(judge, "_judge", slow_rung)
+    for iteration in range(1, 1001):
+        clock[0] += 1
+        if iteration == 1000 or judge.is_due(iteration, clock[0]):
+            rungs.append(judge.measure(iteration))
+    assert len(rungs) >= 10
+    assert rungs[-1]["speed/judging_seconds"] == 3 * len(rungs) < 0.05 * clock[0]
+
+
+def test_a_game_with_no_exact_judge_gets_an_elo_curve_that_survives_resuming(command, tmp_path):
+    def train(folder, *more):
+        return command("rl.train", "--game", "mnk:7,7,4", "--threads", 1, "--run-dir", folder, "--resume", *TINY, *more)
+
+    assert " Elo, where " in train("run", *sets("iterations=2", "judge.every=2")).stdout
+    train("run", *sets("iterations=4", "judge.every=2"))
+    train("unjudged", *sets("iterations=4", "judge.every=0"))
+    curves = events("run")
+    assert [step for step, _ in curves["ladder/elo"]] == [0, 2, 4]
+    assert [line["iteration"] for line in metrics("run") if "ladder/elo" in line] == [0, 2, 4]
+    assert not [tag for tag in curves if "minimax" in tag]
+    assert same_weights("run", "unjudged")
+    saved = read_checkpoint(tmp_path / "run/checkpoints/state-00000004.pt", "game")["state"]["judge"]["ladder"]
+    assert {other for player, other, *_ in saved["pairings"] if player == 4} == {0, 1, 2, 3}
+    untrained = read_checkpoint(tmp_path / "run/checkpoints/snapshot-00000000.pt", "game")["weights"]
+    assert all(torch.equal(saved["weights"][0][name], untrained[name]) for name in untrained)
+
+
+def test_games_with_an_exact_judge_get_its_curve_and_no_ladder(tictactoe_run, connect4_run):
+    for run, tag in ((tictactoe_run, "minimax/optimal_share"), (connect4_run, "minimax/mistake_rate")):
+        curves = events(run)
+        assert (curves[tag][0][0], curves[tag][-1][0]) == (0, metrics(run)[-1]["iteration"])
+        assert "ladder/elo" not in curves
