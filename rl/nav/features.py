@@ -21,8 +21,8 @@ from rl.nav.scenery import FEATURES, describe_pairs, make_scenery
 from rl.nav.settings import FeatureSettings, NavSettings
 from rl.store.atomic import write_text
 
-GRID_RADIUS, STREET_RADIUS = 40.0, 800.0
-"""Cells, and metres: about a ten-minute walk."""
+GRID_RADIUS, STREET_RADIUS = 40.0, 1000.0
+"""The default size of an area, in cells and in metres."""
 POINTS_PER_GOAL = 10
 TABLE_FILE, IMPORTANCE_FILE = "features.csv", "importance.csv"
 _TREE_ARRAYS = ("questions", "thresholds", "leaves")
@@ -47,7 +47,9 @@ def label(world: Map, settings: FeatureSettings, random: np.random.Generator, sh
     angle = random.uniform(0, 2 * np.pi)
     along = world.xy @ [np.cos(angle), np.sin(angle)]
     held_out = along > np.quantile(along, 1 - settings.held_out)
-    radius = settings.radius or (GRID_RADIUS if isinstance(world, Grid) else STREET_RADIUS)
+    # On a small map, areas shrink so that they are not much wider than the strip.
+    usual = GRID_RADIUS if isinstance(world, Grid) else STREET_RADIUS
+    radius = settings.radius or float(np.clip(0.4 * np.ptp(world.xy, axis=0).min(), usual / 5, usual))
     finder, line, scenery = Pathfinder(world.graph), straight_line(world), make_scenery(world)
     tables = []
     for testing, share in ((False, 1 - settings.held_out), (True, settings.held_out)):

@@ -26,7 +26,7 @@ class FeatureSettings(Section):
     pairs: int = Field(default=30_000, ge=100, le=2_000_000)
     radius: float = Field(default=0, ge=0, le=100_000)
     held_out: float = Field(default=0.25, ge=0.05, le=0.5)
-    depth: int = Field(default=5, ge=1, le=10)
+    depth: int = Field(default=3, ge=1, le=10)
     rate: float = Field(default=0.1, gt=0, le=1)
 
 

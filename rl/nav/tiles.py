@@ -23,10 +23,11 @@ class Tiles(NamedTuple):
     """`[places, tilings]` int32: the vectors that each place blends."""
     shares: Array
     """`[places, tilings]` float32."""
-    count: int
+    size: int
+    """The number of vectors."""
 
     def blend(self, vectors: torch.Tensor, places: Array | slice) -> torch.Tensor:
-        """`[places, CODE]` from `[count, CODE]`."""
+        """`[places, CODE]` from `[size, CODE]`."""
         rows, shares = torch.from_numpy(self.rows[places]), torch.from_numpy(self.shares[places])
         return torch.nn.functional.embedding_bag(rows, vectors, per_sample_weights=shares, mode="sum")
 
@@ -77,7 +78,7 @@ def _joined_within(graph: Graph, tile: Array) -> tuple[Array, int]:
 def descend(tiles: Tiles, places: Array, slopes: Array, vectors: Array, moments: Array, rate: float) -> None:
     """One RMSprop step on just the vectors that `places` blend, given `[places, CODE]` gradients of their blends.
 
-    A step costs the same on any map, where a dense optimiser would visit every vector. `moments` is `[count, 3]`:
+    A step costs the same on any map, where a dense optimiser would visit every vector. `moments` is `[size, 3]`:
     mean squared gradient, steps taken, and scratch that is zero between calls.
     """
     touched, count = np.empty(len(places) * tiles.rows.shape[1], dtype=np.int32), 0
@@ -91,7 +92,7 @@ def descend(tiles: Tiles, places: Array, slopes: Array, vectors: Array, moments:
                 touched[count] = row
                 count += 1
                 moments[row, 2] = count
-            slot = np.uint32(moments[row, 2] - 1)
+            slot = int(moments[row, 2]) - 1
             for k in range(vectors.shape[1]):
                 sums[slot, k] += share * slopes[i, k]
     for slot in range(count):

@@ -23,7 +23,9 @@ from rl.store import folders
 from rl.store.checkpoint import as_arrays
 from rl.store.run import Run, open_run
 
-TRAINERS = {"walks": WalksTrainer, "features": FeaturesTrainer}
+Scalars = dict[str, float]
+Trainer = WalksTrainer | FeaturesTrainer
+TRAINERS: dict[str, type[Trainer]] = {"walks": WalksTrainer, "features": FeaturesTrainer}
 
 
 def main(args: argparse.Namespace) -> int:
@@ -66,45 +68,54 @@ def _load(settings: NavSettings) -> Map:
 
 def _train(run: Run, settings: NavSettings, world: Map) -> StopRequest:
     """Preparing the data counts against `--minutes` once: a resumed run prepares the same again, off the clock."""
-    resumed, metrics = as_arrays(run.resumed), run.metrics
+    resumed = as_arrays(run.resumed)
+    run.metrics.sync()  # writes the settings now, so that a run stopped while preparing can be resumed by name
     clock, cpu = time.monotonic(), time.process_time()
     with progress_bar("Preparing") as show:
-        trainer: Any = TRAINERS[settings.model](world, settings, resumed and resumed["state"], show)
+        trainer = TRAINERS[settings.model](world, settings, resumed and resumed["state"], show)
     iteration, seconds = -1, 0.0
     if resumed:
         iteration, seconds = resumed["iteration"], resumed["seconds"]
         clock, cpu = time.monotonic() - seconds, time.process_time() - resumed["state"]["cpu_seconds"]
 
+    finished = False
     with stop_requests() as stop, progress_bar("Training") as show:
-        while True:
-            random, scalars = np.random.default_rng([settings.seed, iteration + 1]), {}
+        while not finished:
+            scalars: Scalars = {}
             if iteration >= 0:
+                random = np.random.default_rng([settings.seed, iteration + 1])
                 scalars = trainer.iterate(random, settings.progress(iteration, seconds))
             iteration, seconds = iteration + 1, time.monotonic() - clock
-            finished = iteration > 0 and settings.progress(iteration, seconds) >= 1
-            last = finished or bool(stop)
-            model = cache(lambda finished=finished: trainer.weights(finished))
-            if finished or iteration % settings.checkpoints.snapshot_every == 0:
-                scalars |= model()[1]
+            finished, stopped = iteration > 0 and settings.progress(iteration, seconds) >= 1, bool(stop)
             counters = {"seconds": seconds, "cpu_seconds": time.process_time() - cpu}
-            metrics.record(iteration, scalars, counters)
-            if finished:  # before the last save, so that a finished run always has its tables
-                report = trainer.report(run.folder, scalars)
-                metrics.text(iteration, "report", report)
-            run.save(
-                iteration,
-                seconds,
-                lambda model=model: {"map": pack_map(world), **model()[0]},
-                lambda counters=counters: trainer.state() | counters,
-                last,
-            )
-            if last:
-                break
+            report = _record(run, trainer, iteration, scalars, counters, finished, stopped)
+            if stopped and not finished:
+                return stop
             status = "  ".join(f"{tag} {value:.4g}" for tag, value in list(scalars.items())[:2])
             show(settings.progress(iteration, seconds), status)
-    if finished:
-        print(f"Trained {settings.model} on {world.name} in {time.monotonic() - clock:.0f} s.\n{report}")
-    return StopRequest() if finished else stop
+    print(f"Trained {settings.model} on {world.name} in {time.monotonic() - clock:.0f} s.\n{report}")
+    return StopRequest()
+
+
+def _record(
+    run: Run, trainer: Trainer, iteration: int, scalars: Scalars, counters: Scalars, finished: bool, stopped: bool
+) -> str:
+    """Write an iteration's curves and checkpoints. A finished run also gets its report, which is returned."""
+    model, report = cache(lambda: trainer.weights(finished)), ""
+    if finished or iteration % run.settings.checkpoints.snapshot_every == 0:
+        scalars = scalars | model()[1]
+    run.metrics.record(iteration, scalars, counters)
+    if finished:  # before the last save, so that a finished run always has its tables
+        report = trainer.report(run.folder, scalars)
+        run.metrics.text(iteration, "report", report)
+    run.save(
+        iteration,
+        counters["seconds"],
+        weights=lambda: {"map": pack_map(trainer.world), **model()[0]},
+        state=lambda: trainer.state() | counters,
+        last=finished or stopped,
+    )
+    return report
 
 
 def _far_apart(world: Map) -> tuple[str, str]:

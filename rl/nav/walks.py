@@ -34,7 +34,15 @@ DENSE_RATE = 0.4
 STITCH_SHARE = 0.3
 """Under `--minutes`, stitching ends once this share of the time is spent."""
 WEIGHTS = (0.9, 2.0)
-_ADAM: Any = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0, "amsgrad": False, "maximize": False}
+_ADAM: Any = {
+    "beta1": 0.9,
+    "beta2": 0.999,
+    "eps": 1e-8,
+    "weight_decay": 0,
+    "amsgrad": False,
+    "maximize": False,
+    "fused": True,
+}
 
 
 class WalksTrainer:
@@ -69,8 +77,8 @@ class WalksTrainer:
             self.lessons.append(stitch(records, self.finder, parts, stitching))
 
         self.network = Network(starting)
-        self.vectors = torch.from_numpy(0.03 * starting.standard_normal((self.tiles.count, CODE), dtype=np.float32))
-        self.moments = np.zeros((self.tiles.count, 3), dtype=np.float32)
+        self.vectors = torch.from_numpy(0.03 * starting.standard_normal((self.tiles.size, CODE), dtype=np.float32))
+        self.moments = np.zeros((self.tiles.size, 3), dtype=np.float32)
         self.dense: list[Tensor] = list(self.network.parameters())
         self.means, self.squares = ([torch.zeros_like(p) for p in self.dense] for _ in range(2))
         self.updates = [torch.zeros(()) for _ in self.dense]
@@ -153,8 +161,7 @@ class WalksTrainer:
         slopes, *gradients = torch.autograd.grad(loss, [blends, *self.dense], materialize_grads=True)
         descend(self.tiles, places, slopes.numpy(), self.vectors.numpy(), self.moments, rate)
         with torch.no_grad():
-            history: Any = self.means, self.squares, [], self.updates
-            adam(self.dense, gradients, *history, fused=True, lr=DENSE_RATE * rate, **_ADAM)
+            adam(self.dense, gradients, self.means, self.squares, [], self.updates, lr=DENSE_RATE * rate, **_ADAM)
         return [cost.item(), slope.item()]
 
     def _lines(self, places: Array, goals: Array) -> tuple[Tensor, Tensor]:
