@@ -11,11 +11,13 @@ from envs.game import ONGOING, Array, Game, InARow, replay
 from envs.positions import format_moves
 from rl.cli import say
 from rl.exact import Solver, exact_solver
+from rl.explain.labels import move_label, move_name
 from rl.explain.text import describe, draw_board, mover, signed
 from rl.explain.thinker import Thinker
 from rl.explain.verdicts import EFFORTS, move_verdicts
 
-_COMMANDS = {"u": "undo", "h": "hint", "?": "help", "q": "quit", "exit": "quit"}
+_SPELLINGS = {"undo": "undo u", "hint": "hint h", "help": "help ?", "quit": "quit q exit"}
+_COMMANDS = {spelling: command for command, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
 
 class TerminalGame:
@@ -57,7 +59,10 @@ class TerminalGame:
         self.moves.append(thought.action)
         has_value = thought.proven or thought.simulations or thought.network_value is not None
         opinion = f", and rates its chances {signed(thought.value)}" if has_value else ""
-        print(f"Player {mover(self.game, state)} plays {_move_name(self.game, thought.action)}{opinion}", flush=True)
+        print(
+            f"Player {mover(self.game, state)} plays {_announced(self.game, state, thought.action)}{opinion}",
+            flush=True,
+        )
 
     def _take_turn(self, state: Array) -> bool:
         """Ask until the position changes. False if the person leaves instead."""
@@ -72,7 +77,7 @@ class TerminalGame:
                 say("There is no move of yours to undo.")
             elif typed == "hint":
                 thought = self.thinker.think(state, self.moves)
-                print(f"Hint: {_move_name(game, thought.action)}\n", flush=True)
+                print(f"Hint: {_announced(game, state, thought.action)}\n", flush=True)
                 print(describe(game, state, thought, move_verdicts(self._solver, state, EFFORTS[-1])), end="\n\n")
             elif typed == "help":
                 print(instructions(game))
@@ -110,7 +115,7 @@ def parse_move(game: Game, state: Array, typed: str) -> int:
     elif re.fullmatch(r"[0-9]{1,9}", typed):
         action = int(typed) - 1
     else:
-        raise UserError(f"{typed[:40]!r} is not a move")
+        return _named_move(game, state, typed)
     if not 0 <= action < game.num_actions:
         raise UserError(f"There is no move {action + 1}")
     if game.legal(state)[0, action]:
@@ -118,6 +123,15 @@ def parse_move(game: Game, state: Array, typed: str) -> int:
     if not isinstance(game, InARow):
         raise UserError(f"Move {action + 1} cannot be played here")
     raise UserError(f"Column {action + 1} is full" if game.gravity else f"Cell {action + 1} is taken")
+
+
+def _named_move(game: Game, state: Array, typed: str) -> int:
+    """Case matters only where it has to, as between chess's Bxc3 and bxc3."""
+    names = {action: move_name(game, state, action) for action in np.flatnonzero(game.legal(state)[0]).tolist()}
+    for fold in (str, str.lower):
+        if len(meant := [action for action, name in names.items() if fold(name) == fold(typed)]) == 1:
+            return meant[0]
+    raise UserError(f"{typed[:40]!r} could be several moves" if meant else f"{typed[:40]!r} is not a move")
 
 
 def _ask(prompt: str) -> str:
@@ -128,18 +142,20 @@ def _ask(prompt: str) -> str:
         return "quit"
     if not (sys.stdin and sys.stdin.isatty()):
         print()  # nothing echoed the end of the line
-    typed = typed.replace("\ufeff", "").strip().lower()
-    return _COMMANDS.get(typed, typed)
+    typed = typed.replace("\ufeff", "").strip()
+    return _COMMANDS.get(typed.lower(), typed)
 
 
-def _move_name(game: Game, action: int) -> str:
+def _announced(game: Game, state: Array, action: int) -> str:
     if isinstance(game, InARow) and not game.gravity and game.num_actions > 9:
         return f"{action + 1} (row {action // game.columns + 1}, column {action % game.columns + 1})"
-    return str(action + 1)
+    return move_label(game, state, action)
 
 
 def _legal_moves(game: Game, state: Array) -> str:
-    """Such as `1, 2, 5-9`."""
+    """Such as `1, 2, 5-9`, unless they have names."""
     legal = np.flatnonzero(game.legal(state)[0]) + 1
+    if move_name(game, state, int(legal[0]) - 1):
+        return ", ".join(move_label(game, state, move - 1) for move in legal.tolist())
     runs = np.split(legal, np.flatnonzero(np.diff(legal) > 1) + 1)
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 3 else ", ".join(map(str, run)) for run in runs)

@@ -1,6 +1,7 @@
 """A position and the thoughts about it, as text for a terminal."""
 
 from envs.game import Array, Game, InARow
+from rl.explain.labels import line_text, move_label
 from rl.explain.thinker import Thought
 from rl.explain.verdicts import Verdicts, mistakes, position_verdict
 
@@ -29,10 +30,10 @@ def describe(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> 
     values.append(f"minimax {_WORDS[position_verdict(verdicts)]}")
     return "\n".join(
         [
-            *_table(thought, verdicts),
+            *_table(game, state, thought, verdicts),
             "",
             f"Value for {mover(game, state)}: {', '.join(values)}",
-            f"Expected line: {' '.join(str(action + 1) for action in thought.line)}",
+            f"Expected line: {line_text(game, state, thought.line)}",
         ]
     )
 
@@ -41,20 +42,19 @@ def signed(value: float) -> str:
     return f"{value:+z.2f}"
 
 
-def _table(thought: Thought, verdicts: Verdicts) -> list[str]:
+def _table(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> list[str]:
     options, wrong = list(thought.options), mistakes(verdicts)
     if len(options) > MOST_ROWS:
-        options.sort(
-            key=lambda option: (option.action == thought.action, option.visits, option.prior or 0), reverse=True
-        )
-    rows = ["move   prior   visits   value  minimax"]
+        options.sort(key=lambda each: (each.action == thought.action, each.visits, each.prior or 0), reverse=True)
+    rows = [("move", "prior", "visits", "value", "minimax")]
     for option in options[:MOST_ROWS]:
         prior = "-" if option.prior is None else f"{option.prior:.1%}"
         value = "-" if option.value is None else signed(option.value)
         notes = ["mistake"] * (option.action in wrong) + ["<- its choice"] * (option.action == thought.action)
-        verdict = _WORDS[verdicts[option.action]]
-        rows.append(f"{option.action + 1:4}  {prior:>6}  {option.visits:7}  {value:>6}  {verdict:7}  {' '.join(notes)}")
+        verdict = f"{_WORDS[verdicts[option.action]]:7}  {' '.join(notes)}".rstrip()
+        rows.append((move_label(game, state, option.action), prior, str(option.visits), value, verdict))
     if rest := options[MOST_ROWS:]:
         prior, visits = f"{sum(option.prior or 0 for option in rest):.1%}", sum(option.visits for option in rest)
-        rows.append(f"rest  {prior:>6}  {visits:7}  ({len(rest)} more)")
-    return [row.rstrip() for row in rows]
+        rows.append((f"{len(rest)} more", prior, str(visits), "", ""))
+    width = max(len(row[0]) for row in rows)
+    return ["{:>{width}}  {:>6}  {:>7}  {:>6}  {}".format(*row, width=width).rstrip() for row in rows]

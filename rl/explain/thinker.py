@@ -80,7 +80,7 @@ class Thinker:
             proven=bool(result.proven[0]),
             simulations=result.simulations,
             reused=int(result.visits.sum()) - result.simulations,
-            line=self._line(state, int(result.moves[0])),
+            line=self._line(state, result),
         )
         self._last = None if path is None else (path, thought)
         return thought
@@ -97,9 +97,14 @@ class Thinker:
         dropped = None if len(searched) == len(legal) or winning_moves(self.game, state).any() else -1.0
         return tuple(searched.get(action, Option(action, None, 0, dropped)) for action in legal)
 
-    def _line(self, state: Array, action: int) -> tuple[int, ...]:
-        """Walk down the tree for as long as it has an opinion. Looking at a node costs one simulation."""
-        line, glance = [action], replace(self._rule, simulations=min(self.simulations, 1))
+    def _line(self, state: Array, result: Result) -> tuple[int, ...]:
+        """Walk down the tree for as long as it has an opinion.
+
+        Looking at a node costs one simulation, which grows the tree ahead of the walk. So that it does not chase that
+        growth, `support` counts only the visits that can have been there before.
+        """
+        line, glance = [int(result.moves[0])], replace(self._rule, simulations=min(self.simulations, 1))
+        support = int(result.visits[result.actions == line[0]][0])
         while len(line) < LONGEST_LINE:
             state = self.game.step(state, np.array(line[-1:], np.int64))
             if self.game.outcome(state)[0] != ONGOING:
@@ -107,7 +112,7 @@ class Thinker:
             result = self._searcher.search(state, glance, games=_ONE_GAME)
             if not self.simulations or result.proven[0] or result.actions.size == 1:
                 line.append(int(result.moves[0]))
-            elif result.visits.sum() > 2:
+            elif (support := min(support - 1, int(result.visits.max()))) > 1:
                 line.append(int(result.actions[0, result.visits.argmax()]))
             else:
                 break

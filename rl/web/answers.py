@@ -18,6 +18,7 @@ import numpy as np
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game, InARow
 from rl.exact import Solver, exact_solver
+from rl.explain.labels import line_text, move_label
 from rl.explain.thinker import Thinker
 from rl.explain.verdicts import EFFORTS, mistakes, move_verdicts, position_verdict
 from rl.store import folders
@@ -66,9 +67,12 @@ class Answers:
     def position(self, moves: Sequence[int]) -> dict[str, Any]:
         game, states = self.game, _states(self.game, moves)
         state, outcome = states[-1:], int(game.outcome(states[-1:])[0])
+        legal = np.flatnonzero(game.legal(state)[0]).tolist()
         answer = {
             "players": game.to_play(states).tolist(),  # who made each move, and then who is to move
-            "legal": (np.flatnonzero(game.legal(state)[0]) + 1).tolist(),
+            "played": [move_label(game, states[ply : ply + 1], move - 1) for ply, move in enumerate(moves)],
+            "legal": [action + 1 for action in legal],
+            "labels": {action + 1: move_label(game, state, action) for action in legal},
             "outcome": None if outcome == ONGOING else outcome,
         }
         if not isinstance(game, InARow):
@@ -93,7 +97,7 @@ class Answers:
             answer = asdict(thinker.think(state, [move - 1 for move in moves]))
         for entry in (answer, *answer["options"]):
             entry["move"] = entry.pop("action") + 1
-        return answer | {"line": [action + 1 for action in answer["line"]]}
+        return answer | {"line": line_text(self.game, state, answer["line"])}
 
     def exact(self, moves: Sequence[int], effort: int) -> dict[str, Any]:
         state = _unfinished(self.game, moves)

@@ -12,6 +12,7 @@ from envs.errors import UserError
 from envs.game import replay
 from envs.registry import make_game
 from rl.terminal_game import parse_move
+from tests.plain_games import TakeAway
 from tests.rl.web.stones import STONES, train_stones
 
 
@@ -105,6 +106,14 @@ def test_what_a_typed_move_means(name, moves, typed, meaning):
     else:
         with pytest.raises(UserError, match=meaning):
             parse_move(game, replay(game, moves), typed)
+
+
+def test_a_move_can_be_typed_by_its_name():
+    game = TakeAway(5)
+    game.move_name = lambda state, action: ["Bxc3", "bxc3", "Nf3"][action]
+    assert [parse_move(game, game.initial(1), typed) for typed in ("Bxc3", "bxc3", "nf3")] == [0, 1, 2]
+    with pytest.raises(UserError, match="several moves"):
+        parse_move(game, game.initial(1), "BXC3")
 
 
 @pytest.mark.parametrize(

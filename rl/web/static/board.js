@@ -78,9 +78,9 @@ function textBoard(root, play) {
       const hadFocus = buttons.contains(document.activeElement);
       buttons.replaceChildren(
         ...position.legal.map((move) => {
-          const button = element("button", "", move);
+          const button = element("button", "", position.labels[move]);
           button.dataset.move = move;
-          button.setAttribute("aria-label", `Move ${move}`);
+          button.setAttribute("aria-label", `Move ${position.labels[move]}`);
           button.onclick = () => play(move);
           return button;
         }),

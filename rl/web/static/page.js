@@ -187,12 +187,12 @@ function report(problem) {
   setText(byId("problem-text"), problem);
 }
 
-function statusText({ players, outcome }) {
+function statusText({ players, played, outcome }) {
   const player = players.at(-1), solo = game.side === "both";
   if (game.at < game.moves.length) {
     return `Before move ${game.at + 1}.${isPersons(player) ? " Play to go on from here." : ""}`;
   }
-  const before = game.at && !isPersons(players.at(-2)) ? `It played ${game.moves.at(-1)}. ` : "";
+  const before = game.at && !isPersons(players.at(-2)) ? `It played ${played.at(-1)}. ` : "";
   if (outcome === 0) return `${before}A draw.`;
   if (outcome !== null) {
     const winner = outcome > 0 ? 0 : 1;
@@ -244,10 +244,11 @@ function draw() {
     setText(byId("thoughts-title"), over ? "The game is over" : `What it thinks of ${mark}’s moves`);
     byId("analysis").hidden = over;
     byId("over").hidden = !over;
-    drawOptions({ thought, exact, solving: isSolving(game.at), played: game.moves[game.at] });
+    drawOptions({ thought, exact, solving: isSolving(game.at), labels: position.labels, played: game.moves[game.at] });
   }
   const entries = game.moves.map((move, ply) => ({
     move,
+    label: whole.played[ply],
     player: whole.players[ply],
     who: game.side === "both" ? "" : isPersons(whole.players[ply]) ? "You" : "Network",
     thought: records.get(keyAt(ply)),
@@ -283,7 +284,7 @@ function listen() {
 try {
   about = await ask("about");
   const name = { tictactoe: "Tic-tac-toe", connect4: "Connect Four" }[about.game] ?? about.game;
-  const goal = about.board && name === about.game ? `, ${about.board.k} in a row` : "";
+  const goal = about.board && name === about.game ? ` (${about.board.k} in a row)` : "";
   document.title = `${name} · Nought`;
   setText(byId("subject"), `${name}${goal} · ${about.run}`);
   Object.assign(byId("checkpoint"), { max: about.checkpoints.length - 1, disabled: about.checkpoints.length < 2 });

@@ -4,14 +4,14 @@ import { MARKS, byId, counted, element, percent, setText, signed, verdictWord } 
 
 const IN_ORDER_UP_TO = 12; // longer lists are sorted, with the search's favourites first
 
-export function drawOptions({ thought, exact, solving, played }) {
+export function drawOptions({ thought, exact, solving, labels, played }) {
   const options = [...(thought?.options ?? [])];
   if (options.length > IN_ORDER_UP_TO) {
     const first = (option) => 2 * (option.move === played) + (option.move === thought.move);
     options.sort((a, b) => first(b) - first(a) || b.visits - a.visits || b.prior - a.prior);
   }
   const rows = options.map(({ move }) => {
-    const name = element("th", "", move);
+    const name = element("th", "", labels[move]);
     name.scope = "row";
     if (move === thought.move) name.append(" ★", element("span", "note spare", "its choice"));
     if (move === played) name.append(element("span", "note", "played"));
@@ -32,7 +32,7 @@ function drawSummary(thought, exact, solving) {
   }
   values.push(`minimax ${verdictText(exact?.value, solving)}`);
   setText(byId("value"), values.join(" · "));
-  setText(byId("line"), thought.line.join(" "));
+  setText(byId("line"), thought.line);
   const kept = thought.reused ? `, and ${thought.reused.toLocaleString("en")} kept from earlier moves` : "";
   setText(byId("effort"), thought.simulations || kept ? counted(thought.simulations, "simulation") + kept : "none");
 
@@ -46,16 +46,16 @@ function drawSummary(thought, exact, solving) {
   setText(byId("learned"), learned);
 }
 
-/** `entries` has {move, player, who, thought, exact, solving} for each move. Rows are kept, and with them the focus. */
+/** `entries` has {move, label, player, who, thought, exact, solving} for each move. Rows are kept, and with them the focus. */
 export function drawHistory(entries, at, review) {
   const body = byId("history").tBodies[0];
   while (body.rows.length > entries.length) body.lastChild.remove();
   const grew = body.rows.length < entries.length;
-  entries.forEach(({ move, player, who, thought, exact, solving }, ply) => {
+  entries.forEach(({ move, label, player, who, thought, exact, solving }, ply) => {
     const row = body.rows[ply] ?? body.appendChild(element("tr", "", element("th", "", element("button"))));
     const [name, ...old] = row.cells, button = name.firstChild;
     name.scope = "row";
-    setText(button, `${ply + 1}. ${who || MARKS[player]}:\u00a0${move}`);
+    setText(button, `${ply + 1}.\u00a0${who || MARKS[player]}: ${label}`);
     button.onclick = () => review(ply);
     button.setAttribute("aria-current", ply === at);
     old.forEach((cell) => cell.remove());

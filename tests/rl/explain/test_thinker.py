@@ -71,3 +71,11 @@ def test_moves_that_the_look_ahead_drops_are_listed_with_no_prior(connect4):
     assert [(option.prior, option.value) for option in must_block.options[1:]] == [(None, -1)] * 6
     can_win = think(thinker, 0, 1, 0, 1, 0, 2)
     assert [(option.prior, option.value) for option in can_win.options] == [(None, 1)] + [(None, None)] * 6
+
+
+@pytest.mark.parametrize("simulations", [1, 5, 20, 100])
+def test_the_line_goes_no_deeper_than_the_search_did(connect4, simulations):
+    """With a high penalty the search follows one line, which each further simulation lengthens."""
+    narrow = with_search(connect4, algorithm="puct", unvisited_penalty=2.0, lookahead=False, proofs=False)
+    thought = think(Thinker(narrow, simulations))
+    assert min(2, simulations // 20) <= len(thought.line) <= thought.options[thought.action].visits

@@ -89,7 +89,7 @@ def test_a_whole_game_of_tictactoe_marks_the_persons_mistake(page, tictactoe_url
     press(page, "9")
     assert marks(page) == "XXOXO.O.."
 
-    page.click("text=5. You: 4")
+    page.get_by_role("button", name="5. You: 4").click()
     expect(page.locator("#options .minimax")).to_have_text(["loss mistake"] * 2 + ["draw"] + ["loss mistake"] * 2)
     expect(page.locator("#options .chosen th")).to_contain_text("7 ★")
     click(page, 7)
