@@ -21,7 +21,7 @@ LANES, ROWS = 16, 6
 
 
 def _tile(_typing: Any, weights: Any, first: Any, x: Any, y: Any) -> Any:
-    """y[first : first + ROWS] += weights[first : first + ROWS] @ x. Numba alone would not keep the sums in registers."""
+    """Add `weights @ x` to ROWS rows of `y`, from `first` on. Numba alone would not keep the sums in registers."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         w, inputs, outputs = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 3))

@@ -115,7 +115,7 @@ def learn(seeds):
         key, random, replay, spent = jax.random.key(seed), np.random.default_rng(seed), [], 0.0
         network, state = make_network(key, env), jax.vmap(env.init)(jax.random.split(key, GAMES))
         moments = optimiser.init(network)
-        for iteration in itertools.count():
+        while spent < most_seconds:
             began = time.process_time()
             key, use = jax.random.split(key)
             state, samples = play(network, state, use)
@@ -126,10 +126,10 @@ def learn(seeds):
             spent += time.process_time() - began
             if unbeatable(network):
                 return spent
-            if spent > most_seconds and iteration:
-                return None
+        return None
 
-    run(0, 0)  # compiles
+    run(0, 1e-9)  # compiles
+    run(0, 0.5)  # and again, for arrays that have been through the optimiser
     return {"seconds": [run(seed, MOST_SECONDS) for seed in seeds]}
 
 
