@@ -42,7 +42,7 @@ class GameEnv(gymnasium.Env):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}
 
     def __init__(self, game: Game | str = "tictactoe", render_mode: str | None = None) -> None:
-        self.game = make_game(game) if isinstance(game, str) else game
+        self.game = make_game(game)
         self.render_mode = _checked(render_mode)
         self.observation_space = observation_space(self.game)
         self.action_space = spaces.Discrete(self.game.num_actions)
@@ -95,7 +95,7 @@ class GameVectorEnv(VectorEnv):
     def __init__(self, game: Game | str = "tictactoe", num_envs: int = 1, render_mode: str | None = None) -> None:
         if num_envs < 1:
             raise UserError(f"num_envs must be at least 1, not {num_envs}")
-        self.game = make_game(game) if isinstance(game, str) else game
+        self.game = make_game(game)
         self.num_envs = num_envs
         self.render_mode = _checked(render_mode)
         self.single_observation_space = observation_space(self.game)

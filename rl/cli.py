@@ -134,11 +134,16 @@ def code_flags(game: object, net: object) -> list[str]:
     return [word for flag, spec in flags.items() if isinstance(spec, str) and names_code(spec) for word in (flag, spec)]
 
 
-def add_player_flags(parser: argparse.ArgumentParser) -> None:
+def add_run_flags(parser: argparse.ArgumentParser) -> None:
     """For commands that open a trained run."""
     parser.add_argument("run", nargs="?", metavar="RUN", help="a run folder or checkpoint (default: the newest run)")
     add_game_flag(parser)
     add_net_flag(parser)
+
+
+def add_player_flags(parser: argparse.ArgumentParser) -> None:
+    """For commands that open a trained run and search with it."""
+    add_run_flags(parser)
     parser.add_argument(
         "--sims",
         type=whole_number(0, MAX_SIMULATIONS),

@@ -78,7 +78,7 @@ def _restore(path: Path, content: dict[str, Any], game: Game | None, net: str | 
         _check_same(path, "game", config.game, game.name)
     if config.net.custom:
         _check_same(path, "network", config.net.kind, code_name(net))
-    elif net is not None:
+    elif net not in (None, config.net.kind):
         _warn_once(f"--net does not apply to a run with the built-in {config.net.kind} network")
     game = game or make_game(config.game)
     network = build_network(game, config.net, config.seed, net)

@@ -180,3 +180,28 @@ class Corridor:
 
     def observe(self, state):
         return [come == n for come, n in itertools.product(state[:2], range(8))]
+
+
+class Wythoff:
+    """Take any number from one heap, or the same number from both. The observation is just the two sizes."""
+
+    num_actions = 45
+
+    def initial(self):
+        return (15, 13, 0)
+
+    def to_play(self, state):
+        return state[2]
+
+    def legal(self, state):
+        return [15 * kind + n for kind, most in enumerate((*state[:2], min(state[:2]))) for n in range(most)]
+
+    def step(self, state, action):
+        kind, take = action // 15, action % 15 + 1
+        return (state[0] - take * (kind != 1), state[1] - take * (kind != 0), 1 - state[2])
+
+    def outcome(self, state):
+        return None if state[0] or state[1] else 2 * state[2] - 1
+
+    def observe(self, state):
+        return state[:2]

@@ -30,6 +30,9 @@ HISTORY_FREE = (
 OpenSpiel has no way to ask this. In any other game a state is its whole history, which is slower and always right.
 """
 
+_LARGE_GAME_MEMORY = 16 * 2**20
+"""Old positions of a large game seldom come back, and C++ answers sooner than a table that outgrows the CPU's cache."""
+
 
 class OpenSpielRules:
     """Player 0 is whoever moves first, which in OpenSpiel's chess is its player 1."""
@@ -105,6 +108,8 @@ def openspiel_game(spec: str) -> Game:
         raise UserError(f"{name} is over before the first move")
     if rules.history_free and not looks_large([history for _, history in random_games(rules)]):
         adapted.positions = survey(adapted).positions
+    if adapted.positions is None:
+        adapted.memory = _LARGE_GAME_MEMORY
     return adapted
 
 

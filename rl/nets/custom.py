@@ -45,7 +45,7 @@ class CustomNet(nn.Module):
             return self.module(observation, to_play) if self.takes_player else self.module(observation)
 
     def _check(self, game: Game) -> None:
-        inputs = _some_positions(game)
+        inputs = some_positions(game, _SAMPLES)
         self.eval()
         with torch.no_grad():
             batch, again, alone = (self._outputs(game, inputs, count) for count in (_SAMPLES, _SAMPLES, 1))
@@ -111,10 +111,10 @@ def _last_operation(output: Tensor) -> str:
     return "" if node is None else node.name()
 
 
-def _some_positions(game: Game) -> list[Tensor]:
-    """The observations and the players of a random game's first positions."""
+def some_positions(game: Game, count: int) -> list[Tensor]:
+    """The observations and the players of `count` unfinished positions from random play."""
     random, states = np.random.default_rng(0), [game.initial(1)]
-    while len(states) < _SAMPLES:
+    while len(states) < count:
         after = game.step(states[-1], random_actions(game.legal(states[-1]), random))
         states.append(after if game.outcome(after)[0] == ONGOING else states[0])
     batch = np.concatenate(states)
