@@ -83,14 +83,22 @@ def compare(world: Map, learned: Heuristic, pairs: Array, show: Callable[[float,
     trials: dict[str, Trial] = {}
     for name in heuristics:
         show(len(trials) / 8, NAMES[name])
-        trials[name] = finder.trial(heuristics[name], pairs)
+        trials[name] = timed(finder, heuristics[name], pairs)
     best, some = trials["straight_line"].costs, slice(None, None, 1 + len(pairs) // MAX_TUNING_QUERIES)
     target = cost_ratios(trials["learned"].costs, best)[some].mean()
     for name, plain, done in (("weighted", line, 0.4), ("weighted_landmarks", heuristics["landmarks"], 0.8)):
         show(done, NAMES[name])
         heuristics[name] = plain.times(tune_weight(finder, plain, pairs[some], best[some], target, 1, MAX_WEIGHT))
-        trials[name] = finder.trial(heuristics[name], pairs)
+        trials[name] = timed(finder, heuristics[name], pairs)
     return {name: summary(heuristics[name], trials[name], best) for name in NAMES}
+
+
+def timed(finder: Pathfinder, heuristic: Heuristic, pairs: Array) -> Trial:
+    """The quickest of up to five passes, since one that takes milliseconds is at the mercy of other programs."""
+    trials = [finder.trial(heuristic, pairs)]
+    while len(trials) < 5 and sum(trial.seconds for trial in trials) < 2:
+        trials.append(finder.trial(heuristic, pairs))
+    return min(trials, key=lambda trial: trial.seconds)
 
 
 def summary(heuristic: Heuristic, trial: Trial, best: Array) -> dict[str, Any]:

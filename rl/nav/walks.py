@@ -33,6 +33,8 @@ DENSE_RATE = 0.4
 """As a share of the tiles' rate."""
 STITCH_SHARE = 0.3
 """Under `--minutes`, stitching ends once this share of the time is spent."""
+LARGE = 200_000
+"""Each goal takes a search of the whole map, so a map with more places than this has fewer goals in proportion."""
 WEIGHTS = (0.9, 2.0)
 _ADAM: Any = {
     "beta1": 0.9,
@@ -70,7 +72,8 @@ class WalksTrainer:
         self.unit = float(max(self.plain.costs.mean(), 1e-6))
 
         self.lessons: list[Lesson] = []
-        wanted = state["lessons"] if state else min(settings.walks.goals, 4 * len(parts)) // GOALS or 1
+        goals = min(settings.walks.goals * min(1, LARGE / len(parts)), 4 * len(parts))
+        wanted = state["lessons"] if state else max(1, int(goals) // GOALS)
         deadline = began + STITCH_SHARE * 60 * settings.minutes if settings.minutes and not state else np.inf
         while len(self.lessons) < wanted and (len(self.lessons) < min(8, wanted) or time.monotonic() < deadline):
             show(0.2 + 0.8 * len(self.lessons) / wanted, "stitching walks")

@@ -26,7 +26,7 @@ from envs.maps.graph import Grid
 from envs.maps.scenarios import read_scenarios
 from rl.nav.astar import Pathfinder
 from rl.nav.baselines import cost_ratios, landmarks, tune_weight
-from rl.nav.evaluate import MAX_WEIGHT, compare, fresh_pairs, summary
+from rl.nav.evaluate import MAX_WEIGHT, compare, fresh_pairs, summary, timed
 from rl.nav.heuristics import CODE, straight_line
 from rl.nav.model import open_model
 
@@ -74,7 +74,7 @@ def report(name, model):
     more = landmarks(world, finder, CODE)
     best = finder.trial(more, pairs).costs
     more = more.times(tune_weight(finder, more, pairs, best, results["learned"]["cost_ratio"], 1, MAX_WEIGHT))
-    results[f"{CODE}_weighted_landmarks"] = summary(more, finder.trial(more, pairs), best)
+    results[f"{CODE}_weighted_landmarks"] = summary(more, timed(finder, more, pairs), best)
     plain = results["straight_line"]
     print(f"  {len(pairs)} queries; plain A* {plain['expansions']:.0f} expansions, {plain['ms_per_query']:.3f} ms")
     for key, row in list(results.items())[1:]:
@@ -152,5 +152,5 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--runs", default="runs/benchmarks", metavar="DIR")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     parts[arguments.part](arguments)
