@@ -1,5 +1,6 @@
-"""Measure self-play: an untrained 2x128 MLP, 32 simulations a move, and otherwise the game's preset.
+"""Measure self-play: whole games, an untrained 2x128 MLP and 32 simulations a move.
 
+The number of games, and how often the cache is emptied, are those of the game's preset.
 The signature hashes the visit counts of a fixed search. A change that is only a speed-up leaves it as it is.
 """
 

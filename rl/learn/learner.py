@@ -68,6 +68,7 @@ class Learner:
             if self.table is not None:
                 self.table.step(rate, self.workers, self.cluster)
         self.network.eval()
+        torch.autograd.graph.increment_version(self.parameters)  # for evaluators; the fused step does not count
         self.cluster.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
         policy, value = losses.sum(axis=0) / (self.settings.steps * self.settings.batch)
         return float(policy), float(value)

@@ -16,7 +16,19 @@ from rl.nets.build import build_network
 from rl.nets.hardware import choose_hardware, torch_threads
 from rl.search.searcher import RootRule, Searcher
 
-BENCH_SETTINGS = {"net.kind": "mlp", "net.width": 128, "net.depth": 2, "selfplay.simulations": 32}
+BENCH_SETTINGS = {
+    "net.kind": "mlp",
+    "net.width": 128,
+    "net.depth": 2,
+    "selfplay.simulations": 32,
+    # Whole games from the start and no look-ahead, as other trainers play them.
+    "selfplay.random_opening": 0,
+    "selfplay.archive_share": 0,
+    "selfplay.stop_when_decided": False,
+    "search.lookahead": False,
+}
+WARM_UP_MOVES = 24
+"""By then the games, which all began together, are at every stage."""
 
 
 class Rate(NamedTuple):
@@ -31,13 +43,14 @@ def self_play_rate(game: Game, config: Config, seconds: float, share_cache: bool
     network, hardware = build_network(game, config.net, 0), choose_hardware("cpu", config.precision)
     with torch_threads(1), closing(Trainer(game, network, config, hardware, Cluster())) as trainer:
         for shard in trainer.shards:
-            shard.searcher.share_cache = share_cache
+            shard.searcher = Searcher(game, shard.searcher.cache.evaluate, config.search, share_cache)
 
         def iteration() -> Counter[str]:
             played = trainer.workers.map(lambda shard: shard.play(), trainer.shards)
             return sum((result[1] for result in played if result), Counter())
 
-        iteration()  # compiles, and grows the arrays
+        for _ in range(-(-WARM_UP_MOVES // config.selfplay.moves)):
+            iteration()
         began = time.perf_counter()
         counts = iteration()
         while (elapsed := time.perf_counter() - began) < seconds:

@@ -1,5 +1,7 @@
 """A network as the function that the search calls."""
 
+from functools import lru_cache
+
 import numpy as np
 import torch
 from torch import nn
@@ -46,16 +48,21 @@ def make_evaluator(game: Game, network: nn.Module, hardware: Hardware = Hardware
 
 def _compiled(game: Game, network: MLP | LineNet) -> Evaluator:
     layers = network.layers()
-    weights = tuple(layer.weight.detach().numpy() for layer in layers)
-    biases = tuple(layer.bias.detach().numpy() for layer in layers)
-    widest = max(max(matrix.shape) for matrix in weights)
-    lines = isinstance(network, LineNet)
+    watched = layers[0].weight
+
+    @lru_cache(maxsize=1)
+    def packed(_version: int) -> dense.Packed:
+        """torch counts a tensor's changes, and the layers all change together."""
+        return dense.pack([(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers])
 
     def evaluate(states: Array) -> tuple[Array, Array]:
         count, observation, to_play = len(states), game.observe(states), game.to_play(states)
-        inputs = network.front(observation, to_play).gated if lines else observation.reshape(count, -1)  # type: ignore
+        if isinstance(network, LineNet):
+            inputs, residual = network.front(observation, to_play).gated, True
+        else:
+            inputs, residual = observation.reshape(count, -1), False
         logits, values = np.empty((count, game.num_actions), np.float32), np.empty(count, np.float32)
-        dense.run_layers(inputs, to_play, weights, biases, lines, dense.scratch(widest), logits, values)
+        dense.run_layers(inputs, to_play, *packed(watched._version), residual, logits, values)
         return logits, np.tanh(values, out=values)
 
     return evaluate

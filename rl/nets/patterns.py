@@ -13,7 +13,6 @@ A pattern is which cells of the line are filled or, for lines longer than `LONGE
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from envs.game import Array, InARow
 from envs.jit import kernel
 
 LONGEST_PATTERN = 6
+BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,8 @@ class Layout:
         return 2 + len(self.lines) + 3 * int(self.sizes[1])
 
     @property
-    def arrays(self) -> tuple[Any, ...]:
-        """For `select_rows`. A tuple's length is known when it compiles, which unrolls the loop along a line."""
-        return self.lines, tuple(self.weights.tolist()), self.patterns, self.sizes
+    def arrays(self) -> tuple[Array, ...]:
+        return self.lines, self.weights, self.patterns, self.sizes
 
 
 def make_layout(game: InARow) -> Layout:
@@ -67,50 +66,73 @@ def make_layout(game: InARow) -> Layout:
 
 @kernel
 def select_rows(
-    stones: Array,
-    to_play: Array,
-    lines: Array,
-    weights: tuple[int, ...],
-    patterns: Array,
-    sizes: Array,
-    selected: Array,
+    stones: Array, to_play: Array, lines: Array, weights: Array, patterns: Array, sizes: Array, selected: Array
 ) -> None:
     """`stones` is `[B, 2, cells]`. `selected[b]` gets the number of rows, and then the rows."""
-    rows, columns, per_line, per_column, per_player, shift = sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5]
-    marks, owners = np.empty(rows * columns, np.uint32), np.empty(rows * columns, np.uint8)
+    cells, per_line, per_column, per_player, shift = stones.shape[2], sizes[2], sizes[3], sizes[4], sizes[5]
+    marks, codes = np.empty((cells, BLOCK), np.uint16), np.empty((len(lines), BLOCK), np.uint16)
+    owners, nearly = np.empty(cells, np.uint8), np.empty(len(lines) + 1, np.uint32)
     for b in range(len(stones)):
-        for cell in range(rows * columns):
-            owners[cell], marks[cell] = 0, stones[b, 0, cell] | stones[b, 1, cell] << shift
-        base = to_play[b] * per_player
-        selected[b, 1], n = base, 2
-        for line in range(len(lines)):
-            code = np.uint32(0)
-            for place in range(len(weights)):
-                code += marks[lines[line, place]] * weights[place]
-            pattern, gap = patterns[code, 0], patterns[code, 1]
-            selected[b, n] = base + 1 + line * per_line + pattern
-            n += pattern >= 0
-            if gap >= 0:
-                owners[lines[line, gap]] |= 1 if 2 * pattern < per_line else 2
-        for column in range(columns if per_column else 0):
-            first, height = base + 1 + len(lines) * per_line + column * per_column, 0
-            for row in range(rows):
-                height += stones[b, 0, row * columns + column] | stones[b, 1, row * columns + column]
-            selected[b, n] = first + height
-            n += 1
-            low = low_owner = -1
-            for level in range(height, rows):
-                owner = owners[(rows - 1 - level) * columns + column] - 1
-                if owner >= 0 and low < 0:
-                    low, low_owner = level, owner
-                    selected[b, n] = first + rows + 1 + 3 * (level * (level + 1) // 2 + height) + owner
-                    n += 1
-                elif owner >= 0:
-                    pair = 9 * (level * (level - 1) // 2 + low) + 3 * low_owner + owner
-                    selected[b, n] = first + rows + 1 + 3 * (rows + 1) * rows // 2 + pair
-                    n += 1
-                    break
-        selected[b, 0] = n - 1
+        lane = b % BLOCK
+        if lane == 0:
+            _line_codes(stones[b : b + BLOCK], lines, weights, shift, marks, codes)
+        base, out, n, threats = to_play[b] * per_player, selected[b], np.uint64(2), np.uint64(0)
+        out[1] = base
+        for line in range(len(lines)):  # always written and sometimes kept, which spares the branches
+            code = codes[line, lane]
+            out[n], nearly[threats] = base + 1 + line * per_line + patterns[code, 0], line
+            n += np.uint64(patterns[code, 0] >= 0)
+            threats += np.uint64(patterns[code, 1] >= 0)
+        out[0] = n - np.uint64(1)
+        if per_column:
+            for cell in range(cells):
+                owners[cell] = 0
+            for line in nearly[:threats]:
+                code = codes[line, lane]
+                owners[lines[line, patterns[code, 1]]] |= 1 + (code >> shift > 0)
+            _select_columns(marks[:, lane], owners, sizes, base + 1 + len(lines) * per_line, out)
+
+
+@kernel(_nrt=False)
+def _line_codes(stones: Array, lines: Array, weights: Array, shift: int, marks: Array, codes: Array) -> None:
+    """With the positions of a block side by side, a line's code is a few vector operations for them all."""
+    for lane in range(len(stones)):
+        for cell in range(len(marks)):
+            marks[cell, lane] = stones[lane, 0, cell] | stones[lane, 1, cell] << shift
+    for line in range(len(lines)):
+        code = codes[line]
+        for lane in range(len(stones)):
+            code[lane] = 0
+        for place in range(len(weights)):
+            mark, weight = marks[lines[line, place]], np.uint16(weights[place])
+            for lane in range(len(stones)):
+                code[lane] += mark[lane] * weight
+
+
+@kernel(_nrt=False, forceinline=True)
+def _select_columns(marks: Array, owners: Array, sizes: Array, first: int, out: Array) -> None:
+    rows, columns, n = sizes[0], sizes[1], out[0] + 1
+    for column in range(columns):
+        height = threatened = 0
+        for row in range(rows):
+            height += marks[np.uint64(row * columns + column)] != 0
+            threatened |= owners[np.uint64(row * columns + column)]
+        out[n] = first + height
+        n += 1
+        low = low_owner = -1
+        for level in range(height, rows if threatened else 0):
+            owner = owners[(rows - 1 - level) * columns + column] - 1
+            if owner >= 0 and low < 0:
+                low, low_owner = level, owner
+                out[n] = first + rows + 1 + 3 * (level * (level + 1) // 2 + height) + owner
+                n += 1
+            elif owner >= 0:
+                pair = 9 * (level * (level - 1) // 2 + low) + 3 * low_owner + owner
+                out[n] = first + rows + 1 + 3 * (rows + 1) * rows // 2 + pair
+                n += 1
+                break
+        first += sizes[3]
+    out[0] = n - 1
 
 
 @kernel(_nrt=False, fastmath=True)

@@ -21,6 +21,7 @@ UNSEEN, ASKED = -1, -2
 """A link's `child` before the move has been stepped."""
 
 MIN_PRIOR = 1e-12
+_NO_LINKS = np.empty(0, np.int64)
 
 POSITION = np.dtype(
     [
@@ -54,25 +55,22 @@ class Cache:
         self.index.fill(EMPTY)
         self.size = self.links_used = 0
 
-    def find(self, states: Array, groups: Array) -> Array:
-        """`[B]` int32 rows of `positions`. The new ones are evaluated in one batch."""
+    def find(self, states: Array, groups: Array, links: Array = _NO_LINKS) -> Array:
+        """`[B]` int32 rows of `positions`, to which any `links` now lead. The new ones are evaluated in one batch."""
         if self.size + len(states) > len(self.positions):
             self.positions = with_room(self.positions, self.size, len(states))
             self.states = with_room(self.states, self.size, len(states))
             self.index = empty_index(len(self.positions))
             _reindex(self.positions, self.size, self.index)
         rows, new = np.empty(len(states), np.int32), np.empty(len(states), np.int64)
-        count = _look_up(self.positions, self.size, self.index, self.game.keys(states), groups, rows, new)
-        if count:
+        keys = self.game.keys(states)
+        if count := _look_up(self.positions, self.size, self.index, keys, groups, rows, new, self.links, links):
             self._describe(states.take(new[:count], axis=0))
         return rows
 
-    def follow(self, parents: Array, links: Array) -> None:
+    def follow(self, parents: Array, links: Array, actions: Array, groups: Array) -> None:
         """Step the moves `links` of the positions `parents`, and remember where they lead."""
-        actions = self.links["action"][links].astype(np.int64)
-        children = self.game.step(self.states.take(parents, axis=0), actions)
-        rows = self.find(children, self.positions["group"][parents])
-        self.links["child"][links] = rows
+        self.find(self.game.step(self.states.take(parents, axis=0), actions), groups, links)
 
     def _describe(self, states: Array) -> None:
         game, start, count = self.game, self.size, len(states)
@@ -82,7 +80,7 @@ class Cache:
             moves, verdicts = cast(HasLookahead, game).lookahead(states)
         else:
             moves, verdicts = game.legal(states), np.full(count, UNPROVEN, np.int8)
-        self.links = with_room(self.links, self.links_used, count * game.max_legal)
+        self.links = with_room(self.links, self.links_used, count * game.max_legal + 1)
         positions, wanted = self.positions[start : start + count], np.empty(count, np.int64)
         facts = game.to_play(states), game.outcome(states), moves, verdicts
         self.links_used, widest, count = _record(positions, self.links, self.links_used, *facts, self.lookahead, wanted)
@@ -109,7 +107,17 @@ def _reindex(positions: Array, size: int, index: Array) -> None:
 
 
 @kernel(_nrt=False)
-def _look_up(positions: Array, size: int, index: Array, keys: Array, groups: Array, rows: Array, new: Array) -> int:
+def _look_up(
+    positions: Array,
+    size: int,
+    index: Array,
+    keys: Array,
+    groups: Array,
+    rows: Array,
+    new: Array,
+    links: Array,
+    leading: Array,
+) -> int:
     """Fill `rows`, adding unknown keys after `size`. `new` gets their places in the batch; returns how many."""
     count = 0
     for b in range(len(keys)):
@@ -127,6 +135,8 @@ def _look_up(positions: Array, size: int, index: Array, keys: Array, groups: Arr
             new[count] = b
             count += 1
         rows[b] = index[slot]
+        if len(leading):
+            links[leading[b]].child = rows[b]
     return count
 
 
@@ -147,10 +157,9 @@ def _record(
     for b in range(len(positions)):
         position = positions[b]
         position.first = used
-        for action in range(moves.shape[1]):
-            if moves[b, action]:
-                links[used].child, links[used].action, links[used].prior = UNSEEN, action, 1.0
-                used += 1
+        for action in range(moves.shape[1]):  # always written and sometimes kept, which spares a branch
+            links[used].child, links[used].action, links[used].prior = UNSEEN, action, 1.0
+            used += moves[b, action]
         position.count = used - position.first
         widest = max(widest, position.count)
         position.to_play = to_play[b]
@@ -177,5 +186,6 @@ def _store(positions: Array, links: Array, rows: Array, logits: Array, values: A
             weight = np.exp(logits[b, links[link].action] - top)
             links[link].prior = weight if weight > MIN_PRIOR else MIN_PRIOR
             total += links[link].prior
+        scale = np.float32(1 / total)
         for link in range(first, end):
-            links[link].prior /= total
+            links[link].prior *= scale

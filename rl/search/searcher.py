@@ -62,7 +62,9 @@ class Searcher:
         self.gumbel = settings.algorithm == "gumbel"
         self._simulation_bytes = bytes_per_simulation(game)
         rule = (settings.unvisited == "parent", settings.exploration, settings.unvisited_penalty)
-        self._header = np.array([(0, 0, self.gumbel, settings.proofs, *rule, settings.gumbel_value_scale)], tree.FOREST)
+        self._header = np.array(
+            [(0, 0, share_cache, self.gumbel, settings.proofs, *rule, settings.gumbel_value_scale)], tree.FOREST
+        )
         self._nodes, self._edges = np.empty(1024, tree.NODE), np.empty(1024, tree.EDGE)
         self._index = empty_index(1024)
         self._trees = np.empty(0, np.int32)
@@ -96,7 +98,7 @@ class Searcher:
         if self.nbytes > KEPT_BYTES or self._next_tree + count >= 2**31:
             self.clear()
         trees = self._trees_for(games if self.settings.reuse_tree and rule.simulations else None, count)
-        roots = cache.find(states, np.zeros(count, np.int32) if self.share_cache else trees)
+        roots = cache.find(states, trees * np.int64(not self.share_cache))
         looks = self.settings.proofs and rule.simulations and not self.settings.lookahead
         wins = root.winning_moves(self.game, states) if looks else np.empty((0, 0), bool)
 
@@ -120,10 +122,10 @@ class Searcher:
         siblings = FEW_MOVES if len(rows) <= FEW_ROWS and cache.states.dtype != object else 0
         paths = np.empty((len(rows), self.game.max_moves + 1, 2), np.int32)
         halving = root.halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)
-        asked = np.empty((2, len(rows) * max(siblings, 1)), np.int64)
+        asked = np.empty((4, len(rows) * max(siblings, 1)), np.int64)
         work = rows, own, paths, halving, np.empty(self.game.max_legal), asked, siblings
         while waiting := tree.simulate(*self._arrays(), *work):
-            cache.follow(asked[0, :waiting], asked[1, :waiting])
+            cache.follow(*asked[:, :waiting])
             if cache.widest > widest:
                 widest = cache.widest
                 self._reserve(new_nodes)

@@ -48,6 +48,7 @@ FOREST = np.dtype(
     [
         ("nodes", "i8"),  # rows in use
         ("edges", "i8"),
+        ("shared", "?"),  # whether trees share the cache, or each has a group of its own in it
         ("gumbel", "?"),
         ("proofs", "?"),
         ("from_parent", "?"),
@@ -245,8 +246,9 @@ def simulate(
 ) -> int:
     """Run each row's simulations until it is done or meets a move that the cache has not followed.
 
-    Such moves go to `asked`, `[2, n]` positions and links, and their number is returned. The row takes up its path,
-    `paths[b, :depth]` of (node, edge), in the next call. A position with at most `siblings` moves asks for them all.
+    Such moves go to `asked`, `[4, n]` as `Cache.follow` takes them, and their number is returned. The row takes up
+    its path, `paths[b, :depth]` of (node, edge), in the next call.
+    A position with at most `siblings` moves asks for them all.
     """
     forest, waiting = header[0], 0
     for b in range(len(rows)):
@@ -276,7 +278,9 @@ def simulate(
                     parent = links[link].child
                     link = positions[parent].first
                 if links[link].child < 0:
-                    waiting = _ask(positions, parent, link, links, asked, waiting, siblings)
+                    waiting = _ask(
+                        positions, parent, 0 if forest.shared else node.tree, link, links, asked, waiting, siblings
+                    )
                     row.depth, row.link = depth, link
                     break
                 edge.node = _find_node(forest, nodes, index, positions, node.tree, links[link].child)
@@ -326,7 +330,9 @@ def _look_down_the_rows(
 
 
 @kernel(_nrt=False, forceinline=True)
-def _ask(positions: Array, parent: int, link: int, links: Array, asked: Array, waiting: int, siblings: int) -> int:
+def _ask(
+    positions: Array, parent: int, group: int, link: int, links: Array, asked: Array, waiting: int, siblings: int
+) -> int:
     first, count = link, 1
     if siblings and positions[parent].count <= siblings:
         first, count = positions[parent].first, positions[parent].count
@@ -334,6 +340,7 @@ def _ask(positions: Array, parent: int, link: int, links: Array, asked: Array, w
         if links[each].child == UNSEEN:
             links[each].child = ASKED
             asked[0, waiting], asked[1, waiting] = parent, each
+            asked[2, waiting], asked[3, waiting] = links[each].action, group
             waiting += 1
     return waiting
 
