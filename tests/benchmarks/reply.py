@@ -5,6 +5,7 @@ short are left out. With no RUN, it times an untrained network of the connect4 p
 """
 
 import argparse
+import gc
 import random
 import sys
 import tempfile
@@ -55,7 +56,9 @@ def main():
     trained = load_trained(arguments.run, "connect4") if arguments.run else untrained()
     answers = Answers(trained, SIMULATIONS, "first")
     with torch_threads(1), serving(answers) as url, httpx.Client(base_url=url, trust_env=False) as client:
-        answers.search([], 8, None, None)  # as the command does before it prints its address
+        # The command does both of these before it prints its address.
+        gc.freeze()
+        answers.search([], 8, None, None)
         times = reply_times(client, arguments.games)
     median, high, worst = np.percentile(times, [50, 95, 100])
     print(f"{len(times)} replies: median {median:.0f} ms, 95th percentile {high:.0f} ms, slowest {worst:.0f} ms")
