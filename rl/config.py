@@ -21,8 +21,8 @@ class NetSettings(Section):
     @field_validator("kind")
     @classmethod
     def _known_kind(cls, kind: str) -> str:
-        if kind not in ("mlp", "lines", "resnet") and not names_code(kind):
-            raise ValueError("should be 'mlp', 'lines', 'resnet' or FILE.py:Class")
+        if kind not in ("mlp", "one-hot", "lines", "resnet") and not names_code(kind):
+            raise ValueError("should be 'mlp', 'one-hot', 'lines', 'resnet' or FILE.py:Class")
         return kind
 
     @property

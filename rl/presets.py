@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from envs.adapters.code import code_name, missing_code, names_code
+from envs.adapters.survey import survey_of
 from envs.errors import UserError
 from envs.game import Game, InARow
 from envs.registry import make_game
@@ -16,16 +17,27 @@ _PACKAGE = Path(__file__).parent
 PRESETS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 """A wheel carries the clone's configs/ inside the package."""
 
+REPLAY_BYTES = 2**30
+
 
 def preset_for(game: Game) -> str:
     if not isinstance(game, InARow):
-        return "large-game" if getattr(game, "positions", None) is None else "default"
+        return "large-game" if survey_of(game).positions is None else "default"
     cells = game.rows * game.columns
     if cells <= 9:
         return "tictactoe"
     if cells <= 25:
         return "small-board"
     return "connect4" if game.gravity else "gomoku"
+
+
+def _preset(game: Game) -> dict[str, Any]:
+    """The game's preset, with a shorter replay if its observations are large."""
+    preset = read_toml(PRESETS / f"{preset_for(game)}.toml")
+    if not isinstance(game, InARow):
+        fitting = REPLAY_BYTES // game.observe(game.initial(1)).nbytes
+        preset["learn.replay_size"] = min(preset["learn.replay_size"], fitting)
+    return preset
 
 
 def find_config(source: str) -> Path:
@@ -59,7 +71,7 @@ def resolve(source: str | None, overrides: Mapping[str, Any], saved: Mapping[str
     game = make_game(spec)
     if saved and path is not None and path.parent == PRESETS:
         written = {key: value for key, value in written.items() if key not in ("iterations", "minutes")}
-    base = saved or read_toml(PRESETS / f"{preset_for(game)}.toml")
+    base = saved or _preset(game)
     names = {"game": game.name}
     if names_code(overrides.get("net.kind")):
         names["net.kind"] = code_name(overrides["net.kind"])

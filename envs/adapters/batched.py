@@ -7,6 +7,7 @@ import numpy as np
 
 from envs.adapters.code import describe_failure
 from envs.adapters.rules import BrokenRule
+from envs.adapters.survey import LARGE
 from envs.adapters.user_class import check_members
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game, Symmetry
@@ -73,10 +74,9 @@ class OneAtATime:
 class BatchedGame:
     """A state is `[words]` uint64: the number of moves (0 unless `counted`), then the bytes of the user's row."""
 
-    def __init__(
-        self, name: str, user: Any, symmetries: Sequence[Symmetry], counted: bool, positions: int | None = None
-    ) -> None:
-        self.name, self.user, self.symmetries, self.counted, self.positions = name, user, symmetries, counted, positions
+    def __init__(self, name: str, user: Any, symmetries: Sequence[Symmetry], counted: bool) -> None:
+        self.name, self.user, self.symmetries, self.counted = name, user, symmetries, counted
+        self.survey = LARGE
         self.num_actions, self.max_moves = check_members(user)
         self.max_legal = self.num_actions
         self._like = _ask(user, "initial", None, 1)

@@ -49,6 +49,9 @@ class OpenSpielRules:
         # Ten times as fast as `observation_tensor`, but it fills one buffer, which threads must take turns with.
         self._observer = require("open_spiel.python.observation", "games").make_observation(game)
         self._turns = threading.Lock()
+        # Dots and boxes shows who drew each line. That is no part of the position, so all count as player 0's.
+        dots = game.get_type().short_name == "dots_and_boxes"
+        self._lines = self._observer.tensor.reshape(shape)[..., :2] if dots else None
         self._size = 400 + 2 * math.prod(shape)
 
     def initial(self) -> Any:
@@ -74,6 +77,9 @@ class OpenSpielRules:
         player = player if (player := state.current_player()) >= 0 else self.first
         with self._turns:
             self._observer.set_from(state, player)
+            if self._lines is not None:
+                self._lines[1] += self._lines[2]
+                self._lines[2] = 0
             return self._observer.tensor.tobytes() + self._marks[player ^ self.first]
 
     def render(self, state: Any) -> str:
@@ -107,8 +113,8 @@ def openspiel_game(spec: str) -> Game:
     if not adapted.legal(adapted.initial(1)).any():
         raise UserError(f"{name} is over before the first move")
     if rules.history_free and not looks_large([history for _, history in random_games(rules)]):
-        adapted.positions = survey(adapted).positions
-    if adapted.positions is None:
+        adapted.survey = survey(adapted)
+    if adapted.survey.positions is None:
         adapted.memory = _LARGE_GAME_MEMORY
     return adapted
 

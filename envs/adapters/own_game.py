@@ -28,5 +28,7 @@ def own_game(spec: Any) -> Game:
         check_batches(make(counted=True), RememberedGame("", rules, symmetries, counted=True), lines)
     # Counting moves is always right, but splits a position that two lines of different lengths reach.
     game = make(counted=False)
-    game.positions, always_ends = LARGE if looks_large(histories) else survey(game)
-    return game if always_ends else make(counted=True, positions=game.positions)
+    found = LARGE if looks_large(histories) else survey(game)
+    game = game if found.always_ends else make(counted=True)
+    game.survey = found
+    return game

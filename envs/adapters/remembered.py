@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.rules import BrokenRule, Rules
+from envs.adapters.survey import LARGE
 from envs.game import ONGOING, Array, Symmetry
 
 MEMORY_BYTES = 128 * 2**20
@@ -51,12 +52,10 @@ class RememberedGame:
         rules: Rules,
         symmetries: Sequence[Symmetry],
         counted: bool,
-        positions: int | None = None,
         memory: int = MEMORY_BYTES,
     ) -> None:
         self.name, self.rules, self.symmetries, self.counted, self.memory = name, rules, symmetries, counted, memory
-        self.positions = positions
-        """How many the game has, if they are few enough to count."""
+        self.survey = LARGE
         self.num_actions = self.max_legal = rules.num_actions
         self.max_moves, self.observation_shape = rules.max_moves, rules.observation_shape
         self._nodes: dict[int, Node] = {}

@@ -1,14 +1,16 @@
-"""How many positions a game has, and whether every game ends by itself."""
+"""What a walk over every position shows: how many there are, what they look like, and whether every game ends."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from envs.game import Game
+from envs.game import Array, Game
 
 MOST_POSITIONS = 30_000
+MOST_LEVELS = 4096
 _MOST_STEPS = 1_000_000
 _CHUNK = 2048
 
@@ -18,9 +20,19 @@ class Survey(NamedTuple):
     """None for more than `MOST_POSITIONS`."""
     always_ends: bool
     """Whether it is proven that no position repeats and no game outlasts `max_moves`."""
+    levels: Array
+    """`[K, 2]`: for each place in the flat observation that is not always 0 or 1, that place with each of its values.
+
+    Empty where there would be more than `MOST_LEVELS`.
+    """
 
 
-LARGE = Survey(None, False)
+LARGE = Survey(None, False, np.empty((0, 2)))
+
+
+def survey_of(game: Game) -> Survey:
+    """What an adapter found when it made `game`. Built-in games are not surveyed."""
+    return getattr(game, "survey", LARGE)
 
 
 def looks_large(histories: Sequence[Sequence[bytes]]) -> bool:
@@ -33,7 +45,7 @@ def survey(game: Game) -> Survey:
     """Walk every position of a `game` that does not count its moves."""
     level = game.initial(1)
     children: dict[int, list[int]] = {int(game.keys(level)[0]): []}
-    steps = 0
+    steps, counts = 0, _counts(game, level)
     for _ in range(game.max_moves):
         found = [level[:0]]
         parents, actions = np.nonzero(game.legal(level))
@@ -51,10 +63,23 @@ def survey(game: Game) -> Survey:
             if len(children) > MOST_POSITIONS:
                 return LARGE
             found.append(after[new])
+            counts |= _counts(game, found[-1])
         level = np.concatenate(found)
         if not len(level):
             break
-    return Survey(len(children), not game.legal(level).any() and _ends_within(children, game.max_moves))
+    levels = sorted(counts | {(place, value) for place, _ in counts for value in (0, 1)})
+    always_ends = not game.legal(level).any() and _ends_within(children, game.max_moves)
+    return Survey(len(children), always_ends, np.array(levels if len(levels) <= MOST_LEVELS else []).reshape(-1, 2))
+
+
+def _counts(game: Game, states: Array) -> set[tuple[int, float]]:
+    """The places and values, other than 0 and 1, in the observations of `states`."""
+    size = math.prod(game.observation_shape)
+    if size > MOST_LEVELS:
+        return set()
+    seen = game.observe(states).reshape(len(states), size)
+    rows, places = np.nonzero((seen != 0) & (seen != 1))
+    return set(zip(places.tolist(), seen[rows, places].tolist(), strict=True))
 
 
 def _ends_within(children: dict[int, list[int]], moves: int) -> bool:

@@ -4,12 +4,14 @@ import torch
 from torch import nn
 
 from envs.adapters.code import missing_code
+from envs.adapters.survey import survey_of
 from envs.errors import UserError
 from envs.game import Game, InARow
 from rl.config import NetSettings
 from rl.nets.custom import CustomNet
 from rl.nets.lines import LineNet
 from rl.nets.mlp import MLP
+from rl.nets.one_hot import OneHotMLP
 from rl.nets.patterns import make_layout
 from rl.nets.resnet import ResNet
 
@@ -40,11 +42,13 @@ def build_network(game: Game, settings: NetSettings, seed: int, net: str | type 
                     f"and those of {game.name} have shape {game.observation_shape}"
                 )
             return ResNet(game.observation_shape, *size).eval()
+        if settings.kind == "one-hot" and len(levels := survey_of(game).levels):
+            return OneHotMLP(game.observation_shape, *size, levels).eval()
         return MLP(game.observation_shape, *size).eval()
 
 
 def _check_size(game: Game, settings: NetSettings) -> None:
-    per_layer = {"mlp": 1, "lines": 2, "resnet": 18}[settings.kind]
+    per_layer = {"mlp": 1, "one-hot": 1, "lines": 2, "resnet": 18}[settings.kind]
     parameters = per_layer * settings.depth * settings.width**2
     if settings.kind == "lines" and isinstance(game, InARow):
         parameters += make_layout(game).table_rows * 2 * settings.width

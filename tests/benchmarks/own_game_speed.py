@@ -1,0 +1,60 @@
+"""Simulations a second in self-play on one thread: plain classes, and OpenSpiel's Python MCTS for comparison.
+
+python -m tests.benchmarks.own_game_speed
+
+Nought's rate is that of a real training run with the default preset, network included, cut short. OpenSpiel's bot
+plays its C++ tic-tac-toe, once with a random rollout for each leaf and once with an evaluator that costs nothing.
+"""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pyspiel
+from open_spiel.python.algorithms import mcts
+
+from rl import api
+from tests.runs import metrics
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SIMULATIONS, ITERATIONS, SECONDS = 32, 10, 2
+
+
+class Free(mcts.RandomRolloutEvaluator):
+    def evaluate(self, state):
+        return [0.0, 0.0]
+
+
+def nought(game):
+    settings = {"iterations": ITERATIONS, "threads": 1, "selfplay.simulations": SIMULATIONS, "judge.every": 0}
+    with tempfile.TemporaryDirectory() as folder:
+        lines = metrics(api.train(game, settings=settings, run_dir=folder))
+    return statistics.median(line["speed/simulations_per_second"] for line in lines[1:])
+
+
+def openspiel(evaluator):
+    game, random = pyspiel.load_game("tic_tac_toe"), np.random.RandomState(0)
+    bot = mcts.MCTSBot(game, 2, SIMULATIONS, evaluator(1, random), solve=False, random_state=random)
+    began, done = time.perf_counter(), 0
+    while time.perf_counter() - began < SECONDS:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            root = bot.mcts_search(state)
+            done += root.explore_count
+            state.apply_action(root.best_child().action)
+    return done / (time.perf_counter() - began)
+
+
+def main():
+    ours = {name: nought(f"{EXAMPLES}/{name}") for name in ("tictactoe.py:TicTacToe", "dots.py:DotsAndBoxes")}
+    for name, rate in ours.items():
+        print(f"{name}: {rate:,.0f}")
+    for name, evaluator in (("rollouts", mcts.RandomRolloutEvaluator), ("a free evaluator", Free)):
+        rate = openspiel(evaluator)
+        print(f"OpenSpiel's Python MCTS, {name}: {rate:,.0f} ({ours['tictactoe.py:TicTacToe'] / rate:.1f}x)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import torch
+
+from rl import api
+from tests.own_games import Kalah
+from tests.runs import ROOT, same_weights
+
+TINY = {"iterations": 2, "selfplay": {"games": 16}, "learn.steps": 2, "judge.every": 0}
+
+
+def test_importing_it_loads_neither_torch_nor_numba():
+    code = "import sys, rl.api; sys.exit('torch' in sys.modules or 'numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_training_twice_gives_the_same_weights_and_leaves_the_process_as_it_was(monkeypatch, tmp_path):
+    def process():
+        return torch.get_num_threads(), torch.get_rng_state().tolist(), signal.getsignal(signal.SIGINT)
+
+    monkeypatch.chdir(tmp_path)
+    before, first = process(), api.train(settings=TINY)
+    with ThreadPoolExecutor() as pool:  # as in a notebook or server that runs cells outside the main thread
+        second = pool.submit(api.train, settings=TINY).result()
+    assert first != second and same_weights(first, second) and process() == before
+    assert not same_weights(first, api.train(settings=TINY, seed=1))
+
+
+def test_a_class_from_a_notebook_can_later_be_given_as_a_file(capsys, tmp_path):
+    in_a_cell = type("Kalah", (Kalah,), {"__module__": "a_notebook"})
+    run = api.train(in_a_cell, settings=TINY, run_dir=tmp_path)
+    games = (in_a_cell(), f"{ROOT}/tests/own_games.py:Kalah")
+    first, second = (api.load_player(run, game=game, sims=0).analyze([1]) for game in games)
+    assert first == second and first.policy[1] == 0 and "warning" not in capsys.readouterr().err
+    with pytest.raises(api.UserError, match="game=..."):
+        api.load_player(run)
+
+
+def test_an_interrupt_saves_the_run_and_is_raised(monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setattr("rl.progress._log_lines", lambda title: lambda done, status: signal.raise_signal(signal.SIGINT))
+        with pytest.raises(KeyboardInterrupt):
+            api.train(settings=TINY, run_dir=tmp_path / "broken")
+    api.train(run_dir=tmp_path / "broken", resume=True)
+    assert same_weights(tmp_path / "broken", api.train(settings=TINY, run_dir=tmp_path / "unbroken"))
+
+
+def test_a_player_takes_a_win_however_the_position_is_written(tictactoe_run):
+    player = api.load_player(tictactoe_run)
+    assert {player.move(position) for position in ([0, 3, 1, 4], "1425", "XX./OO./...")} == {2}
+    analysis = player.analyze([0, 3, 1, 4])
+    assert analysis.value == 1 and sum(analysis.policy) == pytest.approx(1) and type(analysis.move) is int
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"position": [4, 4]}, r"action 4 is illegal after the actions \[4\]"),
+        ({"position": [9]}, "count from 0"),
+        ({"position": [0, 3, 1, 4, 2]}, "already over"),
+        ({"position": 4}, "a list of actions"),
+        ({"state": "XX"}, "a game of your own"),
+    ],
+)
+def test_a_wrong_position_is_refused(tictactoe_run, arguments, words):
+    with pytest.raises(api.UserError, match=words):
+        api.load_player(tictactoe_run).move(**arguments)
+
+
+def test_evaluate_gives_the_report_and_checks_its_arguments(tictactoe_run):
+    report = api.evaluate(tictactoe_run, vs="minimax", games=10, sims=0)
+    assert (report["network"]["draws"], report["network"]["unbeatable"]) == (10, True)
+    for wrong in ({"games": 0}, {"sims": -1}, {"seed": 0.5}):
+        with pytest.raises(api.UserError, match="whole number"):
+            api.evaluate(tictactoe_run, **wrong)

@@ -1,0 +1,80 @@
+import subprocess
+import sys
+
+import numpy as np
+import onnxruntime
+import pytest
+from torch import nn
+
+from envs.game import ONGOING
+from rl import api
+from rl.nets.evaluator import make_evaluator
+from rl.trained import load_trained
+from tests.own_games import Wythoff
+from tests.plain_games import random_states
+from tests.runs import ROOT
+
+TINY = {"iterations": 2, "selfplay.games": 16, "selfplay.moves": 8, "learn.steps": 4, "judge.every": 0}
+
+
+def assert_matches(file, trained):
+    """Against what the search itself sees, which for the built-in networks is not the code that was exported."""
+    session, game = onnxruntime.InferenceSession(file), trained.game
+    states = random_states(game, 100, seed=1)
+    states = states[game.outcome(states) == ONGOING]
+    for batch in (states[-1:], states[100:102], states):
+        inputs = {"observation": np.float32(game.observe(batch)), "to_play": np.float32(game.to_play(batch))}
+        expected = make_evaluator(game, trained.network)(batch)
+        for got, wanted in zip(session.run(["logits", "value"], inputs), expected, strict=True):
+            assert got.shape == wanted.shape and np.abs(got - wanted).max() < 1e-4
+
+
+def play_alone(file, typed):
+    """Run the example where neither Nought nor torch can be imported."""
+    hidden = "import sys, runpy; sys.modules.update(rl=None, envs=None, torch=None); del sys.argv[0]; "
+    words = [sys.executable, "-c", hidden + "runpy.run_path(sys.argv[0], run_name='__main__')"]
+    return subprocess.check_output([*words, ROOT / "examples/play_onnx.py", file], input=typed, text=True)
+
+
+def test_the_mlp_matches_and_plays_with_onnxruntime_alone(command, tictactoe_run):
+    result = command("rl.export", tictactoe_run, "--out", "player.onnx")
+    assert result.returncode == 0 and "observation [batch, 2, 3, 3]" in result.stdout and not result.stderr
+    assert_matches("player.onnx", load_trained(tictactoe_run))
+    assert play_alone("player.onnx", "\n".join("123456789" * 4)).endswith(("The network wins.\n", "A draw.\n"))
+
+
+def test_the_line_network_matches_and_warns_of_its_lookahead(command, connect4_run):
+    assert "look-ahead" in command("rl.export", connect4_run, "--out", "player.onnx").stderr
+    assert_matches("player.onnx", load_trained(connect4_run))
+    assert play_alone("player.onnx", "\n".join("1234567" * 21)).endswith("The network wins.\n")
+
+
+@pytest.mark.parametrize(
+    ("game", "net"), [("mnk:4,3,3", "resnet"), (Wythoff, "one-hot"), ("tictactoe", f"{ROOT}/examples/my_net.py:Net")]
+)
+def test_every_other_network_matches(tmp_path, game, net):
+    run = api.train(game, net=net, settings=TINY | {"net.width": 8}, run_dir=tmp_path)
+    file = api.export(run, tmp_path / "player.onnx", game=game, net=net)
+    assert_matches(file, load_trained(run, game, net))
+    assert str(ROOT).encode() not in file.read_bytes()
+
+
+def test_a_network_that_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):
+    class Branching(nn.Linear):
+        def __init__(self, observation_shape, num_actions):
+            super().__init__(18, num_actions)
+
+        def forward(self, observation):
+            logits = super().forward(observation.flatten(1))
+            return logits, logits[:, 0] if observation.min() >= 0 else logits[:, 1]
+
+    run = api.train(net=Branching, settings=TINY, run_dir=tmp_path)
+    with pytest.raises(api.UserError, match="cannot export the network .*Branching"):
+        api.export(run, tmp_path / "player.onnx", net=Branching)
+    assert not list(tmp_path.glob("player*"))
+
+
+def test_a_missing_folder_or_extra_is_named(command, monkeypatch, tictactoe_run):
+    assert "there is no folder" in command("rl.export", tictactoe_run, "--out", "nowhere/player.onnx").stderr
+    monkeypatch.setitem(sys.modules, "onnxscript", None)
+    assert 'pip install -e ".[onnx]"' in command("rl.export", tictactoe_run, "--out", "player.onnx").stderr
