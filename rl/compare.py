@@ -8,7 +8,7 @@ examples:
 
 from rl import cli
 
-COUNTERS = ("simulations", "seconds", "cpu_seconds", "games", "iteration")
+AXES = ("simulations", "seconds", "cpu_seconds", "games", "iteration")
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -17,7 +17,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--metric", metavar="NAME", help="any name in metrics.jsonl (default: the judge's result)")
     parser.add_argument("--csv", metavar="FILE", help="write a row per run")
     parser.add_argument("--png", metavar="FILE", help="draw the curves")
-    parser.add_argument("--against", choices=COUNTERS, help="what they are drawn against (default: simulations)")
+    parser.add_argument("--against", choices=AXES, help="what they are drawn against (default: simulations)")
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
@@ -32,7 +32,7 @@ def main(argv: list[str] | None = None) -> None:
         cli.require("matplotlib", "plot")
     runs = read_runs(args.runs)
     metric = choose_metric(runs, args.metric)
-    against = args.against or next(name for name in COUNTERS if all(name in run.last for run in runs))
+    against = args.against or next(name for name in AXES if all(name in run.last for run in runs))
     groups = compare(runs, metric)
     print(describe(groups, metric, against), flush=True)
     if sheet:

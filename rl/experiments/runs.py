@@ -21,6 +21,7 @@ from rl.store.metrics import METRICS_FILE
 MAX_RUNS = 10_000
 MAX_METRICS_BYTES = 2**30
 
+COUNTERS = ("iteration", "games", "simulations", "seconds", "cpu_seconds")
 RESULTS = (
     "minimax/optimal_share",
     "ladder/elo",
@@ -32,6 +33,9 @@ RESULTS = (
 """What a run's result is, if the user does not say: the first of these that the runs recorded."""
 
 Row = dict[str, float]
+
+# Most of a line's numbers are never looked at, and converting them would be most of the work. NaN becomes None.
+_DECODER = json.JSONDecoder(parse_float=str.encode, parse_int=str.encode, parse_constant=lambda name: None)
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,9 @@ class Run:
         return self.progress >= 1
 
     def rows(self, metric: str) -> list[Row]:
-        """The lines that record `metric`, oldest first."""
-        quoted = json.dumps(metric)
-        rows = (_parse(line) for line in _lines(self.folder) if quoted in line)
+        """The lines that record `metric`, oldest first, with it and the counters alone."""
+        quoted, keys = json.dumps(metric), (metric, *COUNTERS)
+        rows = (_parse(line, keys) for line in _lines(self.folder) if quoted in line)
         return [row for row in rows if metric in row]
 
 
@@ -75,12 +79,11 @@ def read_runs(names: Iterable[str]) -> list[Run]:
 def choose_metric(runs: Sequence[Run], asked: str | None) -> str:
     """`asked` may leave out the part before the slash, where that leaves no doubt."""
     for metric in RESULTS if asked is None else [asked]:
-        if any(metric in run.last for run in runs):
+        if any(metric in run.last or run.rows(metric) for run in runs):
             return metric
     known = sorted({metric for run in runs for line in _lines(run.folder) for metric in _parse(line)})
-    for metric in RESULTS if asked is None else [asked]:
-        if len(fitting := [name for name in known if metric in (name, name.partition("/")[2])]) == 1:
-            return fitting[0]
+    if len(fitting := [name for name in known if asked == name.rpartition("/")[2]]) == 1:
+        return fitting[0]
     cause = "choose a --metric." if asked is None else f"no run has the metric {asked[:80]!r}.{suggest(asked, known)}"
     raise UserError(f"{cause} These runs have: {', '.join(known)}")
 
@@ -118,14 +121,11 @@ def _lines(folder: Path) -> list[str]:
     return read_text(folder / METRICS_FILE, MAX_METRICS_BYTES).split("\n")
 
 
-def _parse(line: str) -> Row:
-    """A line's finite numbers. None of a line that is cut short, as that of a run that is training or killed may be."""
+def _parse(line: str, keys: Iterable[str] | None = None) -> Row:
+    """A line's finite numbers, or just `keys`. None of a line that is cut short, as a killed run's last may be."""
     try:
-        row = {
-            key: float(value)
-            for key, value in json.loads(line).items()
-            if isinstance(value, int | float) and math.isfinite(value)
-        }
-    except (ValueError, AttributeError, OverflowError, RecursionError):
+        fields = _DECODER.decode(line)
+        row = {key: float(fields[key]) for key in keys or fields if isinstance(fields.get(key), bytes)}
+    except (ValueError, AttributeError, TypeError, RecursionError):
         return {}
-    return row if "iteration" in row else {}
+    return row if "iteration" in row and math.isfinite(sum(row.values())) else {}

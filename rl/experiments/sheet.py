@@ -9,8 +9,8 @@ from typing import Any
 
 from rl.columns import printable
 from rl.experiments.groups import Group, setting_text
+from rl.experiments.runs import COUNTERS
 
-_COUNTERS = ("iteration", "games", "simulations", "seconds", "cpu_seconds")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NOT_TEXT = re.compile(rf"[\W\d]|(true|false|{_MONTH}[-/., ]*\d[-/., \d]*)$", re.IGNORECASE)
 _PATH = re.compile(r"\.{0,2}[/\\]")
@@ -25,7 +25,7 @@ def write_csv(path: Path, groups: Sequence[Group], metric: str) -> None:
             run = member.run
             row = {"run": str(run.folder), "group": group.label, "seed": run.seed, "metric": metric}
             row |= {"value": member.value, "finished": run.finished, "left_out": member.left_out}
-            row |= {counter: run.last.get(counter) for counter in _COUNTERS}
+            row |= {counter: run.last.get(counter) for counter in COUNTERS}
             row |= {"group_seeds": len(group.counted), "group_mean": mean, "group_low": low, "group_high": high}
             rows.append(row | {"verdict": group.verdict} | group.settings)
     text = io.StringIO()

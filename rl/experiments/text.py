@@ -42,8 +42,8 @@ def _format(groups: Sequence[Group]) -> str:
     """One number of decimals for all: four digits of the largest mean, and more where an interval needs them."""
     largest = max((abs(group.mean or 0) for group in groups), default=0) or 1
     narrowest = min((half for group in groups if (half := group.half_width)), default=largest)
-    decimals = 3 - math.floor(math.log10(largest))
-    return f",.{max(0, decimals, min(decimals + 3, -math.floor(math.log10(narrowest))))}f"
+    decimals = 4 - math.ceil(math.log10(largest))
+    return f",.{max(0, decimals, min(decimals + 3, 1 - math.floor(math.log10(narrowest))))}f"
 
 
 def _length(group: Group, counter: str) -> str:

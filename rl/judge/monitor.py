@@ -25,6 +25,9 @@ LADDER_SHARE = 0.04
 RUNG_SPACING = 1.05
 """A rung comes at least this many times as late as the one before, so that no run has more than a few hundred."""
 
+_HEADLINES = ("minimax/optimal_share", "minimax/mistake_rate")
+"""These get a second name, because the HParams page opens with the first five curves in the alphabet."""
+
 
 class Monitor:
     """Judges the network alone: on every position of a small game, else on generated ones, else on a ladder.
@@ -61,6 +64,7 @@ class Monitor:
     def measure(self, iteration: int) -> dict[str, float]:
         began = perf_counter()
         scalars = self._judge(iteration)
+        scalars |= {f"headline/{tag.replace('/', '_')}": scalars[tag] for tag in _HEADLINES if tag in scalars}
         if iteration:  # the first also loads the kernels, before the run's clock starts
             self._last_cost = perf_counter() - began
             self._seconds += self._last_cost

@@ -58,9 +58,9 @@ def judge(folder, arguments):
         trained, last = load_trained(run).untrained(), metrics(run)[-1]
         with torch_threads(1):
             for _ in range(2):  # the first loads kernels, which training needs anyway
-                began = time.perf_counter()
+                began = time.process_time()
                 Monitor(trained.game, trained.network, Hardware(), trained.config).measure(0)
-                start = time.perf_counter() - began
+                start = time.process_time() - began
         shares.append((start + last["speed/judging_seconds"]) / (start + last["seconds"]))
         points = 1 + sum("speed/judging_seconds" in line for line in metrics(run))
         print(f"Judging {game}: {shares[-1]:.1%} of {last['seconds']:.0f} s ({start:.1f} s at first), {points} points")

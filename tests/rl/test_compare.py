@@ -75,6 +75,16 @@ def test_an_unfinished_run_is_marked_and_kept_out_of_the_mean(command):
     assert (row["finished"], row["left_out"], float(row["value"])) == ("false", "unfinished", pytest.approx(0.36))
 
 
+def test_the_judges_result_is_the_default_even_between_two_judgements(command):
+    write_run("runs/going", 0, 1, stop_at=5)
+    assert sheet(command, "runs")[0]["metric"] == SHARE
+
+
+def test_one_miss_in_five_seeds_does_not_round_to_perfect(command):
+    write_group("a", [1, 1, 1, 1, 4519 / 4520])
+    assert " 0.99996 " in command("rl.compare", "runs").stdout
+
+
 def test_a_group_with_no_finished_run_gets_no_verdict(command):
     write_group("a", POOR)
     for seed in range(3):

@@ -31,4 +31,5 @@ def test_every_run_is_listed_once_with_its_newest_settings_and_final_result(comm
     assert rows["extended"]["hparams"].items() >= {"seed": 7, "iterations": 4, "search.proofs": True}.items()
     for name, tag in (("extended", "minimax/optimal_share"), ("other", "minimax/mistake_rate")):
         shown = {metric["name"]["tag"]: metric["value"] for metric in rows[name]["metricValues"]}
-        assert shown[tag] == pytest.approx(metrics(f"runs/{name}")[-1][tag])
+        first = min(shown)  # the page opens with the first few alone
+        assert shown[first] == shown[tag] == pytest.approx(metrics(f"runs/{name}")[-1][tag])
