@@ -1,11 +1,11 @@
 """The opening policy as a picture: a square per move, shaded and labelled by its probability."""
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from envs.game import Array, Game, InARow
 
-SQUARE, MOST_IN_A_ROW, MOST_SQUARES = 44, 16, 256
+LEAST_WIDTH, LEAST_SQUARE, MOST_IN_A_ROW, MOST_SQUARES = 300, 44, 16, 256
 PALE, DEEP = np.array([247, 251, 255]), np.array([8, 69, 148])
 
 
@@ -16,14 +16,16 @@ def draw_policy(game: Game, policy: Array) -> Array:
     else:
         actions = np.sort(np.argsort(-policy, kind="stable")[: min(np.count_nonzero(policy), MOST_SQUARES)])
         columns = min(len(actions), MOST_IN_A_ROW)
-    image = Image.new("RGB", (columns * SQUARE + 1, -(-len(actions) // columns) * SQUARE + 1), "white")
+    side = max(LEAST_SQUARE, LEAST_WIDTH // max(columns, 3))
+    small, large = (ImageFont.load_default(side // share) for share in (5, 3))
+    image = Image.new("RGB", (columns * side + 1, -(-len(actions) // columns) * side + 1), "white")
     pen = ImageDraw.Draw(image)
     for place, action in enumerate(actions):
-        top, left = (SQUARE * n for n in divmod(place, columns))
+        top, left = (side * n for n in divmod(place, columns))
         shade = float(np.sqrt(policy[action]))
         fill = tuple(int(channel) for channel in PALE + (DEEP - PALE) * shade)
-        pen.rectangle((left, top, left + SQUARE, top + SQUARE), fill, "gray")
+        pen.rectangle((left, top, left + side, top + side), fill, "gray")
         ink = "white" if shade > 0.6 else "black"
-        pen.text((left + 3, top + 1), str(action + 1), ink)
-        pen.text((left + SQUARE / 2, top + SQUARE / 2 + 3), f"{policy[action]:.0%}", ink, anchor="mm")
+        pen.text((left + 3, top + 1), str(action + 1), ink, small)
+        pen.text((left + side / 2, top + side / 2 + 3), f"{policy[action]:.0%}", ink, large, anchor="mm")
     return np.asarray(image)

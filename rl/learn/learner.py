@@ -1,5 +1,7 @@
 """Gradient steps. A batch is split between threads, and their gradients are added in a fixed order."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -41,20 +43,45 @@ class Learner:
         self.steps = torch.zeros((), device=hardware.device)
         self.table = TableOptimiser(network.table.detach().numpy(), shards) if isinstance(network, LineNet) else None
 
-    def learn(self, replay: Replay, rate: float, random: np.random.Generator) -> tuple[float, float]:
-        """Take `settings.steps` steps. Returns the mean policy and value losses."""
+    def learn(
+        self, replay: Replay, rate: float, random: np.random.Generator, check: Callable[[], None] = lambda: None
+    ) -> tuple[float, float]:
+        """Take `settings.steps` steps. Returns the mean policy and value losses.
+
+        `check` is called before each step. If it raises, the steps so far are taken back.
+        """
+        tensors = [*self.network.state_dict().values(), *self.means, *self.squares, self.steps]
+        tensors += [] if self.table is None else [torch.from_numpy(self.table.moments)]
+        before, stream = [tensor.clone() for tensor in tensors], random.bit_generator.state
+        self.network.train()
+        try:
+            with self._dropout_from(random):
+                return self._take_steps(replay, rate, random, check)
+        except BaseException:
+            torch._foreach_copy_(tensors, before)
+            random.bit_generator.state = stream
+            raise
+        finally:
+            self.network.eval()
+            torch.autograd.graph.increment_version(self.parameters)  # for evaluators; the fused step does not count
+
+    @contextmanager
+    def _dropout_from(self, random: np.random.Generator) -> Iterator[None]:
+        """Dropout draws from torch's generator. Seeded from ours, which a checkpoint holds, it resumes exactly."""
         if not isinstance(self.network, CustomNet):
-            return self._take_steps(replay, rate, random)
-        # Dropout draws from torch's generator. Seeded from ours, which a checkpoint holds, it resumes exactly.
+            yield
+            return
         device = torch.device(self.hardware.device)
         with torch.random.fork_rng([device.index or 0] if device.type == "cuda" else []):
             torch.manual_seed(int(random.integers(2**63)))
-            return self._take_steps(replay, rate, random)
+            yield
 
-    def _take_steps(self, replay: Replay, rate: float, random: np.random.Generator) -> tuple[float, float]:
+    def _take_steps(
+        self, replay: Replay, rate: float, random: np.random.Generator, check: Callable[[], None]
+    ) -> tuple[float, float]:
         losses = np.zeros((len(self.parts), 2))
-        self.network.train()
         for _ in range(self.settings.steps):
+            check()
             picks = replay.draw(self.settings.batch, random)
 
             def work(shard: int, picks: Array = picks) -> list[Tensor]:
@@ -67,8 +94,6 @@ class Learner:
             self._adamw(gradients, rate)
             if self.table is not None:
                 self.table.step(rate, self.workers, self.cluster)
-        self.network.eval()
-        torch.autograd.graph.increment_version(self.parameters)  # for evaluators; the fused step does not count
         self.cluster.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
         policy, value = losses.sum(axis=0) / (self.settings.steps * self.settings.batch)
         return float(policy), float(value)

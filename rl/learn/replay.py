@@ -1,6 +1,7 @@
 """The replay buffer: a ring of the newest samples, and batches drawn from it under the game's symmetries."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,13 +54,15 @@ class Replay:
     def __len__(self) -> int:
         return min(self.added, self.settings.replay_size)
 
-    def add(self, samples: Samples) -> None:
+    def add(self, samples: Samples) -> Callable[[], None]:
+        """Returns a function that takes the samples out again."""
         size, count = self.settings.replay_size, len(samples["value"])
         self._widen(samples["actions"].shape[1])
         samples = widened(samples, self.ring["actions"].shape[1])
         if self.settings.distinct:
             samples = samples | {"key": self._keys(samples)[:, None]}
         slots = (self.added + np.arange(count)[-size:]) % size
+        added, replaced = self.added, {name: self.ring[name].take(slots, axis=0) for name in samples}
         for name, array in samples.items():
             self.ring[name][slots] = array[-size:]
         self.added += count
@@ -67,6 +70,13 @@ class Replay:
         if self.settings.distinct:
             newest_first = (self.added - 1 - np.arange(self._window)) % size
             self._distinct = newest_first[np.unique(self.ring["key"][newest_first, 0], return_index=True)[1]]
+
+        def undo() -> None:
+            self.added = added
+            for name, array in replaced.items():
+                self.ring[name][slots] = array
+
+        return undo
 
     def draw(self, size: int, random: np.random.Generator) -> Array:
         """`[size, 2]`: a slot of the ring and a symmetry for each sample. `add` comes first."""

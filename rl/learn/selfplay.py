@@ -55,18 +55,18 @@ class SelfPlay:
         """Moves whose value targets depend on what is still to be played."""
         self._restart(np.ones(games, bool), 0)
 
-    def play(self, interrupted: Callable[[], bool] = lambda: False) -> tuple[Samples, Counter[str]] | None:
+    def play(self, check: Callable[[], None] = lambda: None) -> tuple[Samples, Counter[str]]:
         """Make `settings.moves` moves in every game, with an empty cache. Returns new samples and counts of events.
 
-        If `interrupted` turns true it returns None, and only `restore` makes the games usable again.
+        `check` is called often. If it raises, only `restore` makes the games usable again.
         """
         self.searcher.clear()
+        self.searcher.between_batches = check
         self.starts.discard()
         counts: Counter[str] = Counter(evaluations=-self.searcher.cache.evaluations)
         record = list(self.waiting)
         for move in range(self.settings.moves):
-            if interrupted():
-                return None
+            check()
             record.append(self._move(counts, self.settings.moves - move))
         samples, waiting = settle(joined(record), len(self.rows), self.settings.td_lambda)
         self.waiting = [waiting]

@@ -47,7 +47,7 @@ def self_play_rate(game: Game, config: Config, seconds: float, share_cache: bool
 
         def iteration() -> Counter[str]:
             played = trainer.workers.map(lambda shard: shard.play(), trainer.shards)
-            return sum((result[1] for result in played if result), Counter())
+            return sum((counts for _, counts in played), Counter())
 
         for _ in range(-(-WARM_UP_MOVES // config.selfplay.moves)):
             iteration()

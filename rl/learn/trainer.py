@@ -4,6 +4,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from rl.config import Config, LearnSettings
 from rl.learn import replay
 from rl.learn.cluster import Cluster
 from rl.learn.learner import Learner
-from rl.learn.samples import joined
+from rl.learn.samples import Samples, joined
 from rl.learn.selfplay import SelfPlay
 from rl.learn.workers import Workers, shares
 from rl.nets.evaluator import make_evaluator
@@ -25,6 +26,10 @@ from rl.search import searcher
 
 GAMES_PER_THREAD, SAMPLES_PER_THREAD = 256, 512
 """With less than this to do, a thread spends its time waiting for the GIL."""
+
+
+class _Interrupted(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -81,29 +86,50 @@ class Trainer:
             self.random.bit_generator.state = state["random"]
 
     def iterate(self, progress: float, interrupted: Callable[[], bool] = lambda: False) -> Report | None:
-        """`progress` is the share of the budget that is spent. If self-play is interrupted, nothing has happened."""
+        """`progress` is the share of the budget that is spent. If it is interrupted, nothing has happened."""
+
+        def check() -> None:
+            if interrupted():
+                raise _Interrupted
+
         began, before = time.perf_counter(), [shard.state() for shard in self.shards]
-        results = self.workers.map(lambda shard: shard.play(interrupted), self.shards)
-        played = [result for result in results if result is not None]
-        own = sum((counts for _, counts in played), Counter(interrupted=len(results) - len(played)))
-        own["ready"] = int(len(self.replay) > 0 or any(len(samples["value"]) for samples, _ in played))
+        with suppress(_Interrupted), ExitStack() as undo:
+            undo.callback(self._restore_games, before)
+            samples, counts = self._self_play(check)
+            scalars = _self_play_scalars(counts, time.perf_counter() - began)
+            undo.callback(self.replay.add(samples))
+            scalars |= {
+                "training/replay": len(self.replay),
+                "training/rate": learning_rate(self.config.learn, progress),
+            }
+            if counts["ready"] == self.cluster.size:
+                # Ranks take their steps together, so one cannot stop alone.
+                scalars |= self._learn(scalars["training/rate"], check if self.cluster.size == 1 else lambda: None)
+            undo.pop_all()
+            return Report(counts["games"], counts["simulations"], scalars)
+        return None
+
+    def _self_play(self, check: Callable[[], None]) -> tuple[Samples, Counter[str]]:
+        """This rank's samples, and the counts of all ranks."""
+        own = Counter(interrupted=1)
+        with suppress(_Interrupted):
+            played = self.workers.map(lambda shard: shard.play(check), self.shards)
+            samples, own = joined([part for part, _ in played]), sum((counts for _, counts in played), Counter[str]())
+            own["ready"] = int(len(self.replay) + len(samples["value"]) > 0)
         counts = sum(self.cluster.gather(own, everywhere=True), Counter[str]())
         if counts["interrupted"]:
-            self._restore_games(before)
-            return None
-        self.replay.add(joined([samples for samples, _ in played]))
-        scalars = _self_play_scalars(counts, time.perf_counter() - began)
-        scalars |= {"learn/replay": len(self.replay), "learn/rate": learning_rate(self.config.learn, progress)}
-        if counts["ready"] == self.cluster.size:
-            policy, value = self.learner.learn(self.replay, scalars["learn/rate"], self.random)
-            total = policy + self.config.learn.value_loss_weight * value
-            scalars |= {"loss/policy": policy, "loss/value": value, "loss/total": total}
-            if not (math.isfinite(total) and all(torch.isfinite(p.detach().sum()) for p in self.network.parameters())):
-                raise FloatingPointError(
-                    "the loss is no longer finite, so training has stopped and these weights were not saved. "
-                    f"Start a new run with learn.rate below {self.config.learn.rate:g}."
-                )
-        return Report(counts["games"], counts["simulations"], scalars)
+            raise _Interrupted
+        return samples, counts
+
+    def _learn(self, rate: float, check: Callable[[], None]) -> dict[str, float]:
+        policy, value = self.learner.learn(self.replay, rate, self.random, check)
+        total = policy + self.config.learn.value_loss_weight * value
+        if not (math.isfinite(total) and all(torch.isfinite(p.detach().sum()) for p in self.network.parameters())):
+            raise FloatingPointError(
+                "the loss is no longer finite, so training has stopped and these weights were not saved. "
+                f"Start a new run with learn.rate below {self.config.learn.rate:g}."
+            )
+        return {"loss/policy": policy, "loss/value": value, "loss/total": total}
 
     def state(self) -> dict[str, Any]:
         """Everything but the weights, as arrays and plain values. The trees and the cache start empty each time."""

@@ -1,5 +1,6 @@
 """The search: descend in a kernel, step the game and ask the network where the cache ends, and go on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,6 +70,8 @@ class Searcher:
         self._index = empty_index(1024)
         self._trees = np.empty(0, np.int32)
         self._next_tree = 0
+        self.between_batches: Callable[[], None] = lambda: None
+        """May raise to abandon a long search. `clear` must then come before the next."""
 
     @property
     def nbytes(self) -> int:
@@ -125,6 +128,7 @@ class Searcher:
         asked = np.empty((4, len(rows) * max(siblings, 1)), np.int64)
         work = rows, own, paths, halving, np.empty(self.game.max_legal), asked, siblings
         while waiting := tree.simulate(*self._arrays(), *work):
+            self.between_batches()
             cache.follow(*asked[:, :waiting])
             if cache.widest > widest:
                 widest = cache.widest

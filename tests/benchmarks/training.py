@@ -54,7 +54,7 @@ def long_run():
                     peaks[log.read_bytes().count(b"\n") - 1] = int(status.split()[0])
                 time.sleep(0.05)
         lines = metrics(scratch)
-    filled = next(line["iteration"] for line in lines if line.get("learn/replay") == config.learn.replay_size)
+    filled = next(line["iteration"] for line in lines if line.get("training/replay") == config.learn.replay_size)
     at_filling = peaks[min(iteration for iteration in peaks if iteration >= filled)]
     check("peak memory, against that when the replay filled", max(peaks.values()) / at_filling, most=1.1)
     starts = filled, len(lines) - 1 - config.iterations

@@ -227,7 +227,7 @@ def test_a_run_keeps_thinned_snapshots_and_two_states(command):
     assert names == {"snapshot-0", "snapshot-4", "snapshot-7", "snapshot-8", "state-7", "state-8"}
 
 
-@pytest.mark.parametrize("name", ["tictactoe", "connect4"])
+@pytest.mark.parametrize("name", ["tictactoe", "resnet", "connect4"])
 def test_a_run_stored_in_format_1_still_plays_and_resumes(command, tmp_path, name):
     folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "format-1" / name, tmp_path / "run")
     answers = (folder / "analysis.jsonl").read_text(encoding="utf-8").splitlines()

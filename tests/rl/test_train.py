@@ -77,7 +77,9 @@ def test_minutes_replace_the_iterations_and_stretch_the_schedule(command):
     command("rl.train", *SHORT, *sets("iterations=1", "learn.decay_from=0"), "--minutes", 0.005, "--run-dir", "run")
     lines = metrics("run")
     assert lines[-2]["seconds"] < 0.3 <= lines[-1]["seconds"]
-    assert lines[-1]["learn/rate"] == pytest.approx(lines[1]["learn/rate"] * (1 - 0.98 * lines[-2]["seconds"] / 0.3))
+    assert lines[-1]["training/rate"] == pytest.approx(
+        lines[1]["training/rate"] * (1 - 0.98 * lines[-2]["seconds"] / 0.3)
+    )
 
 
 def test_a_run_s_name_shows_its_game_overrides_and_seed(command, tmp_path):

@@ -232,12 +232,15 @@ def test_threads_play_different_games():
     assert (first == second).all(axis=1).mean() < 0.1
 
 
-def test_an_iteration_that_is_interrupted_leaves_no_trace():
-    options = {"selfplay.archive_share": 0.5, "learn.steps": 2}
+@pytest.mark.parametrize("checks_left", [2, 20], ids=["in-the-gradient-steps", "in-self-play"])
+def test_an_iteration_that_is_interrupted_leaves_no_trace(checks_left):
+    options = {"selfplay.archive_share": 0.5, "learn.steps": 4, "learn.replay_size": 2500, "net.kind": "lines"}
     steady, disturbed = trainer(TICTACTOE, **options), trainer(TICTACTOE, **options)
     steady.iterate(0)
     disturbed.iterate(0)
-    assert disturbed.iterate(0, iter([False, False, True]).__next__) is None
-    steady.iterate(0)
+    checks, before = [], copy.deepcopy(disturbed.state()["replay"])
+    steady.iterate(0, lambda: checks.append(False))
+    assert disturbed.iterate(0, iter([*checks[checks_left:], True]).__next__) is None
+    np.testing.assert_equal(disturbed.state()["replay"], before)
     disturbed.iterate(0)
-    assert torch.equal(steady.network.out.weight, disturbed.network.out.weight)
+    assert all(map(torch.equal, steady.network.parameters(), disturbed.network.parameters()))
