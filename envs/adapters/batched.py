@@ -88,7 +88,8 @@ class BatchedGame:
         return self._start.repeat(count, axis=0)
 
     def step(self, states: Array, actions: Array) -> Array:
-        return self._pack(self._ask("step", self._like.shape[1:], states, actions), states[:, 0] + self.counted)
+        moves = states[:, 0] + ((states[:, 0] > 0) | self.counted)
+        return self._pack(self._ask("step", self._like.shape[1:], states, actions), moves)
 
     def legal(self, states: Array) -> Array:
         ongoing = self.outcome(states) == ONGOING
@@ -127,9 +128,11 @@ class BatchedGame:
         except Exception as error:
             raise UserError(f"{type(self.user).__name__}.render {describe_failure(error)}") from error
 
-    def state_of(self, state: Any, moves: int = 0) -> Array:
-        """The batch of one for a row of the user's own kind, after `moves` moves."""
-        return self._pack(np.reshape(state, self._like.shape), moves * self.counted)
+    def state_of(self, state: Any) -> Array:
+        """The batch of one for a row of the user's own kind. No survey vouches for it, so moves count from here."""
+        if np.size(state) != self._like.size:
+            raise UserError(f"a state of {self.name} has {self._like.size} numbers, not {np.size(state)}")
+        return self._pack(np.reshape(state, self._like.shape), 1)
 
     def _ask(self, method: str, shape: tuple[int, ...], states: Array, *more: Array) -> Array:
         if not len(states):

@@ -105,9 +105,9 @@ class RememberedGame:
             outcomes[row] = self.rules.roll_out(states[row].state, self.max_moves - states[row].moves, chance)
         return outcomes
 
-    def state_of(self, state: Any, moves: int = 0) -> Array:
-        """The batch of one for a state of the rules' own kind, after `moves` moves."""
-        return np.full(1, self._node(state, moves * self.counted, None), object)
+    def state_of(self, state: Any) -> Array:
+        """The batch of one for a state of the rules' own kind. No survey vouches for it, so moves count from here."""
+        return np.full(1, self._node(state, 1, None), object)
 
     def _follow(self, parent: Node, action: int) -> Node:
         if self._used > self.memory:
@@ -118,7 +118,7 @@ class RememberedGame:
             state = self.rules.step(parent.state, action)
         except BrokenRule as error:
             raise error.after(parent.line()) from error.__cause__
-        child = self._node(state, parent.moves + self.counted, (parent.path, action))
+        child = self._node(state, parent.moves + (self.counted or parent.moves > 0), (parent.path, action))
         self._steps[parent.key, action] = child
         self._used += _STEP_BYTES
         return child

@@ -85,7 +85,7 @@ class CustomNet(nn.Module):
         if not (isinstance(outputs, tuple | list) and [isinstance(o, Tensor) for o in outputs] == [True, True]):
             raise UserError(f"{self.label} should return two tensors, logits and a value, not {type(outputs).__name__}")
         logits, value = outputs
-        wanted = {"logits": [(count, game.num_actions)], "a value": [(count,), (count, 1)]}
+        wanted: dict[str, Any] = {"logits": [(count, game.num_actions)], "a value": [(count,), (count, 1)]}
         for (name, shapes), output in zip(wanted.items(), outputs, strict=True):
             if tuple(output.shape) not in shapes and not (count == 1 and output is value and value.ndim == 0):
                 raise UserError(

@@ -1,4 +1,4 @@
-"""Simulations a second in self-play on one thread: plain classes, and OpenSpiel's Python MCTS for comparison.
+"""Simulations a second in self-play on one thread: the example classes, and OpenSpiel's Python MCTS for comparison.
 
 python -m tests.benchmarks.own_game_speed
 
@@ -15,10 +15,14 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import mcts
 
+from envs.batches import random_actions
+from envs.game import ONGOING
+from envs.registry import make_game
 from rl import api
 from tests.runs import metrics
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+CLASSES = ("tictactoe.py:TicTacToe", "dots.py:DotsAndBoxes", "fast_dots.py:FastDots")
 SIMULATIONS, ITERATIONS, SECONDS = 32, 10, 2
 
 
@@ -32,6 +36,18 @@ def nought(game):
     with tempfile.TemporaryDirectory() as folder:
         lines = metrics(api.train(game, settings=settings, run_dir=folder))
     return statistics.median(line["speed/simulations_per_second"] for line in lines[1:])
+
+
+def new_positions(name):
+    """How many the rules can make and describe a second with nothing remembered, as in a game too large for that."""
+    game, random = make_game(f"{EXAMPLES}/{name}"), np.random.default_rng(0)
+    game.memory, states, began, done = 0, [], time.perf_counter(), 0
+    while time.perf_counter() - began < SECONDS:
+        states = states if len(states) else game.initial(256)
+        states = game.step(states, random_actions(game.legal(states), random))
+        game.keys(states), game.to_play(states), game.observe(states)
+        done, states = done + len(states), states[game.outcome(states) == ONGOING]
+    return done / (time.perf_counter() - began)
 
 
 def openspiel(evaluator):
@@ -48,9 +64,9 @@ def openspiel(evaluator):
 
 
 def main():
-    ours = {name: nought(f"{EXAMPLES}/{name}") for name in ("tictactoe.py:TicTacToe", "dots.py:DotsAndBoxes")}
+    ours = {name: nought(f"{EXAMPLES}/{name}") for name in CLASSES}
     for name, rate in ours.items():
-        print(f"{name}: {rate:,.0f}")
+        print(f"{name}: {rate:,.0f}; {new_positions(name):,.0f} new positions a second")
     for name, evaluator in (("rollouts", mcts.RandomRolloutEvaluator), ("a free evaluator", Free)):
         rate = openspiel(evaluator)
         print(f"OpenSpiel's Python MCTS, {name}: {rate:,.0f} ({ours['tictactoe.py:TicTacToe'] / rate:.1f}x)")

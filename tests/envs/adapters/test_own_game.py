@@ -209,6 +209,14 @@ def test_a_batched_game_that_cycles_is_a_draw_at_max_moves():
     assert [game.outcome(replay(game, [0] * count))[0] for count in (4, 5)] == [ONGOING, 0]
 
 
+def test_a_state_that_no_game_reaches_still_ends_at_max_moves():
+    game = make_game(variant(max_moves=25))
+    states = game.state_of((100, 0))
+    for _ in range(24):
+        states = game.step(states, np.array([0]))
+    assert game.outcome(states)[0] == 0
+
+
 def test_each_question_is_put_to_the_class_once():
     asked = Counter()
 
