@@ -1,7 +1,6 @@
 """Judging a run's checkpoints. A report is the object that `rl.eval --json` prints."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -58,7 +57,7 @@ def evaluate(
     unsolved = np.concatenate([latest.game.initial(0), *(suite.unsolved for _, suite in suites)])
     if len(unsolved) and (warning := solver.warning(unsolved)):
         say(warning)
-    arena, control = opponent and Arena(solver, opponent, games, seed), None
+    arena, control = None if opponent is None else Arena(solver, opponent, games, seed), None
     for trained in _every_snapshot(path, latest) if all_checkpoints else [latest]:
         report = {
             "checkpoint": str(trained.path),
@@ -72,13 +71,17 @@ def evaluate(
             if suites:
                 report["positions"] = _grade(suites, players, show)
             if arena is not None:
-                alone = arena.judge(players["network"], partial(show, status="network"))
-                searching, match = arena.judge(players["search"], partial(show, status="search")) if sims else alone
-                control = control or arena.judge(trained.untrained().player(sims), partial(show, status="control"))[0]
+                alone = arena.judge(players["network"], _stage(show, "network"))
+                searching, match = arena.judge(players["search"], _stage(show, "search")) if sims else alone
+                control = control or arena.judge(trained.untrained().player(sims), _stage(show, "control"))[0]
                 report |= arena.facts | {"network": alone[0], "search": searching, "control": control}
                 if games_file is not None and trained is latest:
                     games_file.write_text(games_as_text(latest.game, match), encoding="utf-8")
         yield report
+
+
+def _stage(show: Show, status: str) -> Callable[[float], None]:
+    return lambda share: show(share, status)
 
 
 def _opponent(spec: str | Path, solver: Solver, net: str | type | None, simulations: int) -> Opponent:

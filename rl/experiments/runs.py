@@ -110,8 +110,13 @@ def _read_run(folder: Path) -> Run:
     if "game" in settings:
         with suppress(UserError):  # a run from before a setting existed means its default
             settings = flatten(build(Config, settings).model_dump())
-    last = next(filter(None, map(_parse, reversed(_lines(folder)))), None)
-    if last is None:
+    lines = _lines(folder)
+    for number in range(len(lines), 0, -1):
+        if last := _parse(lines[number - 1]):
+            break
+        if number < len(lines) and lines[number - 1].strip():  # one with no line end may be being written
+            say(f"warning: passing over line {number} of {folder / METRICS_FILE}: it is damaged")
+    else:
         raise UserError(f"its {METRICS_FILE} holds no iteration")
     progress = budget.progress(int(last["iteration"]), last.get("seconds", 0))
     return Run(folder, budget.seed, {key: value for key, value in settings.items() if key != "seed"}, last, progress)

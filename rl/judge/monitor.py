@@ -48,7 +48,7 @@ class Monitor:
         # Past the solver's reach, the positions that it can solve are endgames, which say little about a whole game.
         exact = not solver.is_general and (solver.within_reach or game.name == book.GAME)
         self.ladder = None if exact else Ladder(game, network, player_of, max(1, config.judge.games // 5) * 2)
-        self._seconds, self._last_cost = state["seconds"] if state else (0.0, 0.0)
+        self._seconds, self._last_cost = map(float, state["seconds"] if state else (0, 0))
         if self.ladder and state and state["ladder"]:
             self.ladder.restore(state["ladder"])
 

@@ -31,7 +31,7 @@ class Suite:
     ) -> dict[str, Any]:
         """How a player's `moves` and `values` did. A drawn position has no sign, so it is not in `right_sign`."""
         rows = np.arange(len(moves))
-        missing = np.flatnonzero(np.isnan(self.move_values[rows, moves]))
+        missing = np.flatnonzero(np.isnan(self.move_values[rows, moves])).tolist()
         for done, row in enumerate(missing):
             on_progress(done / len(missing))
             self._solve(row, moves[row])
@@ -75,8 +75,8 @@ def generate_suite(solver: Solver, count: int) -> Suite | None:
             break
     if len(found) < max(1, count // 10):
         return None
-    states, move_values = zip(*list(found.values())[:count], strict=True)
-    return Suite(solver, np.concatenate(states), np.nanmax(move_values, axis=1), np.array(move_values))
+    chosen, move_values = zip(*list(found.values())[:count], strict=True)
+    return Suite(solver, np.concatenate(chosen), np.nanmax(move_values, axis=1), np.array(move_values))
 
 
 def _middle_games(solver: Solver, random: np.random.Generator) -> Array:

@@ -75,6 +75,12 @@ def test_an_unfinished_run_is_marked_and_kept_out_of_the_mean(command):
     assert (row["finished"], row["left_out"], float(row["value"])) == ("false", "unfinished", pytest.approx(0.36))
 
 
+def test_a_damaged_last_line_is_not_passed_over_in_silence(command):
+    path = write_run("runs/a", 0, 1) / "metrics.jsonl"
+    path.write_bytes(path.read_bytes().rstrip()[:-1] + b",}\n")
+    assert "passing over line 11" in command("rl.compare", "runs").stderr
+
+
 def test_the_judges_result_is_the_default_even_between_two_judgements(command):
     write_run("runs/going", 0, 1, stop_at=5)
     assert sheet(command, "runs")[0]["metric"] == SHARE
