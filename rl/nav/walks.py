@@ -65,11 +65,13 @@ class WalksTrainer:
         self.line = straight_line(world)._replace(xy=records.xy)
         self.tiles = make_tiles(records.xy, records.graph)
 
-        pairs = random_pairs(parts, int(np.clip(1e8 / len(parts), 200, 2000)), choosing, for_evaluation=False)
+        # Queries for tuning the weight: fewer where each takes long, or where time is short.
+        count = np.clip(1e8 / len(parts), 200, 2000) * np.clip(settings.minutes or 1, 0.1, 1)
+        pairs = random_pairs(parts, int(count), choosing, for_evaluation=False)
         pairs = pairs[~reserved(*records.seen[pairs.T])]
         self.pairs = pairs if len(pairs) else np.array([[records.graph.sources()[0], records.graph.targets[0]]])
         self.plain = self.finder.trial(self.line, self.pairs)
-        self.unit = float(max(self.plain.costs.mean(), 1e-6))
+        self.unit = state["unit"] if state else float(max(self.plain.costs.mean(), 1e-6))
 
         self.lessons: list[Lesson] = []
         goals = min(settings.walks.goals * min(1, LARGE / len(parts)), 4 * len(parts))
@@ -96,6 +98,8 @@ class WalksTrainer:
             warm_up = min(1.0, (self.updates[0].item() + 1) / 50)
             rate = self.settings.walks.rate * warm_up * max(1 - progress, 0.01)
             totals += self._update(random, rate, abroad=update % 4 == 0)
+        if not np.isfinite(totals).all():
+            raise FloatingPointError("the loss is no longer finite; lower walks.rate")
         return dict(zip(("loss/cost", "loss/slope"), totals / count, strict=True))
 
     def weights(self, final: bool) -> tuple[dict[str, Any], dict[str, float]]:
@@ -125,7 +129,7 @@ class WalksTrainer:
         }
 
     def state(self) -> dict[str, Any]:
-        return {"lessons": len(self.lessons), "tensors": self._tensors()}
+        return {"lessons": len(self.lessons), "unit": self.unit, "tensors": self._tensors()}
 
     def report(self, folder: Path, scalars: dict[str, float]) -> str:
         return (
