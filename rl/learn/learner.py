@@ -121,8 +121,10 @@ class Learner:
         slopes = [np.require(output.detach().to("cpu", torch.float32).numpy(), None, ["C", "O"]) for output in outputs]
         weights = float(self.settings.value_loss_weight), 1 / self.settings.batch
         loss_slopes(*slopes, batch.policy, batch.value, *weights, losses)
-        upstream = [tensor(slope).to(output.dtype) for slope, output in zip(slopes, outputs, strict=True)]
-        found = torch.autograd.grad(outputs, [*self.parameters, *inputs], upstream, materialize_grads=True)
+        # This has the loss's gradient. Handing autograd the slopes themselves would import sympy, which takes a second.
+        with torch.enable_grad():
+            linear_loss = (outputs[0] * tensor(slopes[0])).sum() + (outputs[1] * tensor(slopes[1])).sum()
+        found = torch.autograd.grad(linear_loss, [*self.parameters, *inputs], materialize_grads=True)
         gradients = [gradient.contiguous() for gradient in found]
         if self.table is not None:
             below = gradients.pop().cpu().numpy()

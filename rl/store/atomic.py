@@ -10,14 +10,15 @@ PARTIAL = ".partial"
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yields a file that takes the place of `path` once it is whole and on disk."""
+def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """Yields a file that takes the place of `path` once it is whole and, if `durable`, would survive a power cut."""
     partial = path.with_name(path.name + PARTIAL)
     try:
         with open(partial, "wb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         os.replace(partial, path)
     except OSError as error:
         raise OSError(f"cannot write {path}: {error.strerror or error}") from None

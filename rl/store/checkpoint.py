@@ -23,8 +23,11 @@ class DamagedCheckpoint(UserError):
 
 
 def write_checkpoint(path: Path, content: Mapping[str, Any]) -> None:
-    """NumPy arrays anywhere in `content` are stored as tensors; `as_arrays` turns them back."""
-    with replacing(path) as file:
+    """NumPy arrays anywhere in `content` are stored as tensors; `as_arrays` turns them back.
+
+    Only a state waits for the disk. A run does not depend on its snapshots, and waiting is most of what they would cost.
+    """
+    with replacing(path, durable="state" in content) as file:
         try:
             torch.save({"format": FORMAT, "version": VERSION, **_map_leaves(content, _storable)}, file)
         except RuntimeError as error:  # torch wraps a failed write
