@@ -8,7 +8,7 @@ import numpy as np
 from envs.adapters.code import describe_failure
 from envs.adapters.rules import BrokenRule
 from envs.adapters.survey import LARGE
-from envs.adapters.user_class import check_members
+from envs.adapters.user_class import check_members, printable
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game, Symmetry
 
@@ -122,17 +122,22 @@ class BatchedGame:
         return keys
 
     def render(self, state: Array) -> str:
-        row = self._unpack(state[None])[0]
-        try:
-            return str(getattr(self.user, "render", str)(row))
-        except Exception as error:
-            raise UserError(f"{type(self.user).__name__}.render {describe_failure(error)}") from error
+        return self._text("render", state) if hasattr(self.user, "render") else str(self._unpack(state[None])[0])
+
+    def move_name(self, state: Array, action: int) -> str:
+        return self._text("move_name", state, int(action)) if hasattr(self.user, "move_name") else ""
 
     def state_of(self, state: Any) -> Array:
         """The batch of one for a row of the user's own kind. No survey vouches for it, so moves count from here."""
         if np.size(state) != self._like.size:
             raise UserError(f"a state of {self.name} has {self._like.size} numbers, not {np.size(state)}")
         return self._pack(np.reshape(state, self._like.shape), 1)
+
+    def _text(self, method: str, state: Array, *more: int) -> str:
+        try:
+            return printable(str(getattr(self.user, method)(self._unpack(state[None])[0], *more)))
+        except Exception as error:
+            raise UserError(f"{type(self.user).__name__}.{method} {describe_failure(error)}") from error
 
     def _ask(self, method: str, shape: tuple[int, ...], states: Array, *more: Array) -> Array:
         if not len(states):

@@ -85,6 +85,9 @@ class OpenSpielRules:
     def render(self, state: Any) -> str:
         return str(state).rstrip("\n")
 
+    def move_name(self, state: Any, action: int) -> str:
+        return state.action_to_string(action)
+
     def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
         state = state.clone()
         legal_actions, apply_action, chance = state.legal_actions, state.apply_action, random.random

@@ -98,6 +98,12 @@ class RememberedGame:
         except BrokenRule as error:
             raise error.after(state.line()) from error.__cause__
 
+    def move_name(self, state: Node, action: int) -> str:
+        try:
+            return self.rules.move_name(state.state, int(action))
+        except BrokenRule as error:
+            raise error.after(state.line()) from error.__cause__
+
     def rollouts(self, states: Array, random: np.random.Generator) -> Array:
         """`[B]` int8: player 0's outcome after a random game from each state. These are not worth remembering."""
         outcomes, chance = self.outcome(states), Random(int(random.integers(2**63)))

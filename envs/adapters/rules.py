@@ -37,6 +37,9 @@ class Rules(Protocol):
 
     def render(self, state: Any) -> str: ...
 
+    def move_name(self, state: Any, action: int) -> str:
+        """Empty if moves have no names."""
+
     def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
         """Player 0's outcome after uniformly random play from an unfinished state."""
 

@@ -34,6 +34,11 @@ def brief(value: Any) -> str:
     return _SHORT.repr(value)[:300]
 
 
+def printable(text: str) -> str:
+    """Control characters cannot drive the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else repr(c)[1:-1] for c in text)
+
+
 def check_members(user: Any) -> tuple[int, int]:
     """The class's `num_actions` and `max_moves`, once it is known to have every method."""
     name = type(user).__name__
@@ -144,7 +149,13 @@ class UserRules:
             return brief(state)
         if not isinstance(text := self._ask("render", state), str):
             raise self.broken("render", [state], f"gave {brief(text)}; it should return text")
-        return "".join(c if c.isprintable() or c in "\n\t" else repr(c)[1:-1] for c in text)
+        return printable(text)
+
+    def move_name(self, state: Any, action: int) -> str:
+        name = self._ask("move_name", state, action) if hasattr(self.user, "move_name") else ""
+        if not isinstance(name, str):
+            raise self.broken("move_name", [state, action], f"gave {brief(name)}; it should return text")
+        return name
 
     def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
         for _ in range(moves_left):

@@ -74,6 +74,12 @@ def test_chess_remembers_repetitions_and_white_is_player_0():
     assert (after("Nf3 Nf6 Ng1 Ng8"), after("Nf3 Nf6 Ng1 Ng8 " * 2)) == (ONGOING, 0)
 
 
+def test_moves_have_openspiels_names():
+    game = make_game("openspiel:chess")
+    start = game.initial(1)
+    assert {"e4", "Nf3"} < {game.move_name(start[0], action) for action in np.flatnonzero(game.legal(start))}
+
+
 def test_returns_of_any_size_become_their_sign():
     game = make_game("openspiel:dots_and_boxes(utility_margin=True)")
     assert set(game.outcome(random_states(game, 40))) == {1, 0, -1, ONGOING}

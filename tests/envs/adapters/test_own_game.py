@@ -217,6 +217,12 @@ def test_a_state_that_no_game_reaches_still_ends_at_max_moves():
     assert game.outcome(states)[0] == 0
 
 
+@pytest.mark.parametrize("base", [Nim, variant(FastDots, max_moves=2)])
+def test_moves_have_the_names_that_the_class_gives_them(base):
+    games = make_game(base), make_game(variant(base, move_name=lambda self, state, action: f"take {action + 1}"))
+    assert [game.move_name(game.initial(1)[0], 1) for game in games] == ["", "take 2"]
+
+
 def test_each_question_is_put_to_the_class_once():
     asked = Counter()
 
