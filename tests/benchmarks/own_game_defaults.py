@@ -11,7 +11,7 @@ from pathlib import Path
 from rl import api
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = ("nim.py:Nim", "tictactoe.py:TicTacToe", "dots.py:DotsAndBoxes", "fast_dots.py:FastDots")
+EXAMPLES = ("nim.py:Nim", "tictactoe.py:TicTacToe", "dots.py:DotsAndBoxes")
 AWKWARD = ("Kalah", "LongRace", "FourHeapNim", "Chomp", "Domineering", "Wythoff", "Corridor")
 GAMES = [
     *(f"{ROOT}/examples/{name}" for name in EXAMPLES),

@@ -15,6 +15,7 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import mcts
 
+from envs.adapters.remembered import RememberedGame
 from envs.batches import random_actions
 from envs.game import ONGOING
 from envs.registry import make_game
@@ -41,7 +42,9 @@ def nought(game):
 def new_positions(name):
     """How many the rules can make and describe a second with nothing remembered, as in a game too large for that."""
     game, random = make_game(f"{EXAMPLES}/{name}"), np.random.default_rng(0)
-    game.memory, states, began, done = 0, [], time.perf_counter(), 0
+    if isinstance(game, RememberedGame):
+        game = RememberedGame(game.name, game.rules, game.symmetries, game.counted, memory=0)
+    states, began, done = [], time.perf_counter(), 0
     while time.perf_counter() - began < SECONDS:
         states = states if len(states) else game.initial(256)
         states = game.step(states, random_actions(game.legal(states), random))

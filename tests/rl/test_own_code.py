@@ -2,9 +2,15 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from rl import api
+from rl.exact import exact_solver
+from rl.judge.exhaustive import Examiner
+from rl.judge.match import play_match
+from rl.judge.opponents import minimax_player
+from rl.trained import load_trained
 from tests.own_games import Corridor, Wythoff
 from tests.runs import ROOT, SHORT, assert_same_run, sets
 
@@ -21,10 +27,14 @@ def test_nim_is_learned_in_every_position_and_works_in_each_command(command):
 
 
 def test_dots_and_boxes_with_its_extra_turns_gets_minimaxs_result(tmp_path):
-    run = api.train(DOTS, settings={"iterations": 12, "judge.every": 0}, run_dir=tmp_path)
-    report = api.evaluate(run, game=DOTS, games=20, sims=32)
-    assert report["game_value"] == 1 and report["search"]["unbeatable"] and not report["control"]["unbeatable"]
-    assert report["search"]["first"]["wins"] == 10
+    run = api.train(DOTS, settings={"iterations": 32, "judge.every": 0}, run_dir=tmp_path)
+    trained = load_trained(run, DOTS)
+    solver = exact_solver(trained.game)
+    examiner = Examiner(solver.table)
+    shares = [examiner.optimal_share(who.player(0)(examiner.states)) for who in (trained.untrained(), trained)]
+    assert shares[0] < 0.8 < 0.9 < shares[1]
+    match = play_match(trained.game, trained.player(200), minimax_player(solver), 20, np.random.default_rng(0))
+    assert match.results.tolist() == [1, -1] * 10  # the first player wins with best play
 
 
 def test_raw_counts_are_learned(tmp_path):
