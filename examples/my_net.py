@@ -1,5 +1,3 @@
-"""A network of your own: python -m rl.train --net my_net.py:Net"""
-
 import math
 
 from torch import nn
