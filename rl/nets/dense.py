@@ -18,7 +18,7 @@ from envs.game import Array
 from envs.jit import kernel
 
 SAMPLES, LANES = 4, 16
-"""A tile of 16 outputs for 4 samples is the most that stays in AVX2's registers. LLVM fits the same vectors to other CPUs."""
+"""A tile of 16 outputs for 4 samples stays in AVX2's registers. LLVM fits the same vectors to other CPUs."""
 
 
 class Packed(NamedTuple):

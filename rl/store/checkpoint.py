@@ -25,7 +25,7 @@ class DamagedCheckpoint(UserError):
 def write_checkpoint(path: Path, content: Mapping[str, Any]) -> None:
     """NumPy arrays anywhere in `content` are stored as tensors; `as_arrays` turns them back.
 
-    Only a state waits for the disk. A run does not depend on its snapshots, and waiting is most of what they would cost.
+    Only a state waits for the disk. A run does not depend on its snapshots, and waiting would be most of their cost.
     """
     with replacing(path, durable="state" in content) as file:
         try:
