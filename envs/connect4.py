@@ -53,7 +53,7 @@ class ConnectFour:
         # A narrow board has vertical lines only, and may be so tall that the other shifts would pass 64.
         shifts = (stride, stride + 1, stride - 1) if columns >= 4 else (1, 1, 1)
         self.layout = np.array([bottom, bottom * (2**rows - 1), stride, *shifts], np.uint64)
-        self._cell_bits = (actions * stride + np.arange(rows)[::-1, None]).ravel().astype(np.uint64)
+        self._cell_bits = ONE << (actions * stride + np.arange(rows)[::-1, None]).ravel().astype(np.uint64)
 
     def initial(self, count: int) -> Array:
         return bitboard.initial_states(count, 3)
@@ -144,10 +144,10 @@ def _legal(states: Array, layout: Array, legal: Array) -> None:
 @kernel
 def _observe(states: Array, cell_bits: Array, stones: Array) -> None:
     for row in range(states.shape[0]):
-        mover, opponent = states[row, 0], states[row, 0] ^ states[row, 1]
-        for cell in range(cell_bits.shape[0]):
-            stones[row, 0, cell] = mover >> cell_bits[cell] & ONE
-            stones[row, 1, cell] = opponent >> cell_bits[cell] & ONE
+        for side in range(2):
+            own, plane = states[row, 0] ^ (states[row, 1] if side else ZERO), stones[row, side]
+            for cell in range(cell_bits.shape[0]):
+                plane[cell] = own & cell_bits[cell] != ZERO
 
 
 @kernel

@@ -304,7 +304,8 @@ def _look_down_the_rows(
 
     The trees are far larger than the CPU's cache, and a descent that waits for each node spends most of its time so.
     """
-    prefetch(paths, b + 6)
+    if b + 6 < len(rows) and rows[b + 6].depth:
+        prefetch(paths, b + 6)
     if b + 4 < len(rows) and rows[b + 4].depth:
         prefetch(links, rows[b + 4].link)
         for d in range(rows[b + 4].depth):
