@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from envs.batches import random_actions
 from envs.game import ONGOING, Array, Game
 from rl.exact.scoring import a_move_earlier, final_worth, to_scores
 
@@ -93,8 +94,7 @@ def _surely_exceeds(game: Game, limit: int) -> bool:
         states, alive = game.initial(games), np.arange(games)
         histories: list[list[int]] = [[] for _ in range(games)]
         while len(states):
-            legal = game.legal(states)
-            states = game.step(states, ((1 + rng.random(legal.shape)) * legal).argmax(axis=1))
+            states = game.step(states, random_actions(game.legal(states), rng))
             for row, key in zip(alive.tolist(), game.keys(states).tolist(), strict=True):
                 histories[row].append(key)
             ongoing = game.outcome(states) == ONGOING

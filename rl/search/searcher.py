@@ -61,7 +61,6 @@ class Searcher:
         self.game, self.settings, self.share_cache = game, settings, share_cache
         self.cache = Cache(game, evaluate, settings.lookahead)
         self.gumbel = settings.algorithm == "gumbel"
-        self._simulation_bytes = bytes_per_simulation(game)
         rule = (settings.unvisited == "parent", settings.exploration, settings.unvisited_penalty)
         self._header = np.array(
             [(0, 0, share_cache, self.gumbel, settings.proofs, *rule, settings.gumbel_value_scale)], tree.FOREST
