@@ -17,6 +17,8 @@ class NetSettings(Section):
     kind: str = "mlp"
     width: int = Field(default=128, ge=1, le=8192)
     depth: int = Field(default=2, ge=1, le=100)
+    head: int = Field(default=0, ge=0, le=8192)
+    playable: bool = False
 
     @field_validator("kind")
     @classmethod
@@ -83,6 +85,8 @@ class LearnSettings(Section):
     replay_size: int = Field(default=100_000, ge=1, le=2**31 - 1)
     replay_share: float = Field(default=0.4, gt=0, le=1)
     distinct: bool = False
+    table_rate_factor: float = Field(default=1, gt=0, le=1000)
+    byte_table: bool = False
 
 
 class JudgeSettings(Section):

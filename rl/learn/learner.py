@@ -9,18 +9,22 @@ import torch
 from torch import Tensor, nn
 
 from envs.game import Array
-from envs.jit import kernel
 from rl.config import LearnSettings
+from rl.learn.backprop import Backprop
 from rl.learn.cluster import Cluster
+from rl.learn.loss import loss_slopes
 from rl.learn.replay import Batch, Replay
 from rl.learn.table import TableOptimiser
 from rl.learn.workers import Workers, shares
 from rl.nets.custom import CustomNet
+from rl.nets.evaluator import is_compiled
 from rl.nets.hardware import Hardware
-from rl.nets.lines import LineNet
-from rl.nets.patterns import spread_gradient
+from rl.nets.lines import Front, LineNet
 
 BETAS, EPSILON = (0.9, 0.99), 1e-8
+BRIEF_SAMPLES = 2**16
+"""Compiled steps on this many take about a second at most, so they are finished rather than made ready to undo."""
+_NO_ROWS = np.empty((0, 0), np.float32)
 
 
 class Learner:
@@ -36,34 +40,48 @@ class Learner:
         self.network, self.settings, self.hardware = network, settings, hardware
         self.workers, self.cluster = workers, cluster
         self.parts = shares(settings.batch, shards)
-        dense = network.head if isinstance(network, LineNet) else network
-        self.parameters = [p for p in dense.parameters() if p.requires_grad]
+        self._loss_weights = float(settings.value_loss_weight), 1 / settings.batch
+        self._dense = network.head if isinstance(network, LineNet) else network
+        self.parameters = [p for p in self._dense.parameters() if p.requires_grad]
         self.means = [torch.zeros_like(p) for p in self.parameters]
         self.squares = [torch.zeros_like(p) for p in self.parameters]
         self.steps = torch.zeros((), device=hardware.device)
-        self.table = TableOptimiser(network.table.detach().numpy(), shards) if isinstance(network, LineNet) else None
+        self.table = self.backprop = None
+        if isinstance(network, LineNet):
+            self.table = TableOptimiser(network, settings, self.parts, workers)
+        if is_compiled(network, hardware):
+            self.backprop = Backprop(network.layers(), isinstance(network, LineNet), shards)
 
     def learn(
         self, replay: Replay, rate: float, random: np.random.Generator, check: Callable[[], None] = lambda: None
     ) -> tuple[float, float]:
         """Take `settings.steps` steps. Returns the mean policy and value losses.
 
-        `check` is called before each step. If it raises, the steps so far are taken back.
+        Unless they are brief, `check` is called before each step. If it raises, the steps so far are taken back.
         """
+        self.network.train()
+        try:
+            if self.backprop is not None and self.settings.steps * self.settings.batch <= BRIEF_SAMPLES:
+                return self._take_steps(replay, rate, random, lambda: None)
+            with self._taken_back_on_error(random), self._dropout_from(random):
+                return self._take_steps(replay, rate, random, check)
+        finally:
+            self.network.eval()
+            torch.autograd.graph.increment_version(self.parameters)  # for evaluators; the fused step does not count
+            if self.table is not None:
+                self.table.refresh()
+
+    @contextmanager
+    def _taken_back_on_error(self, random: np.random.Generator) -> Iterator[None]:
         tensors = [*self.network.state_dict().values(), *self.means, *self.squares, self.steps]
         tensors += [] if self.table is None else [torch.from_numpy(self.table.moments)]
         before, stream = [tensor.clone() for tensor in tensors], random.bit_generator.state
-        self.network.train()
         try:
-            with self._dropout_from(random):
-                return self._take_steps(replay, rate, random, check)
+            yield
         except BaseException:
             torch._foreach_copy_(tensors, before)
             random.bit_generator.state = stream
             raise
-        finally:
-            self.network.eval()
-            torch.autograd.graph.increment_version(self.parameters)  # for evaluators; the fused step does not count
 
     @contextmanager
     def _dropout_from(self, random: np.random.Generator) -> Iterator[None]:
@@ -83,6 +101,10 @@ class Learner:
         for _ in range(self.settings.steps):
             check()
             picks = replay.draw(self.settings.batch, random)
+            if self.table is not None:  # a thread then stays in one player's half of the table, which it also updates
+                picks = picks.take(replay.ring["to_play"].take(picks[:, 0]).argsort(kind="stable"), axis=0)
+            if self.backprop is not None:
+                self.backprop.load()
 
             def work(shard: int, picks: Array = picks) -> list[Tensor]:
                 return self._gradients(shard, replay.batch(picks[self.parts[shard]]), losses[shard])
@@ -93,7 +115,7 @@ class Learner:
             self.cluster.average(gradients)
             self._adamw(gradients, rate)
             if self.table is not None:
-                self.table.step(rate, self.workers, self.cluster)
+                self.table.step(rate, self.cluster)
         self.cluster.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
         policy, value = losses.sum(axis=0) / (self.settings.steps * self.settings.batch)
         return float(policy), float(value)
@@ -110,26 +132,35 @@ class Learner:
             self.table.moments[:] = state["table"]
 
     def _gradients(self, shard: int, batch: Batch, losses: Array) -> list[Tensor]:
-        network, tensor = self.network, self.hardware.tensor
+        network, table = self.network, self.table
+        front = None
+        if isinstance(network, LineNet) and table is not None:
+            front = network.front(batch.observation, batch.to_play, table.slopes[self.parts[shard]], table.stand_in)
+        if self.backprop is None:
+            gradients, below = self._by_autograd(batch, front, losses)
+        else:
+            below = _NO_ROWS if front is None else front.gated  # each chunk is read before it is written
+            inputs = batch.observation.reshape(len(batch.value), -1) if front is None else front.gated
+            found = self.backprop.gradients(shard, inputs, batch, self._loss_weights, losses, below)
+            gradients = [found[parameter] for parameter in self.parameters]
+        if front is not None and table is not None:
+            table.note(shard, front, below)
+        return [gradient.contiguous() for gradient in gradients]
+
+    def _by_autograd(self, batch: Batch, front: Front | None, losses: Array) -> tuple[list[Tensor], Array]:
+        """The parameters' gradients, and that of the `front`'s output."""
+        tensor = self.hardware.tensor
         with torch.enable_grad(), self.hardware.autocast():
-            if isinstance(network, LineNet):
-                selected, sums, gated = network.front(batch.observation, batch.to_play, keep_sums=True)
-                inputs = [tensor(gated).requires_grad_()]
-                outputs = network.head(inputs[0])
-            else:
-                inputs, outputs = [], network(tensor(batch.observation), tensor(batch.to_play))
+            inputs = [] if front is None else [tensor(front.gated).requires_grad_()]
+            outputs = self._dense(*inputs or (tensor(batch.observation), tensor(batch.to_play)))
         slopes = [np.require(output.detach().to("cpu", torch.float32).numpy(), None, ["C", "O"]) for output in outputs]
-        weights = float(self.settings.value_loss_weight), 1 / self.settings.batch
-        loss_slopes(*slopes, batch.policy, batch.value, *weights, losses)
+        loss_slopes(*slopes, batch.policy, batch.value, *self._loss_weights, losses)
         # This has the loss's gradient. Handing autograd the slopes themselves would import sympy, which takes a second.
         with torch.enable_grad():
             linear_loss = (outputs[0] * tensor(slopes[0])).sum() + (outputs[1] * tensor(slopes[1])).sum()
-        found = torch.autograd.grad(linear_loss, [*self.parameters, *inputs], materialize_grads=True)
-        gradients = [gradient.contiguous() for gradient in found]
-        if self.table is not None:
-            below = gradients.pop().cpu().numpy()
-            spread_gradient(selected, sums, below, self.table.gradients[shard], self.table.used[shard])
-        return gradients
+        found = list(torch.autograd.grad(linear_loss, [*self.parameters, *inputs], materialize_grads=True))
+        below = _NO_ROWS if front is None else found.pop().contiguous().cpu().numpy()
+        return found, below
 
     def _adamw(self, gradients: list[Tensor], rate: float) -> None:
         """The kernel behind `torch.optim.AdamW(fused=True)`. Making that class imports for longer than a run lasts."""
@@ -150,29 +181,3 @@ class Learner:
                 amsgrad=False,
                 maximize=False,
             )
-
-
-@kernel(_nrt=False)
-def loss_slopes(
-    logits: Array, raw: Array, policy: Array, value: Array, value_weight: float, scale: float, losses: Array
-) -> None:
-    """Add the two cross-entropies to `losses`, and overwrite the outputs with `scale` times their gradients.
-
-    `policy` is negative for an illegal move, which is left out of the softmax and gets no gradient. The value is
-    taken as a chance of winning, (1 + tanh(raw)) / 2.
-    """
-    for b in range(len(logits)):
-        top, total = np.float32(-np.inf), np.float32(0)
-        for a in range(logits.shape[1]):
-            top = logits[b, a] if policy[b, a] >= 0 and logits[b, a] > top else top
-        for a in range(logits.shape[1]):
-            if policy[b, a] >= 0:
-                losses[0] -= policy[b, a] * (logits[b, a] - top)
-                logits[b, a] = np.exp(max(logits[b, a] - top, np.float32(-40)))  # any less ends in slow denormals
-                total += logits[b, a]
-        losses[0] += np.log(total)
-        for a in range(logits.shape[1]):
-            logits[b, a] = scale * (logits[b, a] / total - policy[b, a]) if policy[b, a] >= 0 else 0
-        shrunk = np.exp(-2 * abs(raw[b]))
-        losses[1] += abs(raw[b]) - value[b] * raw[b] + np.log1p(shrunk)
-        raw[b] = scale * value_weight * (np.sign(raw[b]) * (1 - shrunk) / (1 + shrunk) - value[b])

@@ -72,13 +72,13 @@ class Trainer:
         streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + self.split[0])
         self.random, *randoms = map(np.random.default_rng, streams)
         hardware.place(network)
-        evaluate = make_evaluator(game, network, hardware)
+        self.learner = Learner(network, config.learn, hardware, self.split[1], self.workers, cluster)
+        evaluate = make_evaluator(game, network, hardware, self.learner.table and self.learner.table.stand_in)
         self.shards = [
             SelfPlay(game, evaluate, config.search, config.selfplay, part.stop - part.start, random)
             for part, random in zip(shares(config.selfplay.games, self.split[0]), randoms, strict=True)
         ]
         self.replay = replay.Replay(game, config.learn)
-        self.learner = Learner(network, config.learn, hardware, self.split[1], self.workers, cluster)
         if state is not None:
             self._restore_games(state["games"])
             self.replay.restore(state["replay"])
@@ -124,7 +124,7 @@ class Trainer:
     def _learn(self, rate: float, check: Callable[[], None]) -> dict[str, float]:
         policy, value = self.learner.learn(self.replay, rate, self.random, check)
         total = policy + self.config.learn.value_loss_weight * value
-        if not (math.isfinite(total) and all(torch.isfinite(p.detach().sum()) for p in self.network.parameters())):
+        if not (math.isfinite(total) and all(torch.isfinite(p.detach().sum()) for p in self.learner.parameters)):
             raise FloatingPointError(
                 "the loss is no longer finite, so training has stopped and these weights were not saved. "
                 f"Start a new run with learn.rate below {self.config.learn.rate:g}."

@@ -34,7 +34,7 @@ def build_network(game: Game, settings: NetSettings, seed: int, net: str | type 
         if settings.kind == "lines":
             if not isinstance(game, InARow):
                 raise UserError(f'net.kind = "lines" is for k-in-a-row games, and {game.name} is not one')
-            return LineNet(game, *size).eval()
+            return LineNet(game, *size, settings.head, settings.playable).eval()
         if settings.kind == "resnet":
             if len(game.observation_shape) != 3:
                 raise UserError(
@@ -49,9 +49,9 @@ def build_network(game: Game, settings: NetSettings, seed: int, net: str | type 
 
 def _check_size(game: Game, settings: NetSettings) -> None:
     per_layer = {"mlp": 1, "one-hot": 1, "lines": 2, "resnet": 18}[settings.kind]
-    parameters = per_layer * settings.depth * settings.width**2
+    parameters = per_layer * settings.depth * max(settings.width, settings.head) ** 2
     if settings.kind == "lines" and isinstance(game, InARow):
-        parameters += make_layout(game).table_rows * 2 * settings.width
+        parameters += make_layout(game, settings.playable).table_rows * 2 * settings.width
     if parameters > MAX_PARAMETERS:
         raise UserError(
             f"net.width = {settings.width} and net.depth = {settings.depth} make about {parameters:,} parameters; "

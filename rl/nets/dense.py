@@ -1,134 +1,114 @@
-"""Dense layers for inference on the CPU, in one kernel call.
+"""Dense layers on the CPU, in one kernel call.
 
 A search evaluates small batches on small layers, where calling torch costs as much as the arithmetic and holds the GIL.
-Here four samples at a time pass through every layer, and an input that is zero in all four, as empty cells and resting
-ReLUs often are, is skipped. A sample's result does not depend on the others in its batch.
+Here a chunk of samples at a time passes through every layer. A sample's result does not depend on the others.
+
+ReLU follows every layer but the last, whose outputs are the logits and then the raw value.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from envs.game import Array
 from envs.jit import kernel
+from rl.nets.vectors import LANES, ROWS, aligned_zeros, multiply_add
 
-SAMPLES, LANES = 4, 16
-"""A tile of 16 outputs for 4 samples stays in AVX2's registers. LLVM fits the same vectors to other CPUs."""
+CHUNK = 64
 
+WIDEST = 256
+"""Wider layers outgrow the CPU's cache, and torch's matrix product handles that better."""
 
-class Packed(NamedTuple):
-    panels: Array
-    """`[n, LANES]`. For each layer and each 16 of its outputs: their biases, then their weights for each input."""
-    sizes: Array
-    """`[layers + 1]`: the inputs, then each layer's outputs."""
-
-
-def pack(layers: Sequence[tuple[Array, Array]]) -> Packed:
-    """From each layer's weights `[outputs, inputs]` and biases."""
-    parts = []
-    for weights, bias in layers:
-        padded = np.zeros((len(bias) + -len(bias) % LANES, 1 + weights.shape[1]), np.float32)
-        padded[: len(bias), 0], padded[: len(bias), 1:] = bias, weights
-        parts.append(padded.reshape(-1, LANES, padded.shape[1]).swapaxes(1, 2).reshape(-1, LANES))
-    size = sum(part.size for part in parts)
-    memory = np.empty(size + LANES, np.float32)
-    skip = -memory.ctypes.data // 4 % LANES  # a row to a cache line
-    panels = np.concatenate(parts, out=memory[skip : skip + size].reshape(-1, LANES))
-    return Packed(panels, np.array([layers[0][0].shape[1], *(len(bias) for _, bias in layers)], np.int64))
+LAYER = np.dtype(
+    [
+        ("inputs", "i8"),
+        ("outputs", "i8"),
+        ("start", "i8"),  # of its matrix, in a flat array of them all
+        ("rows", "i8"),
+        ("stride", "i8"),
+        ("residual", "?"),  # it adds the input of the layer before
+    ],
+    align=True,
+)
 
 
-def _tile(_typing: Any, panel: Any, active: Any, x: Any, y: Any, _column: Any, _residual: Any, _floor: Any) -> Any:
-    """y[:, column:][:LANES] = max(floor, bias + x[:, active] @ weights), plus what it held if `residual`.
+def padded(size: int) -> int:
+    """An odd number of whole vectors, so that a column does not fall into a few sets of the CPU's cache."""
+    return (-(-size // LANES) | 1) * LANES
 
-    Numba alone would not keep the sums in registers.
+
+class Matrices:
+    """A matrix for each layer, with a row for each input and one for the biases, or else `turned` as torch has it.
+
+    With `residual`, the layers between the first and the last are blocks of two.
     """
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        panel, active, x, y = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in range(4))
-        column, residual, floor = arguments[4:]
-        vector, lane = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
-        kind = ir.FunctionType(vector, [vector] * 3)
-        fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
+    def __init__(self, layers: Sequence[Any], residual: bool, turned: bool = False) -> None:
+        self.plan, size = np.zeros(len(layers), LAYER), 0
+        for index, layer in enumerate(layers):
+            outputs, inputs = layer.weight.shape
+            rows, stride = (padded(outputs), padded(inputs)) if turned else (inputs + 1, padded(outputs))
+            adds = residual and 0 < index < len(layers) - 1 and index % 2 == 0
+            self.plan[index] = inputs, outputs, size, rows, stride, adds
+            size += rows * stride
+        self.flat = aligned_zeros(size)
+        self.matrices = [matrix_of.py_func(self.flat, layer) for layer in self.plan]
+        self.room = padded(max(self.plan["inputs"].max() + 1, self.plan["outputs"].max()))
+        """The length of a row of activations."""
+        self._turned = turned
+        self._sources = [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers]
 
-        def spread(number: Any) -> Any:
-            one = builder.insert_element(vector(None), number, lane(0))
-            return builder.shuffle_vector(one, one, ir.VectorType(lane, LANES)(None))
-
-        def rows(array: Any) -> list[Any]:
-            width = builder.extract_value(array.shape, 1)
-            return [builder.gep(array.data, [builder.mul(width, width.type(row))]) for row in range(SAMPLES)]
-
-        biases, inputs = builder.bitcast(panel.data, vector.as_pointer()), rows(x)
-        outputs = [builder.bitcast(builder.gep(row, [column]), vector.as_pointer()) for row in rows(y)]
-        bias = builder.load(biases, align=4)
-        starts = [builder.select(residual, builder.fadd(bias, builder.load(out, align=4)), bias) for out in outputs]
-        sums = [cgutils.alloca_once_value(builder, start) for start in starts]
-        with cgutils.for_range(builder, active.nitems) as loop:
-            i = builder.load(builder.gep(active.data, [loop.index]))
-            weights = builder.load(builder.gep(builder.gep(biases, [i.type(1)]), [i]), align=4)
-            for row, total in zip(inputs, sums, strict=True):
-                sample = spread(builder.load(builder.gep(row, [i])))
-                builder.store(builder.call(fused, [sample, weights, builder.load(total)]), total)
-        floors = spread(floor)
-        for out, total in zip(outputs, sums, strict=True):
-            value = builder.load(total)
-            builder.store(builder.select(builder.fcmp_ordered("<", value, floors), floors, value), out, align=4)
-        return context.get_dummy_value()
-
-    return numba.void(panel, active, x, y, numba.int64, numba.boolean, numba.float32), emit
+    def load(self) -> None:
+        """Copy the layers' weights as they are now."""
+        for matrix, (weights, bias) in zip(self.matrices, self._sources, strict=True):
+            if self._turned:
+                matrix[: len(bias), : weights.shape[1]] = weights
+            else:
+                matrix[:-1, : len(bias)], matrix[-1, : len(bias)] = weights.T, bias
 
 
-_apply_tile: Any = intrinsic(_tile)
+@kernel(inline="always")
+def matrix_of(flat: Array, layer: Any) -> Array:
+    return flat[layer["start"] : layer["start"] + layer["rows"] * layer["stride"]].reshape(layer["rows"], -1)
 
 
 @kernel(_nrt=False)
-def _find_active(x: Array, size: int, used: Array, active: Array) -> int:
-    """List the inputs that are not zero in every sample."""
-    for i in range(size):
-        anywhere = False
-        for row in range(SAMPLES):
-            anywhere |= x[row, i] != 0
-        used[i] = anywhere
-    count = np.uint64(0)
-    for i in range(size):
-        active[count] = i
-        count += used[i]
-    return int(count)
+def take_inputs(inputs: Array, extra: Array, x: Array) -> None:
+    """`extra` `[n]` follows `inputs` `[n, size]`, in case the first layer takes one more. The last tile is filled."""
+    for row in range(len(inputs) + -len(inputs) % ROWS):
+        b = min(row, len(inputs) - 1)
+        for i in range(inputs.shape[1]):
+            x[row, i] = inputs[b, i]
+        x[row, inputs.shape[1]] = extra[b]
+
+
+@kernel(_nrt=False)
+def forward(flat: Array, plan: Array, x: Array, count: int, scratch: Array) -> None:
+    """`x` is `[layers + 1, CHUNK, room]`: each layer's inputs, and then the outputs."""
+    for index in range(len(plan)):
+        layer, weights = plan[index], matrix_of(flat, plan[index])
+        bias, columns = weights[layer.inputs], layer.outputs + -layer.outputs % LANES
+        for row in range(count + -count % ROWS):
+            y, before = x[index + 1, row], x[index - 1, row]
+            if layer.residual:
+                for j in range(columns):
+                    y[j] = bias[j] + before[j]
+            else:
+                for j in range(columns):
+                    y[j] = bias[j]
+        floor = np.float32(0 if index < len(plan) - 1 else -np.inf)
+        multiply_add(x[index], False, weights, x[index + 1], (count, layer.inputs, columns), floor, scratch)
 
 
 @kernel
-def run_layers(
-    inputs: Array, extra: Array, panels: Array, sizes: Array, residual: bool, logits: Array, raw: Array
-) -> None:
-    """ReLU follows every layer but the last, whose outputs are the logits and then the raw value.
-
-    `extra` `[B]` follows `inputs` `[B, n]` if the first layer takes one more. With `residual`, the layers between the
-    first and the last are blocks of two.
-    """
-    count, size, last, room = len(inputs), inputs.shape[1], len(sizes) - 2, 0
-    for width in sizes:
-        room = max(room, (width // LANES + 1) * LANES)
-    memory, used, active = np.empty((2, SAMPLES, room), np.float32), np.empty(room, np.uint32), np.empty(room, np.int64)
-    for start in range(0, count, SAMPLES):
-        for row in range(SAMPLES):
-            b = min(start + row, count - 1)
-            for i in range(size):
-                memory[0, row, i] = inputs[b, i]
-            memory[0, row, size] = extra[b]
-        panel = 0
-        for layer in range(last + 1):
-            x, y = memory[layer % 2], memory[1 - layer % 2]
-            needed = active[: _find_active(x, sizes[layer], used, active)]
-            adds, floor = residual and 0 < layer < last and layer % 2 == 0, np.float32(0 if layer < last else -np.inf)
-            for column in range(0, sizes[layer + 1], LANES):
-                _apply_tile(panels[panel], needed, x, y, column, adds, floor)
-                panel += 1 + sizes[layer]
-        for row in range(min(SAMPLES, count - start)):
+def run_layers(inputs: Array, extra: Array, flat: Array, plan: Array, room: int, logits: Array, raw: Array) -> None:
+    x, scratch = np.empty((len(plan) + 1, CHUNK, room), np.float32), np.empty((2, room), np.int64)
+    for start in range(0, len(inputs), CHUNK):
+        count = min(CHUNK, len(inputs) - start)
+        take_inputs(inputs[start : start + count], extra[start:], x[0])
+        forward(flat, plan, x, count, scratch)
+        for row in range(count):
             for action in range(logits.shape[1]):
-                logits[start + row, action] = memory[1 - last % 2, row, action]
-            raw[start + row] = memory[1 - last % 2, row, logits.shape[1]]
+                logits[start + row, action] = x[len(plan), row, action]
+            raw[start + row] = x[len(plan), row, logits.shape[1]]

@@ -1,6 +1,7 @@
 """A network as the function that the search calls."""
 
 from functools import lru_cache
+from typing import TypeGuard
 
 import numpy as np
 import torch
@@ -11,22 +12,31 @@ from rl.nets import dense
 from rl.nets.hardware import Hardware
 from rl.nets.lines import LineNet
 from rl.nets.mlp import MLP
+from rl.nets.sums import Table
 from rl.search.cache import Evaluator
 
 CPU_CHUNK = 512
 """The activations of a larger batch fall out of the CPU's cache."""
 
-WIDEST_COMPILED = 256
-"""Wider layers outgrow the cache too, and torch's matrix product handles that better."""
+_FP32_CPU = Hardware()
 
 
-def make_evaluator(game: Game, network: nn.Module, hardware: Hardware = Hardware()) -> Evaluator:  # noqa: B008
+def is_compiled(network: nn.Module, hardware: Hardware) -> TypeGuard[MLP | LineNet]:
+    """Whether kernels do the work of torch for this network."""
+    if not isinstance(network, MLP | LineNet) or hardware != _FP32_CPU:
+        return False
+    return network.layers()[0].out_features <= dense.WIDEST
+
+
+def make_evaluator(
+    game: Game, network: nn.Module, hardware: Hardware = _FP32_CPU, table: Table | None = None
+) -> Evaluator:
     """It uses the network's weights as they are at each call, and may be called from several threads.
 
-    Make it once the network is on its device.
+    Make it once the network is on its device. `table` stands in for a line-pattern network's own.
     """
-    if isinstance(network, MLP | LineNet) and hardware == Hardware() and network.width <= WIDEST_COMPILED:
-        return _compiled(game, network)
+    if is_compiled(network, hardware):
+        return _compiled(game, network, table)
 
     def evaluate(states: Array) -> tuple[Array, Array]:
         count = len(states)
@@ -37,7 +47,8 @@ def make_evaluator(game: Game, network: nn.Module, hardware: Hardware = Hardware
             for chunk in range(chunks):
                 part = slice(count * chunk // chunks, count * (chunk + 1) // chunks)
                 if isinstance(network, LineNet):
-                    outputs = network.head(hardware.tensor(network.front(observation[part], to_play[part]).gated))
+                    gated = network.front(observation[part], to_play[part], table=table).gated
+                    outputs = network.head(hardware.tensor(gated))
                 else:
                     outputs = network(hardware.tensor(observation[part]), hardware.tensor(to_play[part]))
                 logits[part], values[part] = (output.to("cpu", torch.float32).numpy() for output in outputs)
@@ -46,23 +57,26 @@ def make_evaluator(game: Game, network: nn.Module, hardware: Hardware = Hardware
     return evaluate
 
 
-def _compiled(game: Game, network: MLP | LineNet) -> Evaluator:
+def _compiled(game: Game, network: MLP | LineNet, table: Table | None) -> Evaluator:
     layers = network.layers()
     watched = layers[0].weight
 
     @lru_cache(maxsize=1)
-    def packed(_version: int) -> dense.Packed:
+    def packed(_version: int) -> dense.Matrices:
         """torch counts a tensor's changes, and the layers all change together."""
-        return dense.pack([(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers])
+        matrices = dense.Matrices(layers, residual=isinstance(network, LineNet))
+        matrices.load()
+        return matrices
 
     def evaluate(states: Array) -> tuple[Array, Array]:
         count, observation, to_play = len(states), game.observe(states), game.to_play(states)
         if isinstance(network, LineNet):
-            inputs, residual = network.front(observation, to_play).gated, True
+            inputs = network.front(observation, to_play, table=table).gated
         else:
-            inputs, residual = observation.reshape(count, -1), False
+            inputs = observation.reshape(count, -1)
         logits, values = np.empty((count, game.num_actions), np.float32), np.empty(count, np.float32)
-        dense.run_layers(inputs, to_play, *packed(watched._version), residual, logits, values)
+        weights = packed(watched._version)
+        dense.run_layers(inputs, to_play, weights.flat, weights.plan, weights.room, logits, values)
         return logits, np.tanh(values, out=values)
 
     return evaluate

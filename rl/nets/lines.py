@@ -9,6 +9,8 @@ from torch.nn.functional import embedding, linear
 
 from envs.game import Array, InARow
 from rl.nets import patterns
+from rl.nets.sums import Table, sum_and_gate
+from rl.nets.vectors import aligned_zeros
 
 
 class Front(NamedTuple):
@@ -21,9 +23,9 @@ class Front(NamedTuple):
 
 
 class Head(nn.Module):
-    def __init__(self, num_actions: int, width: int, depth: int) -> None:
+    def __init__(self, inputs: int, num_actions: int, width: int, depth: int) -> None:
         super().__init__()
-        self.entry = nn.Linear(width, width)
+        self.entry = nn.Linear(inputs, width)
         self.inner = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
         self.outer = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
         self.out = nn.Linear(width, num_actions + 1)
@@ -44,26 +46,30 @@ def _apply(layer: nn.Module, x: Tensor) -> Tensor:
 class LineNet(nn.Module):
     """`forward` is the definition, in plain torch, and what is exported. Search and training use `front` and `head`."""
 
-    def __init__(self, game: InARow, num_actions: int, width: int, depth: int) -> None:
+    def __init__(self, game: InARow, num_actions: int, width: int, depth: int, head: int, playable: bool) -> None:
         super().__init__()
-        self.layout = patterns.make_layout(game)
-        spread = 0.5 / np.sqrt(1 + len(game.lines) / 2)
-        self.table = nn.Parameter(torch.randn(self.layout.table_rows, 2 * width) * spread)
-        self.head = Head(num_actions, width, depth)
+        self.layout = patterns.make_layout(game, playable)
+        spread = 0.2 / np.sqrt(1 + len(game.lines) / 2)
+        memory = torch.from_numpy(aligned_zeros(self.layout.table_rows, 2 * width))
+        self.table = nn.Parameter(memory.copy_(torch.randn(memory.shape) * spread))
+        self.head = Head(width, num_actions, head or width, depth)
         self.width = width
+        self._whole_units = np.ones((2, 2 * width), np.float32)
 
     def layers(self) -> list[Any]:
         """The head's, in the order in which they are applied."""
         head = self.head
         return [head.entry, *(layer for pair in zip(head.inner, head.outer, strict=True) for layer in pair), head.out]
 
-    def front(self, observation: Array, to_play: Array, keep_sums: bool = False) -> Front:
-        count, table = len(observation), self.table.detach().numpy()
+    def front(self, observation: Array, to_play: Array, sums: Array | None = None, table: Table | None = None) -> Front:
+        """`sums`, if given, gets each position's sum of rows. `table` stands in for the network's own."""
+        count = len(observation)
+        table = table or Table(self.table.detach().numpy(), self._whole_units)
         selected = np.empty((count, self.layout.most_selected + 1), np.int32)
-        patterns.select_rows(observation.reshape(count, 2, -1), to_play, *self.layout.arrays, selected)
-        sums = np.empty((count if keep_sums else 1, 2 * self.width), np.float32)
+        patterns.select_rows(observation.reshape(count, 2, -1), to_play, *self.layout, selected)
+        sums = np.empty((1, 2 * self.width), np.float32) if sums is None else sums
         gated = np.empty((count, self.width), np.float32)
-        patterns.sum_and_gate(table, selected, sums, gated)
+        sum_and_gate(*table, selected, to_play.argsort(kind="stable"), sums, gated)  # a player's half at a time
         return Front(selected, sums, gated)
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
@@ -75,26 +81,26 @@ class LineNet(nn.Module):
     def _select(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """Every candidate row within the player's half, `[B, n]`, and 1 where it is selected."""
         layout = self.layout
-        rows, columns, per_line, per_column, _, shift = layout.sizes.tolist()
-        lines = torch.from_numpy(layout.lines.astype(np.int64))
+        rows, columns, per_column, _, shift, playable = layout.sizes.tolist()
+        lines, weights, bases, table, starts = (torch.from_numpy(array.astype(np.int64)) for array in layout[:5])
         stones = observation.flatten(2).long()[:, :, lines]  # [B, 2, lines, k]
-        codes = (stones * torch.from_numpy(layout.weights)).sum(3)
-        pattern = torch.from_numpy(layout.patterns[:, 0].astype(np.int64))[codes[:, 0] + codes[:, 1] * 2**shift]
+        marks, empty = stones[:, 0] + stones[:, 1] * 2**shift, observation.sum(1) == 0
+        levels, height = torch.arange(rows - 1, -1, -1)[:, None], rows - empty.long().sum(1)
+        if playable:
+            marks = marks + (levels == height[:, None]).flatten(1).long()[:, lines] * 4**shift
+        pattern = table[:, 0][bases + (marks * weights).sum(2)]
         always = torch.zeros_like(pattern[:, :1])
-        picks = [(always, always == 0), (1 + torch.arange(len(lines)) * per_line + pattern, pattern >= 0)]
+        picks = [(always, always == 0), (starts[:-1] + pattern, pattern >= 0)]
         if per_column:
             filled = stones.sum(3)
             nearly = (filled == lines.shape[1] - 1) & (filled.sum(1, keepdim=True) == filled)
             on_line = torch.from_numpy(np.eye(rows * columns, dtype=np.float32)[layout.lines].sum(1))
-            empty = observation.sum(1) == 0
             wins = ((nearly.float() @ on_line).reshape(-1, 2, rows, columns) > 0) & empty[:, None]
             owners = wins[:, 0].long() + 2 * wins[:, 1].long()  # [B, rows, columns]
-            levels = torch.arange(rows - 1, -1, -1)[:, None]
-            height = rows - empty.long().sum(1)
             low = torch.where(owners > 0, levels, rows).amin(1)
             high = torch.where((owners > 0) & (levels > low[:, None]), levels, rows).amin(1)
             low_owner, high_owner = ((owners * (levels == at[:, None])).sum(1) - 1 for at in (low, high))
-            first = 1 + len(lines) * per_line + torch.arange(columns) * per_column
+            first = starts[-1] + torch.arange(columns) * per_column
             singles, pairs = first + rows + 1, first + rows + 1 + 3 * (rows + 1) * rows // 2
             picks += [
                 (first + height, height >= 0),

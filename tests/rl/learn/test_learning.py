@@ -12,7 +12,8 @@ from rl.exact import enumerate_positions
 from rl.judge.exhaustive import Examiner
 from rl.judge.players import network_player
 from rl.learn.cluster import Cluster
-from rl.learn.learner import Learner, loss_slopes
+from rl.learn.learner import Learner
+from rl.learn.loss import loss_slopes
 from rl.learn.replay import Replay
 from rl.learn.samples import settle
 from rl.learn.selfplay import SelfPlay

@@ -9,11 +9,12 @@ from rl.config import NetSettings
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware, choose_hardware
+from rl.nets.sums import ByteTable
 from tests.toys import Encore, random_positions
 
 
-def small(game, kind, seed=0):
-    return build_network(game, NetSettings(kind=kind, width=8, depth=1), seed)
+def small(game, kind, seed=0, **options):
+    return build_network(game, NetSettings(kind=kind, width=8, depth=1, **options), seed)
 
 
 @pytest.mark.parametrize("kind", ["mlp", "lines", "resnet"])
@@ -71,3 +72,49 @@ def test_precision_follows_the_cpu_s_flags(monkeypatch, flag, precision):
 def test_a_missing_device_is_refused():
     with pytest.raises(UserError, match="cuda:99 is not available"):
         choose_hardware("cuda:99", "auto")
+
+
+@pytest.mark.parametrize("spec", ["connect4", "connect4:4,9", "connect4:9,2", "connect4:1,7", "mnk:4,4,3"])
+def test_playable_patterns_and_a_narrow_head_give_what_plain_torch_does(spec):
+    game = make_game(spec)
+    network = build_network(game, NetSettings(kind="lines", width=72, depth=2, head=5, playable=True), 0)
+    states = random_positions(game, 150, min(game.max_moves, 36))
+    with torch.no_grad():
+        network.table.mul_(10)
+        expected, _ = network(torch.tensor(game.observe(states)).float(), torch.tensor(game.to_play(states)).float())
+    np.testing.assert_allclose(make_evaluator(game, network)(states)[0], expected, atol=1e-5)
+
+
+def test_playable_patterns_lose_no_line_and_tell_a_supported_cell_from_a_floating_one():
+    game = make_game("connect4")
+    plain, playable = small(game, "lines"), small(game, "lines", playable=True)
+
+    def selected(network, states):
+        return network.front(game.observe(states), game.to_play(states)).selected
+
+    states = random_positions(game, 500, 40)
+    assert (selected(plain, states)[:, 0] == selected(playable, states)[:, 0]).all()
+    # The second row's first line holds the same stone in both, and its second cell has a stone under it in one.
+    states = np.concatenate([replay(game, [0, 0, 1]), replay(game, [0, 0, 6])])
+    line = [sorted(cells) for cells in game.lines.tolist()].index([28, 29, 30, 31])
+    for network, different in ((plain, 1), (playable, 2)):
+        start, stop = network.layout.starts[line : line + 2] + network.layout.table_rows // 2
+        rows = {row for found in selected(network, states) for row in found[1 : found[0] + 1] if start <= row < stop}
+        assert len(rows) == different
+
+
+@pytest.mark.parametrize("spec", ["connect4", "mnk:15,15,5"])
+def test_a_byte_table_is_within_half_a_unit_a_row_and_cannot_overflow(spec):
+    game = make_game(spec)
+    network, states = build_network(game, NetSettings(kind="lines", width=68), 0), random_positions(game, 50, 40)
+    weights, inputs = network.table.detach().numpy(), (game.observe(states), game.to_play(states))
+    weights[len(weights) // 2 :] *= 3
+    weights[:, 0] = 1
+    rounded = ByteTable(weights, network.layout.most_selected)
+    for player in range(2):
+        rounded.refresh(player)
+    exact, near = (network.front(*inputs, np.empty((len(states), 136), np.float32), t) for t in (None, rounded.table))
+    bound = exact.selected[:, :1] * rounded.table.units[inputs[1]] / 2
+    assert (np.abs(exact.sums - near.sums) <= bound).all()
+    assert not np.array_equal(exact.sums, near.sums)
+    assert int(np.abs(rounded.table.rows).max()) * network.layout.most_selected < 2**15

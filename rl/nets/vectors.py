@@ -1,0 +1,146 @@
+"""The two loops in which a network spends its time on the CPU: a product of matrices, and a sum of rows.
+
+Numba alone would not keep their sums in registers, so the innermost loops are LLVM vectors. They are sized for AVX2,
+and LLVM fits them to other CPUs. Every matrix is C-contiguous float32.
+"""
+
+import math
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from envs.game import Array
+from envs.jit import kernel
+
+ROWS, LANES = 4, 16
+"""The product is made in tiles of this shape."""
+
+_STRIP = 64
+_HUGE_PAGE = 2**21
+
+
+def _tile(_typing: Any, a: Any, _steps: Any, active: Any, b: Any, c: Any, _corner: Any, _floor: Any) -> Any:
+    """One tile of `multiply_add`, at `corner` of `c`. `steps` lead in `a` to the next row, and to the next term."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        a, active, b, c = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 3, 4))
+        (down, along), (top, left) = (cgutils.unpack_tuple(builder, arguments[i]) for i in (1, 5))
+        vector, lane = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
+        kind = ir.FunctionType(vector, [vector] * 3)
+        fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
+
+        def spread(number: Any) -> Any:
+            one = builder.insert_element(vector(None), number, lane(0))
+            return builder.shuffle_vector(one, one, ir.VectorType(lane, LANES)(None))
+
+        rows = [builder.add(top, top.type(row)) for row in range(ROWS)]
+        inputs = [builder.gep(a.data, [builder.mul(row, down)]) for row in rows]
+        outputs = [_vector_at(builder, c, row, left, vector) for row in rows]
+        sums = [cgutils.alloca_once_value(builder, builder.load(out, align=4)) for out in outputs]
+        with cgutils.for_range(builder, active.nitems) as loop:
+            term = builder.load(builder.gep(active.data, [loop.index]))
+            weights = builder.load(_vector_at(builder, b, term, left, vector), align=4)
+            for row, total in zip(inputs, sums, strict=True):
+                factor = spread(builder.load(builder.gep(row, [builder.mul(term, along)])))
+                builder.store(builder.call(fused, [factor, weights, builder.load(total)]), total)
+        floors = spread(arguments[6])
+        for out, total in zip(outputs, sums, strict=True):
+            value = builder.load(total)
+            builder.store(builder.select(builder.fcmp_ordered("<", value, floors), floors, value), out, align=4)
+        return context.get_dummy_value()
+
+    pair = numba.types.UniTuple(numba.int64, 2)
+    return numba.void(a, pair, active, b, c, pair, numba.float32), emit
+
+
+def _strip(_typing: Any, matrix: Any, rows: Any, total: Any, _left: Any) -> Any:
+    """`add_rows` for the `_STRIP` columns from `left`, or twice as many of int8."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        matrix, rows, total = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in range(3))
+        left, whole = arguments[3], signature.args[0].dtype == numba.int8
+        lanes = _STRIP * (1 + whole)
+        stored, floats = (ir.VectorType(array.data.type.pointee, lanes) for array in (matrix, total))
+        summed = ir.VectorType(ir.IntType(16), lanes) if whole else floats
+        running = cgutils.alloca_once_value(builder, summed(None))
+        with cgutils.for_range(builder, rows.nitems) as loop:
+            row = builder.sext(builder.load(builder.gep(rows.data, [loop.index])), left.type)
+            term = builder.load(_vector_at(builder, matrix, row, left, stored), align=1)
+            before = builder.load(running)
+            after = builder.add(before, builder.sext(term, summed)) if whole else builder.fadd(before, term)
+            builder.store(after, running)
+        found = builder.sitofp(builder.load(running), floats) if whole else builder.load(running)
+        out = builder.bitcast(builder.gep(total.data, [left]), floats.as_pointer())
+        builder.store(builder.fadd(builder.load(out, align=4), found), out, align=4)
+        return context.get_dummy_value()
+
+    return numba.void(matrix, rows, total, numba.int64), emit
+
+
+def _vector_at(builder: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
+    start = builder.mul(row, builder.extract_value(matrix.shape, 1))
+    return builder.bitcast(builder.gep(builder.gep(matrix.data, [column]), [start]), vector.as_pointer())
+
+
+_add_tile: Any = intrinsic(_tile)
+_add_strip: Any = intrinsic(_strip)
+
+
+@kernel(_nrt=False)
+def multiply_add(
+    a: Array, turned: bool, b: Array, c: Array, shape: tuple[int, int, int], floor: float, scratch: Array
+) -> None:
+    """`c = max(floor, c + a @ b)`, with `a.T` for `a` if it is `turned`.
+
+    `shape` is the rows, terms and columns to use, and the arrays have room to round it up to whole tiles. A term that
+    is zero in all of a tile's rows, as empty cells and resting ReLUs often are, is skipped. `scratch` is `[2, terms]`
+    int64 or longer.
+    """
+    rows, terms, columns = shape
+    used, active = scratch[0], scratch[1]
+    for top in range(0, rows, ROWS):
+        if turned:
+            for i in range(terms):
+                four = a[i, top:]
+                used[i] = (four[0] != 0) | (four[1] != 0) | (four[2] != 0) | (four[3] != 0)
+        else:
+            p, q, r, s = a[top], a[top + 1], a[top + 2], a[top + 3]
+            for i in range(terms):
+                used[i] = (p[i] != 0) | (q[i] != 0) | (r[i] != 0) | (s[i] != 0)
+        count = np.uint64(0)
+        for i in range(terms):
+            active[count] = i
+            count += np.uint64(used[i])
+        needed = active[: np.int64(count)]
+        for left in range(0, columns, LANES):
+            if turned:
+                _add_tile(a, (1, a.shape[1]), needed, b, c, (top, left), floor)
+            else:
+                _add_tile(a, (a.shape[1], 1), needed, b, c, (top, left), floor)
+
+
+@kernel(_nrt=False, forceinline=True)
+def add_rows(matrix: Array, rows: Array, total: Array) -> None:
+    """`total += matrix[rows].sum(axis=0)`, for int32 `rows`. `matrix` may be int8, if the sums fit in int16."""
+    lanes = _STRIP * (1 + (matrix.itemsize == 1))
+    whole = len(total) - len(total) % lanes
+    for left in range(0, whole, lanes):
+        _add_strip(matrix, rows, total, left)
+    for i in range(len(rows) if whole < len(total) else 0):
+        rest, term = total[whole:], matrix[rows[i], whole:]
+        for j in range(len(rest)):
+            rest[j] += term[j]
+
+
+def aligned_zeros(*shape: int, dtype: type = np.float32) -> Array:
+    """Starting on a cache line, since a vector across two costs two loads. A large one starts on a huge page."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    boundary = _HUGE_PAGE if size >= _HUGE_PAGE // 2 else 64
+    memory = np.empty(size + 2 * boundary, np.uint8)  # NumPy asks for huge pages from 4 MiB up
+    part = memory[-memory.ctypes.data % boundary :][:size]
+    part.fill(0)
+    return part.view(dtype).reshape(shape)
