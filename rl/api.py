@@ -38,12 +38,19 @@ def train(
     minutes: float | None = None,
     run_dir: str | Path | None = None,
     resume: bool = False,
+    start_from: str | Path | None = None,
 ) -> Path:
     """Train as `python -m rl.train` does, and give the run's folder. An interrupt saves the run before it is raised."""
     from rl import training
     from rl.settings import flatten
 
-    given = {"game": game, "net.kind": net, "seed": seed, "minutes": minutes}
+    given = {
+        "game": game,
+        "net.kind": net,
+        "seed": seed,
+        "minutes": minutes,
+        "start_from": start_from and str(start_from),
+    }
     overrides = flatten(settings or {}) | {key: value for key, value in given.items() if value is not None}
     outcome = training.train(None if preset is None else str(preset), overrides, run_dir, resume)
     if outcome is None:

@@ -136,7 +136,12 @@ def code_flags(game: object, net: object) -> list[str]:
 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:
     """For commands that open a trained run."""
-    parser.add_argument("run", nargs="?", metavar="RUN", help="a run folder or checkpoint (default: the newest run)")
+    parser.add_argument(
+        "run",
+        nargs="?",
+        metavar="RUN",
+        help="a run folder, a checkpoint or pretrained:connect4 (default: the newest run)",
+    )
     add_game_flag(parser)
     add_net_flag(parser)
 

@@ -20,6 +20,7 @@ from rl.nets.hardware import torch_threads
 from rl.outputs import output_path
 from rl.progress import progress_bar
 from rl.store import folders
+from rl.store.pretrained import is_pretrained
 from rl.trained import Trained, find_trained, load_trained
 
 Show = Callable[[float, str], None]
@@ -93,7 +94,7 @@ def _opponent(spec: str | Path, solver: Solver, net: str | type | None, simulati
     try:
         path = find_trained(spec, solver.game)
     except UserError as error:
-        if str(spec).startswith("pretrained:"):
+        if is_pretrained(spec):
             raise
         hint = suggest(str(spec).partition(":")[0], KINDS)
         raise UserError(

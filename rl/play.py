@@ -2,6 +2,7 @@
 
 examples:
   python -m rl.play
+  python -m rl.play pretrained:connect4
   python -m rl.play --game connect4 --side second --sims 50
   python -m rl.play --web
 """

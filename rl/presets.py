@@ -1,4 +1,4 @@
-"""From a command line to a run's settings: the game's preset, then a file, then `--set` and the flags."""
+"""From a command line to a run's settings: the game's preset, the run it starts from, a file, `--set` and the flags."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,9 +9,10 @@ from envs.adapters.survey import survey_of
 from envs.errors import UserError
 from envs.game import Game, InARow
 from envs.registry import make_game
-from rl.cli import suggest
+from rl.cli import command_line, suggest
 from rl.config import Config
-from rl.settings import build, merge, read_toml
+from rl.settings import build, flatten, merge, read_toml
+from rl.store import folders
 
 _PACKAGE = Path(__file__).parent
 PRESETS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
@@ -54,6 +55,19 @@ def find_config(source: str) -> Path:
     raise UserError(f"unknown preset {source[:80]!r}.{hint} The presets are: {', '.join(names)}")
 
 
+def _inherited(start: Any, written: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """What the weights of `start` depend on. The network replaces that of a preset or file; the game does not."""
+    if not isinstance(start, str):
+        raise UserError(f'setting start_from = {start!r:.80}: should be text, such as "pretrained:connect4"')
+    _, content = folders.open_latest(folders.find_run(start, "game", command_line("rl.train")), "game")
+    settings = flatten(build(Config, flatten(content["settings"])).model_dump())
+    network = {key: value for key, value in settings.items() if key.startswith("net.")}
+    for key, value in network.items():
+        if overrides.get(key, value) != value and not names_code(value):
+            raise UserError(f"a run that starts from {start} keeps its network, in which {key} is {value!r}")
+    return {"game": settings["game"], "search.lookahead": settings["search.lookahead"], **written, **network}
+
+
 def resolve(source: str | None, overrides: Mapping[str, Any], saved: Mapping[str, Any]) -> tuple[Game, Config]:
     """`saved` is the settings of a run being resumed, if any. They take the place of the game's preset.
 
@@ -61,10 +75,12 @@ def resolve(source: str | None, overrides: Mapping[str, Any], saved: Mapping[str
     """
     path = None if source is None else find_config(source)
     written = {} if path is None else read_toml(path)
+    if start := not saved and merge(written, overrides).get("start_from"):
+        written = written | _inherited(start, written, overrides)
     stored = merge(saved, written)
     for key, flag in (("game", "--game"), ("net.kind", "--net")):
         if key not in overrides and isinstance(stored.get(key), str) and names_code(stored[key]):
-            raise missing_code(flag, stored[key], path if key in written else "the run")
+            raise missing_code(flag, stored[key], start or (path if key in written else "the run"))
     spec = merge({"game": "tictactoe"}, stored, overrides)["game"]
     if not (isinstance(spec, str) or names_code(spec)):
         raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')

@@ -3,6 +3,7 @@
 examples:
   python -m rl.train --seed 3
   python -m rl.train connect4 --minutes 4
+  python -m rl.train --from pretrained:connect4 --minutes 5 --set learn.rate=0.0003
   python -m rl.train --game mnk:4,4,3 --set learn.rate=0.002
   python -m rl.train --game nim.py:Nim --net my_net.py:Net
 """
@@ -16,6 +17,9 @@ def main(argv: list[str] | None = None) -> int:
     cli.add_game_flag(parser)
     cli.add_net_flag(parser)
     cli.add_training_flags(parser)
+    parser.add_argument(
+        "--from", dest="start_from", metavar="RUN", help="begin with this run's game, network and weights"
+    )
     parser.add_argument("--threads", type=cli.whole_number(1, cli.MAX_THREADS), metavar="N", help="default: all cores")
     parser.add_argument("--device", metavar="D", help="cpu (the default), cuda, cuda:N, mps or auto")
     args = parser.parse_args(argv)
@@ -24,7 +28,7 @@ def main(argv: list[str] | None = None) -> int:
         from rl.settings import parse_overrides
         from rl.training import train
 
-    flags = {name: getattr(args, name) for name in ("game", "seed", "minutes", "threads", "device")}
+    flags = {name: getattr(args, name) for name in ("game", "seed", "minutes", "threads", "device", "start_from")}
     flags["net.kind"] = args.net
     overrides = parse_overrides(args.set) | {name: value for name, value in flags.items() if value is not None}
     outcome = train(args.preset, overrides, args.run_dir, args.resume)

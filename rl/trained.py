@@ -41,7 +41,7 @@ class Trained:
         return network_player(self.game, evaluate, config.search, config.judge, self.simulations(simulations))
 
     def untrained(self) -> "Trained":
-        """The same run, as it began."""
+        """The same network with random weights."""
         return replace(self, iteration=0, network=build_network(self.game, self.config.net, self.config.seed, self.net))
 
 

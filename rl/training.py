@@ -9,6 +9,7 @@ from typing import Any
 
 from envs.errors import UserError
 from envs.game import Game
+from rl.cli import say
 from rl.config import Config
 from rl.exact import exact_solver
 from rl.interrupts import StopRequest, stop_requests
@@ -22,7 +23,7 @@ from rl.recorder import Recorder
 from rl.store import folders
 from rl.store.checkpoint import as_arrays
 from rl.store.run import CHANGEABLE, Run, open_run
-from rl.trained import KIND, load_weights
+from rl.trained import KIND, load_trained, load_weights
 
 _CHANGEABLE = (*CHANGEABLE, "threads", "device", "precision", "judge")
 _SEND_STATE = "send your state"
@@ -58,6 +59,10 @@ def train(
         hardware = choose_hardware(config.device, config.precision, cluster.local_rank)
         stack.enter_context(torch_threads(config.threads if config.net.custom else 1))
         network = build_network(game, config.net, config.seed, overrides.get("net.kind"))
+        if config.start_from and cluster.rank == 0 and not _has_state(run_dir, resume):
+            start = load_trained(config.start_from, game, overrides.get("net.kind"))
+            load_weights(network, start.network.state_dict(), start.path)
+            say(f"Starting from {start.path}")
         stop = stack.enter_context(stop_requests())
         run = _claim(stack, cluster, config, _name(game, source, overrides, config), run_dir, resume)
         if cluster.broadcast(run is not None and run.finished):
@@ -81,6 +86,11 @@ def train(
             recorder = Recorder(run, game, network, config, hardware, gather, show)
             _lead(trainer, recorder, cluster, stop)
         return Outcome(run.folder, game, _summary(recorder), stop if recorder.progress < 1 else StopRequest())
+
+
+def _has_state(run_dir: str | Path | None, resume: bool) -> bool:
+    """A run that can be resumed no longer needs the one that it started from."""
+    return bool(resume and run_dir and folders.checkpoints(Path(run_dir).expanduser(), folders.STATE))
 
 
 def _lead(trainer: Trainer, recorder: Recorder, cluster: Cluster, stop: StopRequest) -> None:

@@ -17,6 +17,7 @@ from rl.config import Config
 from rl.settings import RunSettings, build, flatten, read_toml
 from rl.store.folders import CONFIG_FILE, RUNS
 from rl.store.metrics import METRICS_FILE
+from rl.store.pretrained import find_pretrained, is_pretrained
 
 MAX_RUNS = 10_000
 MAX_METRICS_BYTES = 2**30
@@ -89,6 +90,9 @@ def choose_metric(runs: Sequence[Run], asked: str | None) -> str:
 
 
 def _folders(name: str) -> Iterator[Path]:
+    if is_pretrained(name):
+        yield find_pretrained(name)
+        return
     # PowerShell and cmd hand patterns over as they were typed.
     paths = [path for path in (Path(name).expanduser(), RUNS / name) if name and os.path.exists(path)][:1]
     paths = paths or [Path(match) for match in sorted(glob.glob(os.path.expanduser(name)))]

@@ -9,6 +9,7 @@ from typing import Any
 from envs.errors import UserError
 from rl.cli import say
 from rl.settings import read_toml
+from rl.store.pretrained import find_pretrained, is_pretrained, shipped
 
 RUNS = Path("runs")
 CONFIG_FILE = "config.toml"
@@ -74,7 +75,13 @@ def find_run(
             if checkpoints(folder, SNAPSHOT):
                 say(f"Using {folder}")
                 return folder
-        raise UserError(f"there is no fitting run under {RUNS}/. Train one with: {how_to_train}")
+        ready = [
+            name for name, folder in shipped().items() if run_kind(folder) == kind and fits(saved_settings(folder))
+        ]
+        offer = "".join(f"\nOr use one that comes with Nought, by adding: {name}" for name in ready)
+        raise UserError(f"there is no fitting run under {RUNS}/. Train one with: {how_to_train}{offer}")
+    if is_pretrained(run):
+        return find_pretrained(run)
     for path in (Path(run).expanduser(), RUNS / run):
         if path.exists():
             return path.parent if path.name == CHECKPOINTS and run_kind(path.parent) else path

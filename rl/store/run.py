@@ -27,6 +27,7 @@ from rl.store.atomic import PARTIAL, write_text
 from rl.store.checkpoint import write_checkpoint
 from rl.store.folders import CHECKPOINTS, CONFIG_FILE, RUNS, SNAPSHOT, STATE, VERSIONS_FILE
 from rl.store.metrics import METRICS_FILE, Metrics
+from rl.store.pretrained import is_pretrained
 
 CHANGEABLE = ("iterations", "minutes", "checkpoints")
 """Settings, or tables of them, that may differ when a run is resumed."""
@@ -131,6 +132,8 @@ def open_run(
 
     To let `--resume --run-dir DIR` stand alone, build `settings` on top of `folders.saved_settings(DIR)`.
     """
+    if is_pretrained(run_dir):
+        raise UserError(f"{run_dir} is not a folder to train in. To start a new run from it, use --from {run_dir}")
     try:
         if run_dir is not None:
             folder = Path(run_dir).expanduser()
