@@ -69,6 +69,7 @@ class SelfPlaySettings(Section):
     archive_share: float = Field(default=0, ge=0, le=1)
     archive_size: int = Field(default=50_000, ge=1, le=1_000_000)
     stop_when_decided: bool = True
+    share_searches: bool = False
     td_lambda: float = Field(default=0.9, ge=0, le=1)
     td_cut: float = Field(default=0.05, ge=0, le=2)
 

@@ -14,7 +14,7 @@ from rl.config import Config
 from rl.exact import exact_solver
 from rl.interrupts import StopRequest, stop_requests
 from rl.learn.cluster import Cluster, join_cluster
-from rl.learn.trainer import Trainer, check_sizes
+from rl.learn.trainer import Trainer, check_sizes, warm_up
 from rl.nets.build import build_network
 from rl.nets.hardware import choose_hardware, torch_threads, usable_cores
 from rl.presets import resolve
@@ -68,6 +68,7 @@ def train(
         if cluster.broadcast(run is not None and run.finished):
             return None if run is None else Outcome(run.folder, game, "", stop)
 
+        warm_up(game, config, hardware)
         resumed = run.resumed if run else None
         weights = cluster.broadcast(resumed["weights"] if resumed else network.state_dict())
         load_weights(network, weights, run.folder if run else Path())

@@ -47,6 +47,7 @@ class Replay:
         }
         self.added = 0
         self._window, self._distinct = 0, np.empty(0, np.int64)
+        """How many of the newest samples are drawn from, and the numbers of those that are a position's newest."""
         symmetries = game.symmetries if settings.symmetries else game.symmetries[:1]
         self._cell_sources = np.array([s.observation for s in symmetries], np.uint32)
         self._action_images = np.array([np.argsort(s.actions) for s in symmetries], np.uint32)
@@ -66,23 +67,31 @@ class Replay:
         for name, array in samples.items():
             self.ring[name][slots] = array[-size:]
         self.added += count
+        earliest, known = added - self._window, self._distinct
         self._window = min(len(self), max(count, math.ceil(self.settings.replay_share * self.added)))
         if self.settings.distinct:
-            newest_first = (self.added - 1 - np.arange(self._window)) % size
-            self._distinct = newest_first[np.unique(self.ring["key"][newest_first, 0], return_index=True)[1]]
+            self._find_distinct(earliest, added)
 
         def undo() -> None:
-            self.added = added
+            self.added, self._window, self._distinct = added, added - earliest, known
             for name, array in replaced.items():
                 self.ring[name][slots] = array
 
         return undo
 
+    def _find_distinct(self, earliest: int, latest: int) -> None:
+        """Of the samples numbered from `earliest` up to `latest`, only those that were distinct can be so now."""
+        start = self.added - self._window
+        older, newer = np.arange(start, earliest), np.arange(max(start, latest), self.added)
+        candidates = np.concatenate([newer[::-1], self._distinct[self._distinct >= start], older[::-1]])
+        keys = self.ring["key"][candidates % self.settings.replay_size, 0]
+        self._distinct = candidates[np.unique(keys, return_index=True)[1]]
+
     def draw(self, size: int, random: np.random.Generator) -> Array:
         """`[size, 2]`: a slot of the ring and a symmetry for each sample. `add` comes first."""
         picks = np.empty((size, 2), np.int64)
         if self.settings.distinct:
-            picks[:, 0] = self._distinct[random.integers(len(self._distinct), size=size)]
+            picks[:, 0] = self._distinct[random.integers(len(self._distinct), size=size)] % len(self)
         else:
             picks[:, 0] = (self.added - 1 - random.integers(self._window, size=size)) % len(self)
         picks[:, 1] = random.integers(len(self._cell_sources), size=size)
@@ -103,7 +112,7 @@ class Replay:
 
     def restore(self, state: dict[str, Any]) -> None:
         self._widen(state["ring"]["actions"].shape[1])
-        self.added = state["added"]
+        self.added, self._window, self._distinct = state["added"], 0, np.empty(0, np.int64)
         for name, array in state["ring"].items():
             self.ring[name][: len(self)] = array
 

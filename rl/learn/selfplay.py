@@ -90,7 +90,7 @@ class SelfPlay:
 
     def _move(self, counts: Counter[str], moves_left: int) -> Samples:
         states, games = self.env.states, len(self.rows)
-        result = self.searcher.search(states, self.rule, self.rows, self.random)
+        result = self._search(states)
         self.starts.offer(self.moves, self.lengths, result.value - result.network_value)
         actions, cut, stopped = self._choose(result)
         to_play = self.game.to_play(states)
@@ -117,6 +117,12 @@ class SelfPlay:
             "cut": cut,
             "trained": ~np.isnan(result.network_value),
         }
+
+    def _search(self, states: Array) -> Result:
+        if not self.settings.share_searches:
+            return self.searcher.search(states, self.rule, self.rows, self.random)
+        _, first, which = np.unique(self.game.keys(states), return_index=True, return_inverse=True)
+        return self.searcher.search(states.take(first, axis=0), self.rule, first, self.random).take(which)
 
     def _choose(self, result: Result) -> tuple[Array, Array, Array]:
         """The actions to play, where the chain of value targets is cut, and which games stop here."""

@@ -25,6 +25,7 @@ BENCH_SETTINGS = {
     "selfplay.random_opening": 0,
     "selfplay.archive_share": 0,
     "selfplay.stop_when_decided": False,
+    "selfplay.share_searches": False,
     "search.lookahead": False,
 }
 WARM_UP_MOVES = 24

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from envs.game import Game
+from envs.game import Game, InARow
 from rl.config import Config, LearnSettings
 from rl.learn import replay
 from rl.learn.cluster import Cluster
@@ -20,9 +20,11 @@ from rl.learn.learner import Learner
 from rl.learn.samples import Samples, joined
 from rl.learn.selfplay import SelfPlay
 from rl.learn.workers import Workers, shares
+from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.search import searcher
+from rl.settings import build, flatten
 
 GAMES_PER_THREAD, SAMPLES_PER_THREAD = 256, 512
 """With less than this to do, a thread spends its time waiting for the GIL."""
@@ -46,6 +48,18 @@ def check_sizes(game: Game, config: Config) -> None:
     searcher.check_size(game, 1, config.judge.simulations)
     replay.check_size(game, config.learn.replay_size)
     replay.check_size(game, config.selfplay.games * config.selfplay.moves, "selfplay.games x selfplay.moves")
+
+
+def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
+    """Compile or load the kernels, by training a tiny throwaway, so that a run's clock does not count that.
+
+    The user's own code is left alone.
+    """
+    if isinstance(game, InARow) and not config.net.custom:
+        tiny = {"threads": 1, "net.width": 8, "selfplay.games": 8, "selfplay.moves": 4, "selfplay.simulations": 2}
+        tiny |= {"learn.steps": 1, "learn.batch": 8, "learn.replay_size": 64, "learn.rate": 1e-3, "selfplay.td_cut": 0}
+        config = build(Config, flatten(config.model_dump()) | tiny)
+        Trainer(game, build_network(game, config.net, 0), config, hardware, Cluster()).iterate(0)
 
 
 def learning_rate(settings: LearnSettings, progress: float) -> float:

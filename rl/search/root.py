@@ -1,6 +1,6 @@
 """What is special at the root: noise on the way in, and the policy and the move on the way out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -43,6 +43,11 @@ class Result:
     def moves(self) -> Array:
         """`[B]` int64: the best action."""
         return self.actions[np.arange(len(self.actions)), self.preference.argmax(axis=1)].astype(np.int64)
+
+    def take(self, rows: Array) -> "Result":
+        """These rows, with the simulations of the whole."""
+        arrays = {name: array for name, array in vars(self).items() if name != "simulations"}
+        return replace(self, **{name: array.take(rows, axis=0) for name, array in arrays.items()})
 
     def by_action(self, columns: Array, num_actions: int, fill: float = 0) -> Array:
         """One of the `[B, W]` arrays as `[B, num_actions]`."""

@@ -158,6 +158,28 @@ def test_distinct_draws_only_the_newest_sample_of_a_position_and_its_images():
     assert drawn_values(replay) == {3, 4, 5}
 
 
+@pytest.mark.parametrize("share", [0.1, 0.5, 1])
+def test_distinct_follows_a_window_that_grows_shrinks_and_wraps_and_survives_an_undo(share):
+    settings = LearnSettings(distinct=True, symmetries=False, replay_size=20, replay_share=share)
+    replay, random, cells = Replay(TICTACTOE, settings), np.random.default_rng(0), []
+    for count in (3, 1, 12, 1, 2, 25, 1, 7, 1, 1):
+        replay.add(marked([5, 6], [-1, -1]))()
+        new = random.integers(18, size=count).tolist()
+        replay.add(marked(new, range(len(cells), len(cells) + count)))
+        cells += new
+        window = min(20, max(count, int(np.ceil(share * len(cells)))))
+        newest = {cells[number]: number for number in range(len(cells) - window, len(cells))}
+        assert drawn_values(replay) == set(newest.values())
+
+
+def test_sharing_searches_changes_nothing_but_their_number():
+    options = {"moves": 1, "evaluate": arbitrary(TICTACTOE), "random_opening": 3}
+    (apart, every), (shared, fewer) = (self_play(TICTACTOE, 256, share_searches=s, **options).play() for s in (0, 1))
+    np.testing.assert_equal(shared, apart)
+    assert len(apart["value"]) > 50
+    assert fewer["simulations"] < 0.6 * every["simulations"]
+
+
 def torch_loss(logits, raw, policy, value):
     legal = policy >= 0
     log_policy = logits.masked_fill(~legal, -torch.inf).log_softmax(1).masked_fill(~legal, 0)
@@ -182,28 +204,58 @@ def test_the_loss_and_its_gradient_equal_torch_s_and_illegal_logits_get_none():
 
 
 @pytest.mark.parametrize("shards", [1, 2])
-@pytest.mark.parametrize("kind", ["mlp", "lines", "resnet"])
-def test_a_step_follows_autograd_s_gradient(kind, shards):
-    settings = LearnSettings(steps=1, batch=64)
+@pytest.mark.parametrize(
+    "net",
+    [
+        {"kind": "mlp", "width": 8, "depth": 1},
+        {"kind": "mlp", "width": 35, "depth": 3},
+        {"kind": "lines", "width": 8, "depth": 1},
+        {"kind": "lines", "width": 40, "depth": 2, "head": 19, "playable": True},
+        {"kind": "lines", "width": 8, "depth": 1, "head": 260},  # too wide for the kernels
+        {"kind": "resnet", "width": 8, "depth": 1},
+    ],
+    ids=lambda net: "-".join(map(str, net.values())),
+)
+def test_a_step_follows_autograd_s_gradient(net, shards):
+    settings = LearnSettings(steps=1, batch=149, table_rate_factor=3)
     replay = Replay(CONNECT4, settings)
     replay.add(self_play(CONNECT4, evaluate=arbitrary(CONNECT4), simulations=3, random_opening=25).play()[0])
-    network = build_network(CONNECT4, NetSettings(kind=kind, width=8, depth=1), 0)
+    network = build_network(CONNECT4, NetSettings(**net), 0)
     twin = copy.deepcopy(network)
     learner = Learner(network, settings, Hardware(), shards, Workers(shards), Cluster())
     learner.learn(replay, 0.01, np.random.default_rng(0))
 
     observation, to_play, policy, value = (
-        torch.tensor(a).float() for a in replay.batch(replay.draw(64, np.random.default_rng(0)))
+        torch.tensor(a).float() for a in replay.batch(replay.draw(149, np.random.default_rng(0)))
     )
     policy_loss, value_loss = torch_loss(*twin(observation, to_play), policy, value)
     (policy_loss + 2 * value_loss).backward()
     for (name, ours), theirs in zip(network.named_parameters(), twin.parameters(), strict=True):
         gradient = theirs.grad
         if name == "table":
-            expected = theirs - 0.01 * gradient / (gradient.square().mean(1, keepdim=True).sqrt() + 1e-8)
+            expected = theirs - 0.03 * gradient / (gradient.square().mean(1, keepdim=True).sqrt() + 1e-8)
         else:  # Adam's first step
             expected = theirs * (1 - 0.01 * settings.weight_decay) - 0.01 * gradient / (gradient.abs() + 1e-8)
         np.testing.assert_allclose(ours.detach(), expected.detach(), atol=2e-4, err_msg=name)
+
+
+def test_steps_keep_the_byte_table_up_to_date():
+    training = trainer(
+        CONNECT4, **{"net.kind": "lines", "learn.byte_table": True, "learn.steps": 3, "learn.rate": 1e-3}
+    )
+    table, errors = training.learner.table, []
+    step = table.step
+
+    def checked_step(*arguments):
+        step(*arguments)
+        rows, units = table.stand_in
+        in_units = table.table / units.repeat(len(rows) // 2, axis=0)
+        errors.append(np.abs(rows - in_units.clip(-127, 127)).max())
+
+    table.step = checked_step
+    training.iterate(0)
+    assert len(errors) == 3
+    assert max(errors) < 0.501
 
 
 def test_the_rate_is_flat_and_then_falls_in_a_line():
@@ -234,8 +286,10 @@ def test_threads_play_different_games():
 
 
 @pytest.mark.parametrize("checks_left", [2, 20], ids=["in-the-gradient-steps", "in-self-play"])
-def test_an_iteration_that_is_interrupted_leaves_no_trace(checks_left):
+def test_an_iteration_that_is_interrupted_leaves_no_trace(checks_left, monkeypatch):
     options = {"selfplay.archive_share": 0.5, "learn.steps": 4, "learn.replay_size": 2500, "net.kind": "lines"}
+    options["learn.byte_table"] = True
+    monkeypatch.setattr("rl.learn.learner.BRIEF_SAMPLES", 0)
     steady, disturbed = trainer(TICTACTOE, **options), trainer(TICTACTOE, **options)
     steady.iterate(0)
     disturbed.iterate(0)
