@@ -79,6 +79,13 @@ class MNK:
         _lookahead(states, self._words, moves, verdicts)
         return moves, verdicts
 
+    def rollouts(self, states: Array, random: np.random.Generator) -> Array:
+        """`[B]` int8: player 0's outcome after random play."""
+        outcomes, legal = self.outcome(states).copy(), self.legal(states)
+        chance = random.random(legal.shape, np.float32)
+        _roll_out(states, self.to_play(states), legal, chance, self._lines_through, self._words, outcomes)
+        return outcomes
+
     def cells(self, states: Array) -> Array:
         return bitboard.cells_of(self.observe(states), self.to_play(states))
 
@@ -182,3 +189,32 @@ def _lookahead(states: Array, words: Words, moves: Array, verdicts: Array) -> No
             chosen = states[row, 2 * n + w] if wins else states[row, 3 * n + w] if threats else empty
             _unpack(chosen if playing else ZERO, w, moves, row)
         verdicts[row] = 1 if playing and wins else -1 if playing and threats > 1 else ONGOING
+
+
+@kernel
+def _roll_out(
+    states: Array, to_play: Array, legal: Array, chance: Array, lines_through: Array, words: Words, outcomes: Array
+) -> None:
+    n = len(words)
+    stones, empty = np.empty(2 * n, np.uint64), np.empty(legal.shape[1] + 1, np.int64)
+    for row in range(states.shape[0]):
+        left = 0
+        for cell in range(legal.shape[1]):
+            empty[left] = cell
+            left += legal[row, cell]
+        for w in range(2 * n):
+            stones[w] = states[row, w]
+        outcomes[row] = 0 if left else outcomes[row]
+        for ply in range(left):
+            pick, own = int(np.float64(chance[row, ply]) * (left - ply)), ply % 2 * n
+            cell, empty[pick] = empty[pick], empty[left - ply - 1]
+            stones[own + (cell >> 6)] |= ONE << np.uint64(cell & 63)
+            won = False
+            for line in range(lines_through.shape[1]):
+                missing = ZERO
+                for w in range(n):
+                    missing |= lines_through[cell, line, w] & ~stones[own + w]
+                won |= missing == ZERO
+            if won:
+                outcomes[row] = 1 - 2 * ((to_play[row] + ply) % 2)
+                break

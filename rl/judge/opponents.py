@@ -17,6 +17,9 @@ from rl.search.searcher import RootRule, Searcher
 KINDS = ("minimax", "random", "mcts")
 MAX_DEPTH = 64
 
+ROLLOUT_BYTES = 3 * 2**29
+"""For the trees that are searched together. A step of a few large trees would be mostly Python's time."""
+
 
 @dataclass(frozen=True)
 class Opponent:
@@ -93,7 +96,8 @@ def rollout_player(game: Game, simulations: int) -> Player:
             ties_broken = 1e-3 * random.random((len(leaves), game.num_actions), np.float32)
             return ties_broken, for_mover(game, leaves, _roll_out(game, leaves, random))
 
-        return SearchPlayer(Searcher(game, evaluate, settings, share_cache=False), RootRule(simulations))(states)
+        searcher = Searcher(game, evaluate, settings, share_cache=False)
+        return SearchPlayer(searcher, RootRule(simulations), ROLLOUT_BYTES)(states)
 
     return play
 

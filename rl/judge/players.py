@@ -24,9 +24,9 @@ class SearchPlayer:
     With no simulations it is the network alone.
     """
 
-    def __init__(self, searcher: Searcher, rule: RootRule) -> None:
+    def __init__(self, searcher: Searcher, rule: RootRule, chunk_bytes: int = KEPT_BYTES) -> None:
         check_size(searcher.game, 1, rule.simulations)
-        self.searcher, self.rule = searcher, rule
+        self.searcher, self.rule, self.chunk_bytes = searcher, rule, chunk_bytes
 
     def __call__(self, states: Array, random: np.random.Generator | None = None) -> Array:
         return self.decide(states)[0]
@@ -39,7 +39,7 @@ class SearchPlayer:
     def search(self, states: Array) -> Iterator[Result]:
         """The results for `states` in order, in chunks that bound the memory."""
         per_position = bytes_per_simulation(self.searcher.game) * (self.rule.simulations + 1)
-        chunk = min(max(KEPT_BYTES // per_position, 1), MOST_AT_ONCE)
+        chunk = min(max(self.chunk_bytes // per_position, 1), MOST_AT_ONCE)
         for start in range(0, len(states), chunk):
             yield self.searcher.search(states[start : start + chunk], self.rule)
 

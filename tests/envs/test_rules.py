@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from envs import batches
 from envs.errors import UserError
 from envs.game import ONGOING, replay
 from envs.registry import make_game
@@ -130,3 +131,25 @@ def test_a_game_has_one_name_however_it_is_spelled(spec, name):
 def test_a_bad_game_is_refused_with_the_cause(spec, message):
     with pytest.raises(UserError, match=message):
         make_game(spec)
+
+
+def test_random_tic_tac_toe_games_end_as_often_as_the_known_odds_say():
+    game = make_game("tictactoe")
+    outcomes = game.rollouts(game.initial(100_000), np.random.default_rng(0))
+    shares = [(outcomes == outcome).mean() for outcome in (1, 0, -1)]
+    assert shares == pytest.approx([737 / 1260, 160 / 1260, 363 / 1260], abs=0.005)
+
+
+def test_a_rollout_keeps_a_finished_result_and_sees_a_line_across_two_words():
+    game = make_game("mnk:9,9,2")
+    finished, second_to_move = replay(game, [0, 80, 1]), replay(game, [40])
+    outcomes = game.rollouts(
+        np.concatenate([finished, second_to_move.repeat(20_000, axis=0)]), np.random.default_rng(0)
+    )
+    assert outcomes[0] == 1
+    states, stepped, random = second_to_move.repeat(20_000, axis=0), [], np.random.default_rng(1)
+    while len(states):
+        states = game.step(states, batches.random_actions(game.legal(states), random))
+        stepped += game.outcome(states)[game.outcome(states) != ONGOING].tolist()
+        states = states[game.outcome(states) == ONGOING]
+    assert outcomes[1:].mean() == pytest.approx(np.mean(stepped), abs=0.03)
