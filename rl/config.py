@@ -19,6 +19,7 @@ class NetSettings(Section):
     depth: int = Field(default=2, ge=1, le=100)
     head: int = Field(default=0, ge=0, le=8192)
     playable: bool = False
+    direct: bool = False
 
     @field_validator("kind")
     @classmethod

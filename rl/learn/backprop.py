@@ -12,7 +12,10 @@ from envs.jit import kernel
 from rl.learn.loss import loss_slopes
 from rl.learn.replay import Batch
 from rl.nets.dense import CHUNK, Matrices, forward, matrix_of, take_inputs
+from rl.nets.lines import Front
 from rl.nets.vectors import ROWS, aligned_zeros, multiply_add
+
+_NO_ROWS = np.empty((0, 0), np.float32)
 
 
 class Backprop:
@@ -40,12 +43,14 @@ class Backprop:
         self.back.load()
 
     def gradients(
-        self, shard: int, inputs: Array, batch: Batch, loss_weights: tuple[float, float], losses: Array, below: Array
+        self, shard: int, batch: Batch, loss_weights: tuple[float, float], losses: Array, front: Front | None
     ) -> dict[Tensor, Tensor]:
-        """By parameter, until the shard's next call. `below` gets the inputs' gradient, unless it has no rows."""
+        """By parameter, until the shard's next call. The `front`'s outputs are overwritten with their gradients."""
+        inputs = batch.observation.reshape(len(batch.value), -1) if front is None else front.gated
+        below, added = (_NO_ROWS, _NO_ROWS) if front is None else (front.gated, front.direct)
         network = self.ahead.flat, self.ahead.plan, self.back.flat, self.back.plan
         buffers = self._memory[shard], self._scratch[shard], self._weights[shard].flat, self._biases[shard]
-        _run(inputs, batch.to_play, batch.policy, batch.value, loss_weights, losses, below, network, buffers)
+        _run(inputs, batch.to_play, batch.policy, batch.value, loss_weights, losses, below, added, network, buffers)
         return self._views[shard]
 
 
@@ -58,6 +63,7 @@ def _run(
     loss_weights: tuple[float, float],
     losses: Array,
     below: Array,
+    added: Array,
     network: tuple[Array, Array, Array, Array],
     buffers: tuple[Array, Array, Array, Array],
 ) -> None:
@@ -71,8 +77,13 @@ def _run(
         forward(ahead, ahead_plan, x, count, scratch)
         for row in range(count):
             _copy(x[last, row], slopes[last, row], actions + 1)
+        for row in range(count if len(added) else 0):
+            for j in range(actions + 1):
+                slopes[last, row, j] += added[start + row, j]
         logits, raw = slopes[last, :count, :actions], slopes[last, :count, actions]
         loss_slopes(logits, raw, policy[start:], value[start:], loss_weights[0], loss_weights[1], losses)
+        for row in range(count if len(added) else 0):
+            _copy(slopes[last, row], added[start + row], actions + 1)
         for index in range(last - 1, -1, -1):
             _step_back(index, count, len(below) > 0, x, slopes, back, plan, gradient, biases[index], scratch)
         for row in range(count if len(below) else 0):

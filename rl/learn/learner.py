@@ -19,12 +19,11 @@ from rl.learn.workers import Workers, shares
 from rl.nets.custom import CustomNet
 from rl.nets.evaluator import is_compiled
 from rl.nets.hardware import Hardware
-from rl.nets.lines import Front, LineNet
+from rl.nets.lines import Front, LineNet, add_direct_outputs
 
 BETAS, EPSILON = (0.9, 0.99), 1e-8
 BRIEF_SAMPLES = 2**16
 """Compiled steps on this many take about a second at most, so they are finished rather than made ready to undo."""
-_NO_ROWS = np.empty((0, 0), np.float32)
 
 
 class Learner:
@@ -133,34 +132,35 @@ class Learner:
 
     def _gradients(self, shard: int, batch: Batch, losses: Array) -> list[Tensor]:
         network, table = self.network, self.table
-        front = None
         if isinstance(network, LineNet) and table is not None:
             front = network.front(batch.observation, batch.to_play, table.slopes[self.parts[shard]], table.stand_in)
-        if self.backprop is None:
-            gradients, below = self._by_autograd(batch, front, losses)
+            found = self._dense_gradients(shard, batch, front, losses)
+            table.note(shard, front)
+            if network.head.direct is not None:
+                found = found | {network.head.direct: network.direct_gradient(front)}
         else:
-            below = _NO_ROWS if front is None else front.gated  # each chunk is read before it is written
-            inputs = batch.observation.reshape(len(batch.value), -1) if front is None else front.gated
-            found = self.backprop.gradients(shard, inputs, batch, self._loss_weights, losses, below)
-            gradients = [found[parameter] for parameter in self.parameters]
-        if front is not None and table is not None:
-            table.note(shard, front, below)
-        return [gradient.contiguous() for gradient in gradients]
+            found = self._dense_gradients(shard, batch, None, losses)
+        return [found[parameter].contiguous() for parameter in self.parameters]
 
-    def _by_autograd(self, batch: Batch, front: Front | None, losses: Array) -> tuple[list[Tensor], Array]:
-        """The parameters' gradients, and that of the `front`'s output."""
+    def _dense_gradients(self, shard: int, batch: Batch, front: Front | None, losses: Array) -> dict[Tensor, Tensor]:
+        """By parameter. The `front`'s outputs are overwritten with their gradients."""
+        if self.backprop is not None:
+            return self.backprop.gradients(shard, batch, self._loss_weights, losses, front)
         tensor = self.hardware.tensor
         with torch.enable_grad(), self.hardware.autocast():
             inputs = [] if front is None else [tensor(front.gated).requires_grad_()]
             outputs = self._dense(*inputs or (tensor(batch.observation), tensor(batch.to_play)))
         slopes = [np.require(output.detach().to("cpu", torch.float32).numpy(), None, ["C", "O"]) for output in outputs]
+        add_direct_outputs(front, *slopes)
         loss_slopes(*slopes, batch.policy, batch.value, *self._loss_weights, losses)
         # This has the loss's gradient. Handing autograd the slopes themselves would import sympy, which takes a second.
         with torch.enable_grad():
             linear_loss = (outputs[0] * tensor(slopes[0])).sum() + (outputs[1] * tensor(slopes[1])).sum()
         found = list(torch.autograd.grad(linear_loss, [*self.parameters, *inputs], materialize_grads=True))
-        below = _NO_ROWS if front is None else found.pop().contiguous().cpu().numpy()
-        return found, below
+        if front is not None:
+            front.gated[:] = found.pop().cpu().numpy()
+            front.direct[:] = np.column_stack(slopes)[: len(front.direct)]
+        return dict(zip(self.parameters, found, strict=True))
 
     def _adamw(self, gradients: list[Tensor], rate: float) -> None:
         """The kernel behind `torch.optim.AdamW(fused=True)`. Making that class imports for longer than a run lasts."""

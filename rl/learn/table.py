@@ -43,9 +43,9 @@ class TableOptimiser:
         if self._bytes is not None:
             self.workers.map(self._bytes.refresh, range(2))
 
-    def note(self, shard: int, front: Front, upstream: Array) -> None:
-        """`front` has its sums in the shard's part of `slopes`, and `upstream` is the gradient of its `gated`."""
-        _back_through_gate(front.sums, upstream)
+    def note(self, shard: int, front: Front) -> None:
+        """`front` has its sums in the shard's part of `slopes`, and the gradient of `gated` in place of that."""
+        _back_through_gate(front.sums, front.gated)
         _invert(front.selected, self.parts[shard].start, self._bounds[shard], self._samples[shard])
 
     def step(self, rate: float, cluster: Cluster) -> None:

@@ -34,7 +34,7 @@ def build_network(game: Game, settings: NetSettings, seed: int, net: str | type 
         if settings.kind == "lines":
             if not isinstance(game, InARow):
                 raise UserError(f'net.kind = "lines" is for k-in-a-row games, and {game.name} is not one')
-            return LineNet(game, *size, settings.head, settings.playable).eval()
+            return LineNet(game, game.num_actions, settings).eval()
         if settings.kind == "resnet":
             if len(game.observation_shape) != 3:
                 raise UserError(

@@ -10,7 +10,7 @@ from torch import nn
 from envs.game import Array, Game
 from rl.nets import dense
 from rl.nets.hardware import Hardware
-from rl.nets.lines import LineNet
+from rl.nets.lines import LineNet, add_direct_outputs
 from rl.nets.mlp import MLP
 from rl.nets.sums import Table
 from rl.search.cache import Evaluator
@@ -46,12 +46,14 @@ def make_evaluator(
         with torch.inference_mode(), hardware.autocast():
             for chunk in range(chunks):
                 part = slice(count * chunk // chunks, count * (chunk + 1) // chunks)
+                front = None
                 if isinstance(network, LineNet):
-                    gated = network.front(observation[part], to_play[part], table=table).gated
-                    outputs = network.head(hardware.tensor(gated))
+                    front = network.front(observation[part], to_play[part], table=table)
+                    outputs = network.head(hardware.tensor(front.gated))
                 else:
                     outputs = network(hardware.tensor(observation[part]), hardware.tensor(to_play[part]))
                 logits[part], values[part] = (output.to("cpu", torch.float32).numpy() for output in outputs)
+                add_direct_outputs(front, logits[part], values[part])
         return logits, np.tanh(values, out=values)
 
     return evaluate
@@ -70,13 +72,12 @@ def _compiled(game: Game, network: MLP | LineNet, table: Table | None) -> Evalua
 
     def evaluate(states: Array) -> tuple[Array, Array]:
         count, observation, to_play = len(states), game.observe(states), game.to_play(states)
-        if isinstance(network, LineNet):
-            inputs = network.front(observation, to_play, table=table).gated
-        else:
-            inputs = observation.reshape(count, -1)
+        front = network.front(observation, to_play, table=table) if isinstance(network, LineNet) else None
+        inputs = observation.reshape(count, -1) if front is None else front.gated
         logits, values = np.empty((count, game.num_actions), np.float32), np.empty(count, np.float32)
         weights = packed(watched._version)
         dense.run_layers(inputs, to_play, weights.flat, weights.plan, weights.room, logits, values)
+        add_direct_outputs(front, logits, values)
         return logits, np.tanh(values, out=values)
 
     return evaluate

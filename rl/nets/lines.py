@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, linear
 
 from envs.game import Array, InARow
-from rl.nets import patterns
+from rl.config import NetSettings
+from rl.nets import direct, patterns
 from rl.nets.sums import Table, sum_and_gate
 from rl.nets.vectors import aligned_zeros
 
@@ -20,6 +21,14 @@ class Front(NamedTuple):
     """`[B, 2 * width]`, if they were kept."""
     gated: Array
     """`[B, width]`: the head's input."""
+    direct: Array
+    """`[B, num_actions + 1]`: what the direct path adds to the head's outputs. It has no rows without that path."""
+
+
+def add_direct_outputs(front: Front | None, logits: Array, raw: Array) -> None:
+    if front is not None and len(front.direct):
+        logits += front.direct[:, :-1]
+        raw += front.direct[:, -1]
 
 
 class Head(nn.Module):
@@ -29,6 +38,8 @@ class Head(nn.Module):
         self.inner = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
         self.outer = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
         self.out = nn.Linear(width, num_actions + 1)
+        self.direct: nn.Parameter | None = None
+        """Here, because it is trained and placed as the layers are. The `LineNet` applies it."""
 
     def forward(self, gated: Tensor) -> tuple[Tensor, Tensor]:
         x = _apply(self.entry, gated).relu_()
@@ -46,13 +57,17 @@ def _apply(layer: nn.Module, x: Tensor) -> Tensor:
 class LineNet(nn.Module):
     """`forward` is the definition, in plain torch, and what is exported. Search and training use `front` and `head`."""
 
-    def __init__(self, game: InARow, num_actions: int, width: int, depth: int, head: int, playable: bool) -> None:
+    def __init__(self, game: InARow, num_actions: int, settings: NetSettings) -> None:
         super().__init__()
-        self.layout = patterns.make_layout(game, playable)
+        width = settings.width
+        self.layout = patterns.make_layout(game, settings.playable)
         spread = 0.2 / np.sqrt(1 + len(game.lines) / 2)
         memory = torch.from_numpy(aligned_zeros(self.layout.table_rows, 2 * width))
         self.table = nn.Parameter(memory.copy_(torch.randn(memory.shape) * spread))
-        self.head = Head(width, num_actions, head or width, depth)
+        self.head = Head(width, num_actions, settings.head or width, settings.depth)
+        self.wiring = direct.make_wiring(self.layout, num_actions) if settings.direct and not game.gravity else None
+        if self.wiring is not None:
+            self.head.direct = nn.Parameter(torch.zeros(self.wiring.patterns.max() + 1, game.k + 1))
         self.width = width
         self._whole_units = np.ones((2, 2 * width), np.float32)
 
@@ -70,13 +85,27 @@ class LineNet(nn.Module):
         sums = np.empty((1, 2 * self.width), np.float32) if sums is None else sums
         gated = np.empty((count, self.width), np.float32)
         sum_and_gate(*table, selected, to_play.argsort(kind="stable"), sums, gated)  # a player's half at a time
-        return Front(selected, sums, gated)
+        added = np.zeros((0 if self.wiring is None else count, self.head.out.out_features), np.float32)
+        if self.wiring is not None and self.head.direct is not None:
+            direct.add_direct(*self.wiring, selected, self.head.direct.detach().cpu().numpy(), added)
+        return Front(selected, sums, gated, added)
+
+    def direct_gradient(self, front: Front) -> Tensor:
+        """`front.direct` has been overwritten with the outputs' gradient."""
+        assert self.wiring is not None and self.head.direct is not None
+        gradient = np.zeros(self.head.direct.shape, np.float32)
+        direct.add_gradient(*self.wiring, front.selected, front.direct, gradient)
+        return torch.from_numpy(gradient).to(self.head.direct.device)
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         rows, on = self._select(observation)
         rows = rows * on + to_play.long()[:, None] * (self.layout.table_rows // 2)
         first, second = (embedding(rows, self.table) * on[..., None]).sum(1).chunk(2, dim=1)
-        return self.head(first.relu() * second)
+        logits, raw = self.head(first.relu() * second)
+        if self.wiring is None or self.head.direct is None:
+            return logits, raw
+        added = direct.direct_in_torch(self.wiring, self.head.direct, rows[:, 1:], on[:, 1:])
+        return logits + added[:, :-1], raw + added[:, -1]
 
     def _select(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """Every candidate row within the player's half, `[B, n]`, and 1 where it is selected."""

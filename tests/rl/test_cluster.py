@@ -58,10 +58,10 @@ def train_and_watch_rank_1(name):
 
     iterate = Trainer.iterate
 
-    def watched(self, progress, interrupted):
+    def watched(self, progress, *interrupted):
         if name == "killed" and progress >= 0.5 and os.environ["TORCHELASTIC_RESTART_COUNT"] == "0":
             os.kill(os.getpid(), signal.SIGKILL)
-        report = iterate(self, progress, interrupted)
+        report = iterate(self, progress, *interrupted)
         torch.save(self.network.state_dict(), f"{name}-rank-1.pt")
         return report
 

@@ -45,6 +45,7 @@ def stopped(command, monkeypatch):
 
         with monkeypatch.context() as patch:
             patch.setattr(Trainer, "iterate", interrupted)
+            patch.setattr("rl.training.warm_up", lambda *arguments: None)  # its iteration is not the run's
             result = command("rl.train", *arguments)
         assert result.returncode == 130, result.stderr
         return result

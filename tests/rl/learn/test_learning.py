@@ -212,15 +212,20 @@ def test_the_loss_and_its_gradient_equal_torch_s_and_illegal_logits_get_none():
         {"kind": "lines", "width": 8, "depth": 1},
         {"kind": "lines", "width": 40, "depth": 2, "head": 19, "playable": True},
         {"kind": "lines", "width": 8, "depth": 1, "head": 260},  # too wide for the kernels
+        {"kind": "lines", "width": 8, "depth": 1, "direct": True},
+        {"kind": "lines", "width": 8, "depth": 1, "head": 260, "direct": True},
         {"kind": "resnet", "width": 8, "depth": 1},
     ],
     ids=lambda net: "-".join(map(str, net.values())),
 )
 def test_a_step_follows_autograd_s_gradient(net, shards):
     settings = LearnSettings(steps=1, batch=149, table_rate_factor=3)
-    replay = Replay(CONNECT4, settings)
-    replay.add(self_play(CONNECT4, evaluate=arbitrary(CONNECT4), simulations=3, random_opening=25).play()[0])
-    network = build_network(CONNECT4, NetSettings(**net), 0)
+    game = make_game("mnk:6,5,4") if "direct" in net else CONNECT4
+    replay = Replay(game, settings)
+    replay.add(self_play(game, evaluate=arbitrary(game), simulations=3, random_opening=25).play()[0])
+    network = build_network(game, NetSettings(**net), 0)
+    if "direct" in net:
+        network.head.direct.detach().normal_(0, 0.05, generator=torch.Generator().manual_seed(0))
     twin = copy.deepcopy(network)
     learner = Learner(network, settings, Hardware(), shards, Workers(shards), Cluster())
     learner.learn(replay, 0.01, np.random.default_rng(0))

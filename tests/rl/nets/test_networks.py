@@ -7,6 +7,7 @@ from envs.game import replay
 from envs.registry import make_game
 from rl.config import NetSettings
 from rl.nets.build import build_network
+from rl.nets.direct import GAIN
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware, choose_hardware
 from rl.nets.sums import ByteTable
@@ -83,6 +84,26 @@ def test_playable_patterns_and_a_narrow_head_give_what_plain_torch_does(spec):
         network.table.mul_(10)
         expected, _ = network(torch.tensor(game.observe(states)).float(), torch.tensor(game.to_play(states)).float())
     np.testing.assert_allclose(make_evaluator(game, network)(states)[0], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("head", [8, 260], ids=["kernels", "torch"])
+@pytest.mark.parametrize("spec", ["mnk:5,4,3", "mnk:9,8,7", "mnk:15,15,5"])
+def test_the_direct_path_gives_what_plain_torch_does(spec, head):
+    game = make_game(spec)
+    network, states = small(game, "lines", head=head, direct=True), random_positions(game, 30, 20)
+    with torch.no_grad():
+        network.head.direct.normal_(0, 0.01, generator=torch.Generator().manual_seed(0))
+        expected, raw = network(torch.tensor(game.observe(states)).float(), torch.tensor(game.to_play(states)).float())
+    logits, values = make_evaluator(game, network)(states)
+    np.testing.assert_allclose(logits, expected, atol=1e-5)
+    np.testing.assert_allclose(values, raw.tanh(), atol=1e-5)
+
+
+def test_the_direct_path_reaches_just_the_cells_of_the_lines_that_hold_a_stone():
+    game = make_game("tictactoe")
+    network, state = small(game, "lines", direct=True), replay(game, [1])
+    network.head.direct.detach().fill_(1 / GAIN)
+    assert network.front(game.observe(state), game.to_play(state)).direct.tolist() == [[1, 2, 1, 0, 1, 0, 0, 1, 0, 2]]
 
 
 def test_playable_patterns_lose_no_line_and_tell_a_supported_cell_from_a_floating_one():
