@@ -25,7 +25,7 @@ class Backprop:
         self.ahead, self.back = Matrices(layers, residual), Matrices(layers, residual, turned=True)
         room = self.ahead.room
         self._memory = [aligned_zeros(2, len(layers) + 1, CHUNK, room) for _ in range(shards)]
-        self._scratch = [np.empty((2, max(room, CHUNK)), np.int64) for _ in range(shards)]
+        self._scratch = [np.empty((2, max(room, CHUNK)), np.uint32) for _ in range(shards)]
         self._weights = [Matrices(layers, residual, turned=True) for _ in range(shards)]
         self._biases = [aligned_zeros(len(layers), room) for _ in range(shards)]
         self._views = [
@@ -106,7 +106,8 @@ def _step_back(
     """From the slopes of a layer's outputs, add to its gradient and find the slopes of its inputs."""
     layer, above, lowest = plan[index], slopes[index + 1], np.float32(-np.inf)
     shape = layer.outputs, count, layer.inputs
-    multiply_add(above, True, x[index], matrix_of(gradient, layer), shape, lowest, scratch)
+    total = matrix_of(gradient, layer)
+    multiply_add(above, True, x[index], total, total, shape, lowest, scratch)
     for row in range(count):
         for j in range(layer.outputs):
             bias[j] += above[row, j]
@@ -118,7 +119,7 @@ def _step_back(
         else:
             _clear(slopes[index, row, : layer.inputs])
     shape = count, layer.outputs, layer.inputs
-    multiply_add(above, False, matrix_of(back, layer), slopes[index], shape, lowest, scratch)
+    multiply_add(above, False, matrix_of(back, layer), slopes[index], slopes[index], shape, lowest, scratch)
     for row in range(count if index else 0):
         slope, awake = slopes[index, row], x[index, row]
         for j in range(layer.inputs):

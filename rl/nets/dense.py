@@ -13,7 +13,7 @@ import numpy as np
 
 from envs.game import Array
 from envs.jit import kernel
-from rl.nets.vectors import LANES, ROWS, aligned_zeros, multiply_add
+from rl.nets.vectors import LANES, ROWS, aligned_zeros, multiply_add, to_panels
 
 CHUNK = 64
 
@@ -60,12 +60,13 @@ class Matrices:
         self._sources = [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers]
 
     def load(self) -> None:
-        """Copy the layers' weights as they are now."""
+        """Copy the layers' weights as they are now, in panels."""
         for matrix, (weights, bias) in zip(self.matrices, self._sources, strict=True):
             if self._turned:
-                matrix[: len(bias), : weights.shape[1]] = weights
+                to_panels(weights, matrix.ravel())
             else:
-                matrix[:-1, : len(bias)], matrix[-1, : len(bias)] = weights.T, bias
+                to_panels(weights.T, matrix.ravel())
+                matrix[-1, : len(bias)] = bias
 
 
 @kernel(inline="always")
@@ -88,22 +89,19 @@ def forward(flat: Array, plan: Array, x: Array, count: int, scratch: Array) -> N
     """`x` is `[layers + 1, CHUNK, room]`: each layer's inputs, and then the outputs."""
     for index in range(len(plan)):
         layer, weights = plan[index], matrix_of(flat, plan[index])
-        bias, columns = weights[layer.inputs], layer.outputs + -layer.outputs % LANES
-        for row in range(count + -count % ROWS):
-            y, before = x[index + 1, row], x[index - 1, row]
-            if layer.residual:
-                for j in range(columns):
-                    y[j] = bias[j] + before[j]
-            else:
-                for j in range(columns):
-                    y[j] = bias[j]
+        bias, y, columns = weights[layer.inputs :], x[index + 1], layer.outputs + -layer.outputs % LANES
+        for row in range(count + -count % ROWS if layer.residual else 0):
+            for j in range(columns):
+                y[row, j] = bias[0, j] + x[index - 1, row, j]
         floor = np.float32(0 if index < len(plan) - 1 else -np.inf)
-        multiply_add(x[index], False, weights, x[index + 1], (count, layer.inputs, columns), floor, scratch)
+        multiply_add(
+            x[index], False, weights, y if layer.residual else bias, y, (count, layer.inputs, columns), floor, scratch
+        )
 
 
 @kernel
 def run_layers(inputs: Array, extra: Array, flat: Array, plan: Array, room: int, logits: Array, raw: Array) -> None:
-    x, scratch = np.empty((len(plan) + 1, CHUNK, room), np.float32), np.empty((2, room), np.int64)
+    x, scratch = np.empty((len(plan) + 1, CHUNK, room), np.float32), np.empty((2, room), np.uint32)
     for start in range(0, len(inputs), CHUNK):
         count = min(CHUNK, len(inputs) - start)
         take_inputs(inputs[start : start + count], extra[start:], x[0])

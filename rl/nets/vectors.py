@@ -23,12 +23,16 @@ _STRIP = 64
 _HUGE_PAGE = 2**21
 
 
-def _tile(_typing: Any, a: Any, _steps: Any, active: Any, b: Any, c: Any, _corner: Any, _floor: Any) -> Any:
-    """One tile of `multiply_add`, at `corner` of `c`. `steps` lead in `a` to the next row, and to the next term."""
+def _tile(_typing: Any, a: Any, _steps: Any, active: Any, b: Any, base: Any, c: Any, _at: Any, _floor: Any) -> Any:
+    """One tile of `multiply_add`, `at` a row and column of `c`.
+
+    `steps` lead in `a` to the next row and to the next term, and in `b` to the tile's first term and to the next.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        a, active, b, c = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 3, 4))
-        (down, along), (top, left) = (cgutils.unpack_tuple(builder, arguments[i]) for i in (1, 5))
+        arrays = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 3, 4, 5))
+        a, active, b, base, c = arrays
+        (down, along, first, onward), (top, left) = (cgutils.unpack_tuple(builder, arguments[i]) for i in (1, 6))
         vector, lane = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
         kind = ir.FunctionType(vector, [vector] * 3)
         fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
@@ -40,21 +44,24 @@ def _tile(_typing: Any, a: Any, _steps: Any, active: Any, b: Any, c: Any, _corne
         rows = [builder.add(top, top.type(row)) for row in range(ROWS)]
         inputs = [builder.gep(a.data, [builder.mul(row, down)]) for row in rows]
         outputs = [_vector_at(builder, c, row, left, vector) for row in rows]
-        sums = [cgutils.alloca_once_value(builder, builder.load(out, align=4)) for out in outputs]
+        one_row = builder.icmp_signed("==", builder.extract_value(base.shape, 0), top.type(1))
+        starts = [_vector_at(builder, base, builder.select(one_row, top.type(0), row), left, vector) for row in rows]
+        sums = [cgutils.alloca_once_value(builder, builder.load(start, align=4)) for start in starts]
         with cgutils.for_range(builder, active.nitems) as loop:
-            term = builder.load(builder.gep(active.data, [loop.index]))
-            weights = builder.load(_vector_at(builder, b, term, left, vector), align=4)
+            term = builder.zext(builder.load(builder.gep(active.data, [loop.index])), top.type)
+            place = builder.gep(builder.gep(b.data, [first]), [builder.mul(term, onward)])
+            weights = builder.load(builder.bitcast(place, vector.as_pointer()), align=4)
             for row, total in zip(inputs, sums, strict=True):
                 factor = spread(builder.load(builder.gep(row, [builder.mul(term, along)])))
                 builder.store(builder.call(fused, [factor, weights, builder.load(total)]), total)
-        floors = spread(arguments[6])
+        floors = spread(arguments[7])
         for out, total in zip(outputs, sums, strict=True):
             value = builder.load(total)
             builder.store(builder.select(builder.fcmp_ordered("<", value, floors), floors, value), out, align=4)
         return context.get_dummy_value()
 
-    pair = numba.types.UniTuple(numba.int64, 2)
-    return numba.void(a, pair, active, b, c, pair, numba.float32), emit
+    steps, at = (numba.types.UniTuple(numba.int64, size) for size in (4, 2))
+    return numba.void(a, steps, active, b, base, c, at, numba.float32), emit
 
 
 def _strip(_typing: Any, matrix: Any, rows: Any, total: Any, _left: Any) -> Any:
@@ -92,13 +99,15 @@ _add_strip: Any = intrinsic(_strip)
 
 @kernel(_nrt=False)
 def multiply_add(
-    a: Array, turned: bool, b: Array, c: Array, shape: tuple[int, int, int], floor: float, scratch: Array
+    a: Array, turned: bool, b: Array, base: Array, c: Array, shape: tuple[int, int, int], floor: float, scratch: Array
 ) -> None:
-    """`c = max(floor, c + a @ b)`, with `a.T` for `a` if it is `turned`.
+    """`c = max(floor, base + a @ b)`, where `base` may be `c` or a single row.
+
+    If `turned`, it is `a.T @ b`. If not, `b` has been through `to_panels`.
 
     `shape` is the rows, terms and columns to use, and the arrays have room to round it up to whole tiles. A term that
     is zero in all of a tile's rows, as empty cells and resting ReLUs often are, is skipped. `scratch` is `[2, terms]`
-    int64 or longer.
+    uint32 or longer.
     """
     rows, terms, columns = shape
     used, active = scratch[0], scratch[1]
@@ -118,9 +127,20 @@ def multiply_add(
         needed = active[: np.int64(count)]
         for left in range(0, columns, LANES):
             if turned:
-                _add_tile(a, (1, a.shape[1]), needed, b, c, (top, left), floor)
+                _add_tile(a, (1, a.shape[1], left, b.shape[1]), needed, b, base, c, (top, left), floor)
             else:
-                _add_tile(a, (a.shape[1], 1), needed, b, c, (top, left), floor)
+                _add_tile(a, (a.shape[1], 1, left * terms, LANES), needed, b, base, c, (top, left), floor)
+
+
+@kernel(_nrt=False)
+def to_panels(matrix: Array, flat: Array) -> None:
+    """Store `LANES` columns after `LANES` columns, so that a tile reads straight through memory."""
+    terms, columns = matrix.shape
+    for left in range(0, columns, LANES):
+        for term in range(terms):
+            panel = flat[left * terms + term * LANES :]
+            for lane in range(min(LANES, columns - left)):
+                panel[lane] = matrix[term, left:][lane]
 
 
 @kernel(_nrt=False, forceinline=True)
