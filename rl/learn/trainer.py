@@ -56,9 +56,9 @@ def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
     The user's own code is left alone.
     """
     if isinstance(game, InARow) and not config.net.custom:
-        tiny = {"threads": 1, "net.width": 8, "selfplay.games": 8, "selfplay.moves": 4, "selfplay.simulations": 2}
-        tiny |= {"learn.steps": 1, "learn.batch": 8, "learn.replay_size": 64, "learn.rate": 1e-3, "selfplay.td_cut": 0}
-        config = build(Config, flatten(config.model_dump()) | tiny)
+        play = {"selfplay.games": 8, "selfplay.moves": 4, "selfplay.simulations": 2, "selfplay.td_cut": 0}
+        learn = {"learn.steps": 1, "learn.batch": 8, "learn.replay_size": 64, "learn.rate": 1e-3}
+        config = build(Config, flatten(config.model_dump()) | {"threads": 1, "net.width": 8, **play, **learn})
         Trainer(game, build_network(game, config.net, 0), config, hardware, Cluster()).iterate(0)
 
 
@@ -87,7 +87,8 @@ class Trainer:
         self.random, *randoms = map(np.random.default_rng, streams)
         hardware.place(network)
         self.learner = Learner(network, config.learn, hardware, self.split[1], self.workers, cluster)
-        evaluate = make_evaluator(game, network, hardware, self.learner.table and self.learner.table.stand_in)
+        table = self.learner.table
+        evaluate = make_evaluator(game, network, hardware, None if table is None else table.stand_in)
         self.shards = [
             SelfPlay(game, evaluate, config.search, config.selfplay, part.stop - part.start, random)
             for part, random in zip(shares(config.selfplay.games, self.split[0]), randoms, strict=True)
