@@ -1,15 +1,17 @@
-"""How well the presets for larger games play. About eight minutes."""
+"""How well the presets for other boards play, and what a run spends besides. About fifteen minutes."""
 
 import tempfile
 import time
 from pathlib import Path
 
-from rl.evaluation import evaluate
+from rl.exact import exact_solver
+from rl.judge.arena import Arena
 from rl.judge.monitor import Monitor
+from rl.judge.opponents import make_opponent
 from rl.store.run import Run
+from rl.trained import load_trained
 from rl.training import train
 from tests.benchmarks.harness import answer, check, measure, run_parts
-from tests.benchmarks.solver_answers import DATA
 from tests.runs import metrics
 
 
@@ -28,22 +30,24 @@ def timed(owner, *names):
     return spent
 
 
-def connect4():
-    """python -m rl.train connect4 --minutes 4, then mistakes on the public sets at 600 simulations"""
-    if not DATA.is_dir():
-        return print("  skipped: the public reference data is not at ../shared/data")
-    judging, saving = timed(Monitor, "__init__", "measure", "opening_picture"), timed(Run, "save")
-    folder = train("connect4", {"minutes": 4}).folder
-    last = metrics(folder)[-1]
-    print(f"  {folder}: {last['iteration']} iterations, {last['games']:,} games, {last['simulations']:,} simulations")
-    check("percent of the time spent judging", 100 * sum(judging) / last["seconds"], most=5)
-    check("percent of the time spent saving", 100 * sum(saving) / last["seconds"], most=5)
-    files = sorted(DATA.glob("connect4/Test_*.moves"))
-    (report,) = evaluate(folder, positions=files, simulations=600)
-    for file in (*report["positions"]["files"], {"file": "mean", **report["positions"]["mean"]}):
-        alone, searching = (file[name]["mistake_rate"] for name in ("network", "search"))
-        print(f"  {Path(file['file']).stem}: {searching:.2%}, and {alone:.2%} with no search")
-    return check("mean percent of mistakes", 100 * report["positions"]["mean"]["search"]["mistake_rate"], most=1.5)
+def overheads():
+    """What python -m rl.train connect4 --minutes 1 spends on other things than learning"""
+    judging, saving = timed(Monitor, "measure", "opening_picture"), timed(Run, "save")
+    with tempfile.TemporaryDirectory(dir=".") as folder:  # on the disk where runs go
+        seconds = metrics(train("connect4", {"minutes": 1}, folder).folder)[-1]["seconds"]
+    check("percent of the time spent judging", 100 * sum(judging) / seconds, most=5)
+    check("percent of the time spent saving", 100 * sum(saving) / seconds, most=5)
+
+
+def gomoku():
+    """python -m rl.train --game mnk:9,9,5, then 100 games with 200 simulations against mcts:10000"""
+    folder = train(None, {"game": "mnk:9,9,5"}, Path("runs", "benchmarks", "mnk-9-9-5"), resume=True).folder
+    trained = load_trained(folder)
+    solver = exact_solver(trained.game)
+    arena = Arena(solver, make_opponent("mcts:10000", solver), 100, 0)
+    report, _ = arena.judge(trained.player(200), lambda share: None)
+    print(f"  first {report['first']}, second {report['second']}")
+    check("percent of the points", 100 * report["score"], least=95)
 
 
 def small_boards():
@@ -65,4 +69,4 @@ def small_boards():
 
 
 if __name__ == "__main__":
-    run_parts([connect4, small_boards])
+    run_parts([overheads, gomoku, small_boards])
