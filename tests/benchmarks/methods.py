@@ -2,8 +2,9 @@
 
 import itertools
 import multiprocessing
+import tempfile
 import time
-from statistics import median
+from statistics import fmean, median
 
 import numpy as np
 import torch
@@ -17,11 +18,14 @@ from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.presets import resolve
 from rl.settings import parse_overrides
+from rl.training import train
 from tests.benchmarks.hard_openings import TUNING_SEED, hard_positions
 from tests.benchmarks.harness import run_parts
+from tests.benchmarks.own_game_defaults import GAMES
+from tests.runs import metrics
 
 SECONDS = 50
-SHORT = {"threads": 1, "selfplay.games": 2048, "learn.batch": 2048}
+SHORT = {"threads": 1, "selfplay.games": 2048, "learn.batch": 2048, "selfplay.archive_share": 0.4}
 
 WITHOUT = [
     *(f"seed={seed}" for seed in range(4)),
@@ -92,7 +96,8 @@ def connect4():
 
 def tictactoe():
     """Over five seeds: the median of the positions that are still wrong at the end, and of the CPU seconds"""
-    for change in ("threads=1", "learn.distinct=false", "selfplay.share_searches=false"):
+    switches = "search.proofs", "selfplay.stop_when_decided", "selfplay.share_searches", "learn.distinct"
+    for change in ("threads=1", *(f"{name}=false" for name in switches)):
         wrong, seconds = [], []
         for seed in range(5):
             game, config = resolve(None, {"seed": seed} | parse_overrides([change]), {})
@@ -105,6 +110,20 @@ def tictactoe():
         print(f"  {median(wrong):3.0f} {median(seconds):5.2f} {change}", flush=True)
 
 
+def archive():
+    """Three small games of one's own, over three seeds: the mean percent of positions that are wrong at the end"""
+    for game in (game for game in GAMES if game.endswith(("DotsAndBoxes", "Kalah", "Corridor"))):
+        with multiprocessing.get_context("spawn").Pool(2) as pool:
+            wrong = pool.starmap(wrong_at_the_end, itertools.product([game], (0.3, 0), range(3)))
+        print(f"  {game.rpartition(':')[2]}: {fmean(wrong[:3]):.2f} with the archive, {fmean(wrong[3:]):.2f} without")
+
+
+def wrong_at_the_end(game, archive_share, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        train(None, {"game": game, "seed": seed, "threads": 1, "selfplay.archive_share": archive_share}, folder)
+        return 100 * (1 - metrics(folder)[-1]["minimax/optimal_share"])
+
+
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    run_parts([connect4, tictactoe])
+    run_parts([connect4, tictactoe, archive])

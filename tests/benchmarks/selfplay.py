@@ -72,7 +72,7 @@ def cores():
     def rate(*placements):
         with tempfile.TemporaryDirectory() as scratch:
             folders = [Path(scratch, str(n)) for n in range(len(placements))]
-            command = ["-m", "rl.train", "connect4", *sets("iterations=6", "judge.every=0")]
+            command = ["-m", "rl.train", "connect4", *sets("iterations=16", "judge.every=0")]
             processes = [
                 launch(*command, "--threads", threads, "--run-dir", folder, core=core)
                 for folder, (threads, core) in zip(folders, placements, strict=True)
@@ -82,7 +82,7 @@ def cores():
             ends = [(metrics(folder)[1], metrics(folder)[-1]) for folder in folders]
         return sum((b["simulations"] - a["simulations"]) / (b["seconds"] - a["seconds"]) for a, b in ends)
 
-    rounds = [(rate((1, 0)), rate((2, None)), rate((1, 0), (1, 1))) for _ in range(7)]
+    rounds = [(rate((1, 0)), rate((2, None)), rate((1, 0), (1, 1))) for _ in range(5)]
     one, two, apart = zip(*rounds, strict=True)
     print(f"  one thread {spread(one)}, two {spread(two)}, two independent processes {spread(apart)}")
     check("two cores against one", median(two) / median(one), least=round(min(1.7, median(apart) / median(one)), 2))
