@@ -1,4 +1,4 @@
-"""What each method is worth: short runs, each on one core with one thing taken away. About fifteen minutes."""
+"""What each method is worth: short runs, each on one core with one thing taken away. About twenty minutes."""
 
 import itertools
 import multiprocessing
@@ -9,6 +9,7 @@ from statistics import fmean, median
 import numpy as np
 import torch
 
+from rl.judge.match import play_match
 from rl.judge.monitor import Monitor
 from rl.judge.players import network_player
 from rl.learn.cluster import Cluster
@@ -53,8 +54,8 @@ WITHOUT = [
 """Settings, but for the two that have none: a table for each player, and knowing a position when it is met again."""
 
 
-def trainer_with(change):
-    game, config = resolve("connect4", SHORT | (parse_overrides(change.split()) if "=" in change else {}), {})
+def trainer_with(change, preset="connect4", base=SHORT):
+    game, config = resolve(preset, base | (parse_overrides(change.split()) if "=" in change else {}), {})
     network = build_network(game, config.net, config.seed)
     if change == "one table":
         front = network.front
@@ -94,6 +95,27 @@ def connect4():
         pool.map(compared, [WITHOUT[::2], WITHOUT[1::2]])
 
 
+def throughput():
+    """Connect Four samples a CPU second, against the preset's"""
+    changes = "seed=0", "learn.byte_table=false", "selfplay.stop_when_decided=false"
+    trainers = [trainer_with(change) for change in changes]
+    in_turns(trainers, 15)
+    for change, trainer in zip(changes, trainers, strict=True):
+        print(f"  {trainer.replay.added / trainers[0].replay.added:.2f} {change}")
+
+
+def direct():
+    """mnk:9,9,5 after 30 CPU seconds: 200 games with 50 simulations, with the direct path against without"""
+    base = {"game": "mnk:9,9,5", "threads": 1}
+    trainers = [trainer_with(f"net.direct={flag}", "gomoku", base) for flag in ("true", "false")]
+    in_turns(trainers, 30)
+    game, usual = resolve("gomoku", base, {})
+    players = [network_player(game, make_evaluator(game, t.network), usual.search, usual.judge, 50) for t in trainers]
+    random = np.random.default_rng(0)
+    openings = np.array([random.choice(game.num_actions, 2, replace=False) for _ in range(100)])
+    print(f"  {play_match(game, *players, 200, random, openings=openings).points / 2:.1f}% of the points")
+
+
 def tictactoe():
     """Over five seeds: the median of the positions that are still wrong at the end, and of the CPU seconds"""
     switches = "search.proofs", "selfplay.stop_when_decided", "selfplay.share_searches", "learn.distinct"
@@ -126,4 +148,4 @@ def wrong_at_the_end(game, archive_share, seed):
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    run_parts([connect4, tictactoe, archive])
+    run_parts([connect4, throughput, direct, tictactoe, archive])
