@@ -11,6 +11,7 @@ import torch
 
 from rl.judge.match import play_match
 from rl.judge.monitor import Monitor
+from rl.judge.openings import make_openings
 from rl.judge.players import network_player
 from rl.learn.cluster import Cluster
 from rl.learn.trainer import Trainer, warm_up
@@ -112,7 +113,7 @@ def direct():
     game, usual = resolve("gomoku", base, {})
     players = [network_player(game, make_evaluator(game, t.network), usual.search, usual.judge, 50) for t in trainers]
     random = np.random.default_rng(0)
-    openings = np.array([random.choice(game.num_actions, 2, replace=False) for _ in range(100)])
+    openings = make_openings(game, 100, random)
     print(f"  {play_match(game, *players, 200, random, openings=openings).points / 2:.1f}% of the points")
 
 

@@ -32,7 +32,7 @@ def timed(owner, *names):
 
 def overheads():
     """What python -m rl.train connect4 --minutes 1 spends on other things than learning"""
-    judging, saving = timed(Monitor, "measure", "opening_picture"), timed(Run, "save")
+    judging, saving = timed(Monitor, "__init__", "measure", "opening_picture"), timed(Run, "save")
     with tempfile.TemporaryDirectory(dir=".") as folder:  # on the disk where runs go
         seconds = metrics(train("connect4", {"minutes": 1}, folder).folder)[-1]["seconds"]
     check("percent of the time spent judging", 100 * sum(judging) / seconds, most=5)
