@@ -18,12 +18,12 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev .venv-bench/installed
-	$(BIN)/python -m tests.benchmarks.training
-	$(BIN)/python -m tests.benchmarks.selfplay
+	$(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.selfplay
 
 # Numba does not notice that a kernel's callee in another file has changed.
 clean:
-	find envs rl tests -name __pycache__ -prune -exec rm -r {} +
+	find envs rl tests benchmarks -name __pycache__ -prune -exec rm -r {} +
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Nought needs Python 3.11 or later, as in: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
@@ -38,7 +38,7 @@ $(BIN)/python:
 	$(INSTALL) --editable ".[dev]"
 	touch $@
 
-.venv-bench/installed: tests/benchmarks/requirements.txt
+.venv-bench/installed: benchmarks/requirements.txt
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/bin/python -m pip install --quiet --requirement $<
 	touch $@

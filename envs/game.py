@@ -1,4 +1,7 @@
-"""The `Game` protocol: the rules of a two-player, zero-sum game as pure functions over a batch of states."""
+"""The `Game` protocol: the rules of a two-player, zero-sum game as pure functions over a batch of states.
+
+Every ability that only some games have is declared here too, as a protocol that `isinstance` can test.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
@@ -78,22 +81,78 @@ class HasLookahead(Protocol):
 
 
 @runtime_checkable
-class InARow(Protocol):
-    """A game won by filling a line of cells. Cells count row by row from the top left.
+class Board(Protocol):
+    """A game played on a grid of marks. That gives it pictures, board notation and a page that can be clicked.
 
-    Its observation is `[2, rows, columns]` uint8: the mover's stones, then the opponent's.
+    Cells count row by row from the top left. The observation is `[2, rows, columns]` uint8: the mover's stones, then
+    the opponent's.
     """
 
     columns: int
     rows: int
-    k: int
     gravity: bool
     """Whether an action is a column that a stone drops down, rather than a cell."""
-    lines: Array
-    """`[lines, k]`: the cells of every winning line."""
 
     def cells(self, states: Array) -> Array:
         """`[B, rows, columns]` int8: 0 for empty, 1 for player 0 (X), 2 for player 1 (O)."""
+
+
+@runtime_checkable
+class InARow(Board, Protocol):
+    """A board game that is won by filling a line of `k` cells."""
+
+    k: int
+    lines: Array
+    """`[lines, k]`: the cells of every winning line."""
+
+
+@runtime_checkable
+class HasRollouts(Protocol):
+    """A game that plays itself out at random more quickly than `step` could."""
+
+    def rollouts(self, states: Array, random: np.random.Generator) -> Array:
+        """`[B]` int8: player 0's outcome after uniformly random play from each state."""
+
+
+@runtime_checkable
+class HasMoveNames(Protocol):
+    """A game whose moves have names as well as numbers."""
+
+    def move_name(self, state: Any, action: int) -> str:
+        """Such as `a2a3`, for one state (one row of a batch). Empty if the move has no name."""
+
+
+class Survey(NamedTuple):
+    """What a walk over a game's positions showed."""
+
+    positions: int | None = None
+    """None where there are too many to list."""
+    always_ends: bool = False
+    """Whether it is proven that no position repeats and no game outlasts `max_moves`."""
+    levels: Array = np.empty((0, 2))
+    """`[K, 2]`: each place in the flat observation that is not always 0 or 1, with each value that it takes."""
+
+
+@runtime_checkable
+class Adapted(Protocol):
+    """Someone else's rules, a user's class or OpenSpiel's, made into a `Game`."""
+
+    survey: Survey
+    in_python: bool
+    """Whether Python answers one state at a time. That is slow and holds the GIL, so threads gain nothing."""
+
+    def state_of(self, state: Any) -> Array:
+        """The batch of one for a state of the rules' own kind."""
+
+
+def survey_of(game: Game) -> Survey:
+    """`Adapted.survey`, for any game. Built-in games are not surveyed."""
+    return getattr(game, "survey", Survey())
+
+
+def in_python(game: Game) -> bool:
+    """`Adapted.in_python`, for any game."""
+    return getattr(game, "in_python", False)
 
 
 def replay(game: Game, moves: Sequence[int]) -> Array:

@@ -12,14 +12,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Game, InARow
+from envs.game import ONGOING, Array, Board, Game
 from envs.registry import make_game
 
 RENDER_MODES = ["ansi", "rgb_array"]
 
 
 def observation_space(game: Game) -> spaces.Box:
-    if isinstance(game, InARow):
+    if isinstance(game, Board):
         return spaces.Box(0, 1, game.observation_shape, np.uint8)
     if game.observe(game.initial(1)).dtype == np.uint8:
         return spaces.Box(0, 255, game.observation_shape, np.uint8)

@@ -1,11 +1,11 @@
-"""A state as an RGB picture: a board for k-in-a-row games, and the text rendering for any other."""
+"""A state as an RGB picture: the grid of a `Board`, and the text rendering of any other game."""
 
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from envs.game import Array, Game, InARow
+from envs.game import Array, Board, Game
 
 CELL = 48
 TEXT_CELL = (8, 14)
@@ -17,7 +17,7 @@ PAPER, INK, X_COLOUR, O_COLOUR = "#ffffff", "#444444", "#0072b2", "#d55e00"
 
 def draw_state(game: Game, state: Any) -> Array:
     """`[height, width, 3]` uint8."""
-    if isinstance(game, InARow):
+    if isinstance(game, Board):
         return np.array(_draw_board(game.cells(state[None])[0]))
     return np.array(_draw_text(game.render(state)))
 

@@ -45,11 +45,11 @@ def make_game(spec: Any) -> Game:
 
         return openspiel_game(arguments)
     if kind == "connect4":
-        from envs.connect4 import ConnectFour
+        from envs.games.connect4 import ConnectFour
 
         return ConnectFour(*_sizes(spec, arguments, "COLUMNS,ROWS", "connect4:5,4")) if colon else ConnectFour()
     if kind == "mnk" or (kind == "tictactoe" and not colon):
-        from envs.mnk import MNK
+        from envs.games.mnk import MNK
 
         return MNK(*_sizes(spec, arguments, "COLUMNS,ROWS,K", "mnk:4,4,3")) if kind == "mnk" else MNK(3, 3, 3)
     close = difflib.get_close_matches(re.sub(r"[-_ ]", "", kind[:40]), _KNOWN_AS, n=1)

@@ -1,4 +1,4 @@
-"""Reading text files as people really save them."""
+"""Other people's text: reading files as they are really saved, and showing it safely."""
 
 import codecs
 from pathlib import Path
@@ -47,3 +47,13 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-8")
     except UnicodeDecodeError:
         return data.decode("cp1252")
+
+
+def printable(text: str, keep: str = "\n\t") -> str:
+    """`text` with its control characters spelled out, so that they cannot drive a terminal. Those in `keep` stay."""
+    return "".join(c if c.isprintable() or c in keep else repr(c)[1:-1] for c in text)
+
+
+def one_line(text: str) -> str:
+    """`printable`, with line ends and tabs spelled out too."""
+    return printable(text, keep="")

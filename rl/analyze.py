@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 from rl import cli
 
 if TYPE_CHECKING:
-    from envs.positions import Position
-    from rl.trained import Trained
+    from envs.notation.positions import Position
+    from rl.runs.agent import Agent
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -29,37 +29,37 @@ def main(argv: list[str] | None = None) -> None:
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
-        from envs.positions import parse_position, read_positions
+        from envs.notation.positions import parse_position, read_positions
         from rl.nets.hardware import torch_threads
-        from rl.trained import load_trained
+        from rl.runs.agent import load_agent
 
-    trained = load_trained(args.run, args.game, args.net)
+    agent = load_agent(args.run, args.game, args.net)
     if args.positions is None:
-        positions = [parse_position(trained.game, args.position)]
+        positions = [parse_position(agent.game, args.position)]
     else:
-        positions = read_positions(trained.game, args.positions)
+        positions = read_positions(agent.game, args.positions)
     with torch_threads(1):
-        (show_json if args.json else show_tables)(trained, positions, trained.simulations(args.sims))
+        (show_json if args.json else show_tables)(agent, positions, agent.simulations(args.sims))
 
 
-def show_json(trained: Trained, positions: list[Position], simulations: int) -> None:
+def show_json(agent: Agent, positions: list[Position], simulations: int) -> None:
     """Searches the positions together, and asks minimax nothing."""
     import numpy as np
 
     remaining = iter(positions)
-    for result in trained.player(simulations).search(np.concatenate([position.state for position in positions])):
-        policies = result.by_action(result.policy, trained.game.num_actions)
+    for result in agent.player(simulations).search(np.concatenate([position.state for position in positions])):
+        policies = result.by_action(result.policy, agent.game.num_actions)
         for move, value, policy in zip(result.moves.tolist(), result.value.tolist(), policies.tolist(), strict=True):
             print(json.dumps({"position": next(remaining).text, "move": move + 1, "value": value, "policy": policy}))
 
 
-def show_tables(trained: Trained, positions: list[Position], simulations: int) -> None:
+def show_tables(agent: Agent, positions: list[Position], simulations: int) -> None:
     from rl.exact import exact_solver
-    from rl.explain.text import describe, draw_board, mover
-    from rl.explain.thinker import Thinker
-    from rl.explain.verdicts import EFFORTS, move_verdicts
+    from rl.interactive.text import describe, draw_board, mover
+    from rl.interactive.thinker import Thinker
+    from rl.interactive.verdicts import EFFORTS, move_verdicts
 
-    game, thinker, solver = trained.game, Thinker(trained, simulations), exact_solver(trained.game)
+    game, thinker, solver = agent.game, Thinker(agent, simulations), exact_solver(agent.game)
     for number, position in enumerate(positions):
         state, gap = position.state, "\n" if number else ""
         print(f"{gap}Position {' '.join(position.text.split())}, {mover(game, state)} to move")

@@ -18,12 +18,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from envs.errors import UserError
-from rl import cli
+from rl.console.messages import say
+from rl.settings.limits import MAX_GAMES, MAX_SEED, MAX_SIMULATIONS
 
 if TYPE_CHECKING:
     from envs.game import Array
     from envs.versus import Turn
-    from rl.trained import Trained
+    from rl.runs.agent import Agent
 
 __all__ = ["Analysis", "Player", "UserError", "evaluate", "export", "load_player", "opponent", "train"]
 
@@ -41,8 +42,8 @@ def train(
     start_from: str | Path | None = None,
 ) -> Path:
     """Train as `python -m rl.train` does, and give the run's folder. An interrupt saves the run before it is raised."""
-    from rl import training
-    from rl.settings import flatten
+    from rl.runs import training
+    from rl.settings.base import flatten
 
     given = {
         "game": game,
@@ -56,9 +57,9 @@ def train(
     if outcome is None:
         raise SystemExit(0)  # under torchrun, the run is rank 0's
     if outcome.summary:
-        cli.say(outcome.summary)
+        say(outcome.summary)
     if outcome.stop:
-        cli.say(f"Stopped and saved. To go on, add: run_dir={str(outcome.folder)!r}, resume=True")
+        say(f"Stopped and saved. To go on, add: run_dir={str(outcome.folder)!r}, resume=True")
         raise KeyboardInterrupt if outcome.stop.signal == signal.SIGINT else SystemExit(outcome.stop.exit_status)
     return outcome.folder
 
@@ -78,8 +79,8 @@ class Player:
     It is also an opponent for `envs:Versus-v0`. Give each thread its own.
     """
 
-    def __init__(self, trained: "Trained", sims: int | None) -> None:
-        self._game, self._player = trained.game, trained.player(sims)
+    def __init__(self, agent: "Agent", sims: int | None) -> None:
+        self._game, self._player = agent.game, agent.player(sims)
 
     def move(self, position: Sequence[int] | str = (), *, state: Any = None) -> int:
         """The action to play after the actions in `position`, or in a `state` of the user's own class."""
@@ -107,7 +108,7 @@ class Player:
     def _after(self, position: Sequence[int] | str) -> "Array":
         import numpy as np
 
-        from envs.positions import parse_position
+        from envs.notation.positions import parse_position
 
         game = self._game
         if isinstance(position, str):
@@ -125,9 +126,10 @@ class Player:
 
     def _own_state(self, state: Any) -> "Array":
         from envs.adapters.code import names_code
+        from envs.game import Adapted
 
-        game: Any = self._game
-        if not names_code(game.name):
+        game = self._game
+        if not (isinstance(game, Adapted) and names_code(game.name)):
             raise UserError(f"state= is for a game of your own. For {game.name}, give the actions so far.")
         return self._unfinished(game.state_of(state))
 
@@ -141,10 +143,10 @@ def load_player(
     run: str | Path | None = None, *, game: Any = None, net: str | type | None = None, sims: int | None = None
 ) -> Player:
     """The newest checkpoint of a run, or of the newest run. `sims=0` is the network alone."""
-    from rl.trained import load_trained
+    from rl.runs.agent import load_agent
 
-    _check_range("sims", sims, 0, cli.MAX_SIMULATIONS)
-    return Player(load_trained(run, game, net), sims)
+    _check_range("sims", sims, 0, MAX_SIMULATIONS)
+    return Player(load_agent(run, game, net), sims)
 
 
 def evaluate(
@@ -159,12 +161,11 @@ def evaluate(
     seed: int = 0,
 ) -> dict[str, Any]:
     """The object that `python -m rl.eval --json` prints."""
-    from rl import evaluation
-    from rl.eval import MAX_GAMES
+    from rl.runs import evaluation
 
     _check_range("games", games, 1, MAX_GAMES)
-    _check_range("sims", sims, 0, cli.MAX_SIMULATIONS)
-    _check_range("seed", seed, 0, cli.MAX_SEED)
+    _check_range("sims", sims, 0, MAX_SIMULATIONS)
+    _check_range("seed", seed, 0, MAX_SEED)
     files = [positions] if isinstance(positions, str | Path) else positions
     [report] = evaluation.evaluate(
         run, game=game, net=net, vs=vs, positions=files, games=games, simulations=sims, seed=seed
@@ -174,12 +175,12 @@ def evaluate(
 
 def export(run: str | Path | None, out: str | Path, *, game: Any = None, net: str | type | None = None) -> Path:
     """Write the run's network as an ONNX file, as `python -m rl.export` does."""
-    from rl.onnx_file import write_onnx
-    from rl.outputs import output_path
-    from rl.trained import load_trained
+    from rl.runs.agent import load_agent
+    from rl.runs.onnx_file import write_onnx
+    from rl.store.outputs import output_path
 
     path = output_path(out)
-    write_onnx(load_trained(run, game, net), path)
+    write_onnx(load_agent(run, game, net), path)
     return path
 
 

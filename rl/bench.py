@@ -7,21 +7,20 @@ The signature hashes the visit counts of a fixed search. A change that is only a
 import json
 
 from rl import cli
+from rl.settings.limits import MAX_THREADS
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = cli.make_parser("rl.bench", __doc__)
     cli.add_game_flag(parser)
-    parser.add_argument(
-        "--threads", type=cli.whole_number(1, cli.MAX_THREADS), default=1, metavar="N", help="default 1"
-    )
+    parser.add_argument("--threads", type=cli.whole_number(1, MAX_THREADS), default=1, metavar="N", help="default 1")
     parser.add_argument("--seconds", type=cli.positive_number, default=2, metavar="S", help="for each rate (default 2)")
     parser.add_argument("--json", action="store_true", help="one JSON object")
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
-        from rl.learn.speed import BENCH_SETTINGS, self_play_rate, signature
-        from rl.presets import resolve
+        from rl.runs.presets import resolve
+        from rl.runs.speed import BENCH_SETTINGS, self_play_rate, signature
 
     game, config = resolve(None, {**BENCH_SETTINGS, "game": args.game or "tictactoe", "threads": args.threads}, {})
     cached, uncached = (self_play_rate(game, config, args.seconds, share_cache) for share_cache in (True, False))

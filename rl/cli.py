@@ -1,23 +1,18 @@
-"""What every command shares: flags, messages, and how it ends. Light enough for `--help` to answer at once."""
+"""What every command shares: flags, and how it ends. Light enough for `--help` to answer at once."""
 
 import argparse
 import gc
 import math
 import os
-import shlex
-import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
 from envs.adapters.code import names_code
 from envs.errors import UserError
-from envs.extras import require as require
-
-MAX_SEED = 2**63 - 1
-MAX_THREADS = 256
-MAX_SIMULATIONS = 1_000_000
+from rl.console.messages import say
+from rl.settings.limits import MAX_SEED, MAX_SIMULATIONS
 
 
 def run_command(main: Callable[[], int | None]) -> NoReturn:
@@ -43,11 +38,6 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
     sys.exit(status)
 
 
-def say(message: str) -> None:
-    """Tell the user something, on standard error. Control characters from their files cannot drive the terminal."""
-    print("".join(c if c.isprintable() or c in "\n\t" else repr(c)[1:-1] for c in message), file=sys.stderr, flush=True)
-
-
 @contextmanager
 def quick_imports() -> Iterator[None]:
     """Importing torch and Numba makes millions of objects and no garbage. This spares the collector looking at them."""
@@ -57,24 +47,6 @@ def quick_imports() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-def command_line(module: str, *arguments: object) -> str:
-    return shell_words("python", "-m", module, *arguments)
-
-
-def shell_words(*arguments: object) -> str:
-    """A command that the user can paste into this system's shell."""
-    words = [str(argument) for argument in arguments]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """` Did you mean X?` for the nearest known word, or nothing."""
-    import difflib
-
-    close = difflib.get_close_matches(word.lower(), list(known), n=1)
-    return f" Did you mean {close[0]}?" if close else ""
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:

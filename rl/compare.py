@@ -6,7 +6,9 @@ examples:
   python -m rl.compare runs/connect4_* --png curves.png --against seconds
 """
 
+from envs.extras import require
 from rl import cli
+from rl.console.messages import say
 
 AXES = ("simulations", "seconds", "cpu_seconds", "games", "iteration")
 
@@ -25,11 +27,11 @@ def main(argv: list[str] | None = None) -> None:
         from rl.experiments.runs import choose_metric, read_runs
         from rl.experiments.sheet import write_csv
         from rl.experiments.text import describe
-        from rl.outputs import output_path
+        from rl.store.outputs import output_path
 
     sheet, picture = (None if name is None else output_path(name) for name in (args.csv, args.png))
     if picture:
-        cli.require("matplotlib", "plot")
+        require("matplotlib", "plot")
     runs = read_runs(args.runs)
     metric = choose_metric(runs, args.metric)
     against = args.against or next(name for name in AXES if all(name in run.last for run in runs))
@@ -37,12 +39,12 @@ def main(argv: list[str] | None = None) -> None:
     print(describe(groups, metric, against), flush=True)
     if sheet:
         write_csv(sheet, groups, metric)
-        cli.say(f"Wrote {sheet}")
+        say(f"Wrote {sheet}")
     if picture:
         from rl.experiments.plot import write_png
 
         write_png(picture, groups, metric, against)
-        cli.say(f"Wrote {picture}")
+        say(f"Wrote {picture}")
 
 
 if __name__ == "__main__":

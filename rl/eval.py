@@ -10,8 +10,7 @@ examples:
 import json
 
 from rl import cli
-
-MAX_GAMES = 1_000_000
+from rl.settings.limits import MAX_GAMES, MAX_SEED
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -20,7 +19,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument(
         "--vs", metavar="OPPONENT", help="minimax (the default), minimax:DEPTH, random, mcts:SIMS or a RUN"
     )
-    games, seeds = cli.whole_number(1, MAX_GAMES), cli.whole_number(0, cli.MAX_SEED)
+    games, seeds = cli.whole_number(1, MAX_GAMES), cli.whole_number(0, MAX_SEED)
     parser.add_argument("--games", type=games, default=200, metavar="N", help="split between the sides (default 200)")
     parser.add_argument("--positions", nargs="+", default=[], metavar="FILE", help="count mistakes on these positions")
     parser.add_argument("--all-checkpoints", action="store_true", help="a row for each, from the untrained network on")
@@ -30,8 +29,8 @@ def main(argv: list[str] | None = None) -> None:
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
-        from rl.evaluation import evaluate
         from rl.judge import report
+        from rl.runs.evaluation import evaluate
 
     reports = evaluate(
         args.run,

@@ -6,6 +6,7 @@ examples:
 """
 
 from rl import cli
+from rl.console.messages import say
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -15,19 +16,19 @@ def main(argv: list[str] | None = None) -> None:
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
-        from rl.onnx_file import write_onnx
-        from rl.outputs import output_path
-        from rl.trained import load_trained
+        from rl.runs.agent import load_agent
+        from rl.runs.onnx_file import write_onnx
+        from rl.store.outputs import output_path
 
     path = output_path(args.out)
-    trained = load_trained(args.run, args.game, args.net)
-    difference = write_onnx(trained, path)
-    game = trained.game
-    print(f"Wrote {path} from {trained.path}. It matches torch within {difference:.0e}.")
+    agent = load_agent(args.run, args.game, args.net)
+    difference = write_onnx(agent, path)
+    game = agent.game
+    print(f"Wrote {path} from {agent.path}. It matches torch within {difference:.0e}.")
     print(f"  in:  observation [batch, {', '.join(map(str, game.observation_shape))}], to_play [batch]")
     print(f"  out: logits [batch, {game.num_actions}], value [batch]")
-    if trained.config.search.lookahead:
-        cli.say(
+    if agent.config.search.lookahead:
+        say(
             "note: this network was trained with a look-ahead, which is not in the file. "
             "Take a win at once, and rule out the moves that lose at once, before using its logits."
         )

@@ -10,6 +10,7 @@ examples:
 import io
 import sys
 
+from envs.extras import require
 from rl import cli
 
 SIDES = ("first", "second")
@@ -27,24 +28,24 @@ def main(argv: list[str] | None = None) -> None:
     if not args.web and (args.port is not None or args.host is not None):
         parser.error("--port and --host are for --web")
     if args.web:
-        cli.require("starlette", "web")
-        cli.require("uvicorn", "web")
+        require("starlette", "web")
+        require("uvicorn", "web")
 
     with cli.quick_imports():
-        from rl.explain.thinker import Thinker
+        from rl.interactive.terminal_game import TerminalGame
+        from rl.interactive.thinker import Thinker
         from rl.nets.hardware import torch_threads
-        from rl.terminal_game import TerminalGame
-        from rl.trained import load_trained
+        from rl.runs.agent import load_agent
 
-    trained = load_trained(args.run, args.game, args.net)
-    simulations = trained.simulations(args.sims)
-    thinker = Thinker(trained, simulations)  # refuses a search that is too large, for the page as well
+    agent = load_agent(args.run, args.game, args.net)
+    simulations = agent.simulations(args.sims)
+    thinker = Thinker(agent, simulations)  # refuses a search that is too large, for the page as well
     with torch_threads(1):
         if args.web:
-            from rl.web.answers import Answers
-            from rl.web.server import serve
+            from rl.interactive.web.answers import Answers
+            from rl.interactive.web.server import serve
 
-            serve(Answers(trained, simulations, args.side), args.host or "127.0.0.1", args.port)
+            serve(Answers(agent, simulations, args.side), args.host or "127.0.0.1", args.port)
         else:
             if isinstance(sys.stdin, io.TextIOWrapper):
                 sys.stdin.reconfigure(errors="replace")  # a stray byte is one more mistyped move

@@ -22,10 +22,11 @@ import numpy as np
 
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game
-from envs.positions import Position, format_moves, parse_position, read_positions
+from envs.notation.positions import Position, format_moves, parse_position, read_positions
 from envs.registry import make_game
-from rl.cli import add_game_flag, make_parser, run_command, say, whole_number
-from rl.progress import progress_bar
+from rl.cli import add_game_flag, make_parser, run_command, whole_number
+from rl.console.messages import say
+from rl.console.progress import progress_bar
 
 if TYPE_CHECKING:
     from rl.exact import Solver

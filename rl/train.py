@@ -9,6 +9,8 @@ examples:
 """
 
 from rl import cli
+from rl.console.messages import command_line, say, shell_words
+from rl.settings.limits import MAX_THREADS
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -20,13 +22,13 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument(
         "--from", dest="start_from", metavar="RUN", help="begin with this run's game, network and weights"
     )
-    parser.add_argument("--threads", type=cli.whole_number(1, cli.MAX_THREADS), metavar="N", help="default: all cores")
+    parser.add_argument("--threads", type=cli.whole_number(1, MAX_THREADS), metavar="N", help="default: all cores")
     parser.add_argument("--device", metavar="D", help="cpu (the default), cuda, cuda:N, mps or auto")
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
-        from rl.settings import parse_overrides
-        from rl.training import train
+        from rl.runs.training import train
+        from rl.settings.base import parse_overrides
 
     flags = {name: getattr(args, name) for name in ("game", "seed", "minutes", "threads", "device", "start_from")}
     flags["net.kind"] = args.net
@@ -38,12 +40,12 @@ def main(argv: list[str] | None = None) -> int:
     if outcome.summary:
         print(outcome.summary)
     if outcome.stop:
-        cli.say(f"Stopped and saved. To go on:\n  {cli.command_line('rl.train', '--resume', '--run-dir', *run)}")
+        say(f"Stopped and saved. To go on:\n  {command_line('rl.train', '--resume', '--run-dir', *run)}")
         return outcome.stop.exit_status
     print("\nNext:")
-    print(f"  {cli.command_line('rl.eval', *run, '--vs', outcome.opponent)}")
-    print(f"  {cli.command_line('rl.play', *run)}")
-    print(f"  {cli.shell_words('tensorboard', '--logdir', outcome.folder.parent)}")
+    print(f"  {command_line('rl.eval', *run, '--vs', outcome.opponent)}")
+    print(f"  {command_line('rl.play', *run)}")
+    print(f"  {shell_words('tensorboard', '--logdir', outcome.folder.parent)}")
     return 0
 
 

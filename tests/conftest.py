@@ -43,7 +43,7 @@ def command(capsys, monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def tictactoe_run(tmp_path_factory):
     """The folder of a real run with the default settings. Tests must not change it."""
-    from rl.training import train
+    from rl.runs.training import train
 
     return train(None, {}, tmp_path_factory.mktemp("runs") / "tictactoe").folder
 
@@ -51,7 +51,7 @@ def tictactoe_run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def connect4_run(tmp_path_factory):
     """The folder of a very short Connect Four run. Tests must not change it."""
-    from rl.training import train
+    from rl.runs.training import train
 
     short = {"iterations": 4, "threads": 1, "selfplay.games": 128, "learn.batch": 256, "checkpoints.snapshot_every": 2}
     return train("connect4", short | {"judge.positions": 20}, tmp_path_factory.mktemp("runs") / "connect4").folder

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import tomli_w
 
-from rl.config import Config
-from rl.settings import build
+from rl.settings.base import build
+from rl.settings.games import Config
 
 SHARE = "minimax/optimal_share"
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from envs.adapters.code import describe_failure
 from envs.adapters.rules import BrokenRule
-from envs.adapters.survey import LARGE
-from envs.adapters.user_class import check_members, printable
+from envs.adapters.user_class import check_members
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Game, Symmetry
+from envs.game import ONGOING, Array, Game, Survey, Symmetry
+from envs.text import printable
 
 _MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
@@ -76,7 +76,7 @@ class BatchedGame:
 
     def __init__(self, name: str, user: Any, symmetries: Sequence[Symmetry], counted: bool) -> None:
         self.name, self.user, self.symmetries, self.counted = name, user, symmetries, counted
-        self.survey = LARGE
+        self.survey, self.in_python = Survey(), False
         self.num_actions, self.max_moves = check_members(user)
         self.max_legal = self.num_actions
         self._like = _ask(user, "initial", None, 1)

@@ -8,9 +8,9 @@ from envs.adapters.batched import BatchedGame, OneAtATime, check_batches
 from envs.adapters.checks import check_rules, checked_symmetries
 from envs.adapters.code import code_name, load_class, users_code
 from envs.adapters.remembered import RememberedGame
-from envs.adapters.survey import LARGE, looks_large, survey
+from envs.adapters.survey import looks_large, survey
 from envs.adapters.user_class import UserRules
-from envs.game import Game
+from envs.game import Game, Survey
 
 
 def own_game(spec: Any) -> Game:
@@ -28,7 +28,7 @@ def own_game(spec: Any) -> Game:
         check_batches(make(counted=True), RememberedGame("", rules, symmetries, counted=True), lines)
     # Counting moves is always right, but splits a position that two lines of different lengths reach.
     game = make(counted=False)
-    found = LARGE if looks_large(histories) else survey(game)
+    found = Survey() if looks_large(histories) else survey(game)
     game = game if found.always_ends else make(counted=True)
     game.survey = found
     return game

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from envs.extras import require
-from envs.game import Array, InARow
+from envs.game import Array, Board
 from envs.gym import RENDER_MODES, GameEnv
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class PettingZooEnv(AECEnv):
     def observe(self, agent: str) -> dict[str, Array]:
         """A game defines only the mover's view. The waiting agent gets that too, unless it is known how to turn it."""
         moving = agent == self.possible_agents[self._info["to_play"]]
-        seen = self._seen if moving or not isinstance(self._env.game, InARow) else self._seen[::-1]
+        seen = self._seen if moving or not isinstance(self._env.game, Board) else self._seen[::-1]
         return {"observation": seen.copy(), "action_mask": self._info["action_mask"] * np.int8(moving)}
 
     def render(self) -> Any:

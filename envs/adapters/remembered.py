@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.rules import BrokenRule, Rules
-from envs.adapters.survey import LARGE
-from envs.game import ONGOING, Array, Symmetry
+from envs.game import ONGOING, Array, Survey, Symmetry
 
 MEMORY_BYTES = 128 * 2**20
 """When the remembered answers take about this much, they are all forgotten."""
@@ -55,7 +54,7 @@ class RememberedGame:
         memory: int = MEMORY_BYTES,
     ) -> None:
         self.name, self.rules, self.symmetries, self.counted, self.memory = name, rules, symmetries, counted, memory
-        self.survey = LARGE
+        self.survey, self.in_python = Survey(), True
         self.num_actions = self.max_legal = rules.num_actions
         self.max_moves, self.observation_shape = rules.max_moves, rules.observation_shape
         self._nodes: dict[int, Node] = {}

@@ -14,6 +14,7 @@ from envs.adapters.fingerprint import fingerprint
 from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, MAX_OBSERVATION, BrokenRule
 from envs.errors import UserError
 from envs.game import ONGOING
+from envs.text import printable
 
 DEFAULT_MAX_MOVES = 1000
 METHODS = {
@@ -32,11 +33,6 @@ _SHORT.maxstring = _SHORT.maxother = 100
 
 def brief(value: Any) -> str:
     return _SHORT.repr(value)[:300]
-
-
-def printable(text: str) -> str:
-    """Control characters cannot drive the terminal."""
-    return "".join(c if c.isprintable() or c in "\n\t" else repr(c)[1:-1] for c in text)
 
 
 def check_members(user: Any) -> tuple[int, int]:

@@ -8,9 +8,9 @@ import numpy as np
 from envs.errors import UserError
 from envs.maps.graph import Graph, Grid, Map, Streets
 from envs.maps.grid import make_grid, read_grid
-from envs.maps.osm import MAX_BYTES, read_survey
+from envs.maps.osm import MAX_BYTES, read_plan
 from envs.maps.streets import LIGHT_WAIT, SPEED, make_streets
-from envs.maps.town import town_survey
+from envs.maps.town import town_plan
 
 TOWN = "town"
 _STREET_FIELDS = ("name", "xy", "origin", "pace", "lights", "spans", "walls", "wall_owners", "footprints", "from_osm")
@@ -19,7 +19,7 @@ _STREET_FIELDS = ("name", "xy", "origin", "pace", "lights", "spans", "walls", "w
 def load_map(source: str | Path, speed: float = SPEED, light_wait: float = LIGHT_WAIT) -> Map:
     """`town`, a Moving AI `.map` file or an OpenStreetMap extract. Streets use `speed` (m/s) and `light_wait` (s)."""
     if source == TOWN:
-        return make_streets(TOWN, town_survey(), speed, light_wait, from_osm=False)
+        return make_streets(TOWN, town_plan(), speed, light_wait, from_osm=False)
     path = Path(source).expanduser()
     if not path.is_file():
         raise UserError(f"there is no map file at {source}. Give a .map or OpenStreetMap file, or {TOWN}.")
@@ -29,7 +29,7 @@ def load_map(source: str | Path, speed: float = SPEED, light_wait: float = LIGHT
         return read_grid(path, name)
     for file_format in MAX_BYTES:
         if ending.endswith(f".{file_format}"):
-            return make_streets(name, read_survey(path, file_format), speed, light_wait, from_osm=True)
+            return make_streets(name, read_plan(path, file_format), speed, light_wait, from_osm=True)
     hint = " A scenario file goes after eval --scenarios." if ending.endswith(".scen") else ""
     raise UserError(f"{source} is not a map: its name should end in .map, .osm.pbf, .osm, .osm.gz or .osm.bz2.{hint}")
 

@@ -9,7 +9,7 @@ import osmium
 import shapely
 
 from envs.errors import UserError
-from envs.maps.streets import Survey
+from envs.maps.streets import StreetPlan
 
 MAX_BYTES = {"pbf": 256 * 2**20, "osm.gz": 512 * 2**20, "osm.bz2": 512 * 2**20, "osm": 4096 * 2**20}
 """By osmium's name for the format."""
@@ -44,19 +44,19 @@ def is_light(tags: Any) -> bool:
     return "traffic_signals" in (tags.get("highway"), tags.get("crossing")) or tags.get("crossing:signals") == "yes"
 
 
-def read_survey(path: Path, file_format: str) -> Survey:
+def read_plan(path: Path, file_format: str) -> StreetPlan:
     if path.stat().st_size > MAX_BYTES[file_format]:
         raise UserError(f"{path} is larger than the limit of {MAX_BYTES[file_format] // 2**20} MiB; cut out a part")
     try:
-        survey = _survey(osmium.io.File(str(path), file_format))
+        plan = _plan(osmium.io.File(str(path), file_format))
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
         raise UserError(f"{path} is truncated or is not an OpenStreetMap extract ({error})") from None
-    if not len(survey.stretches):
+    if not len(plan.stretches):
         raise UserError(f"{path} has no footways or streets that can be walked (with their nodes in the file)")
-    return survey
+    return plan
 
 
-def _survey(file: Any) -> Survey:
+def _plan(file: Any) -> StreetPlan:
     # Three passes, since osmium's one-pass assembly needs a sorted file with positive ids. Editors give new objects
     # negative ones, and Overpass lists nodes after the ways that use them.
     buildings = _building_relations(file)
@@ -73,7 +73,7 @@ def _survey(file: Any) -> Survey:
                 low, high = sorted(numbers.setdefault(node, len(numbers)) for node in (a, b))
                 stretches[low, high] = bridge or stretches.get((low, high), False)
     areas = (_area([outlines.get(way, []) for way in members], located) for members in buildings)
-    return Survey(
+    return StreetPlan(
         nodes=np.array([located[node] for node in numbers]),
         stretches=np.array(list(stretches), dtype=np.int64),
         on_bridge=np.array(list(stretches.values()), dtype=bool),

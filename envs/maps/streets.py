@@ -20,7 +20,7 @@ MAX_PLACES = 4_000_000
 METRES_PER_DEGREE = 6_371_008.8 * np.pi / 180
 
 
-class Survey(NamedTuple):
+class StreetPlan(NamedTuple):
     """A town as it is mapped."""
 
     nodes: Array
@@ -46,9 +46,9 @@ def to_degrees(xy: Array, origin: Array) -> Array:
     return np.stack([origin[0] + north, _wrap(origin[1] + east / np.cos(np.radians(origin[0])))], axis=-1)
 
 
-def make_streets(name: str, survey: Survey, speed: float, light_wait: float, from_osm: bool) -> Streets:
-    origin = np.sort(survey.nodes, axis=0)[len(survey.nodes) // 2]
-    xy, a, b, stretch = _divide(name, to_metres(survey.nodes, origin), survey.stretches)
+def make_streets(name: str, plan: StreetPlan, speed: float, light_wait: float, from_osm: bool) -> Streets:
+    origin = np.sort(plan.nodes, axis=0)[len(plan.nodes) // 2]
+    xy, a, b, stretch = _divide(name, to_metres(plan.nodes, origin), plan.stretches)
     # Each step is measured at its own latitude, since `xy` is true to scale only at the origin's.
     start, end = to_degrees(xy[a], origin), to_degrees(xy[b], origin)
     middle = np.stack([(start[:, 0] + end[:, 0]) / 2, start[:, 1]], axis=1)
@@ -56,17 +56,17 @@ def make_streets(name: str, survey: Survey, speed: float, light_wait: float, fro
     pace = min(1.0, np.cos(np.radians(middle[:, 0])).min() / np.cos(np.radians(origin[0]))) / speed
     # Half the wait on arriving and half on leaving keeps every step the same in both directions.
     waits = np.zeros(len(xy))
-    waits[survey.lights] = light_wait / 2
+    waits[plan.lights] = light_wait / 2
     graph = join(len(xy), a, b, seconds + waits[a] + waits[b])
 
-    spans = np.stack([a, b], axis=1)[survey.on_bridge[stretch]]
+    spans = np.stack([a, b], axis=1)[plan.on_bridge[stretch]]
     bridges = join(len(xy), spans[:, 0], spans[:, 1], np.ones(len(spans))).parts()[spans[:, 0]]
     spans = np.column_stack([spans, np.unique(bridges, return_inverse=True)[1]])
 
-    outlines = shapely.transform(np.array(survey.buildings, dtype=object), lambda p: to_metres(p[:, ::-1], origin))
+    outlines = shapely.transform(np.array(plan.buildings, dtype=object), lambda p: to_metres(p[:, ::-1], origin))
     walls, owners = _sides(outlines)
     footprints = shapely.area(outlines).astype(np.float64)
-    return Streets(name, graph, xy, origin, float(pace), survey.lights, spans, walls, owners, footprints, from_osm)
+    return Streets(name, graph, xy, origin, float(pace), plan.lights, spans, walls, owners, footprints, from_osm)
 
 
 def _wrap(longitude: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from envs.maps.streets import Survey, to_degrees
+from envs.maps.streets import StreetPlan, to_degrees
 
 COLUMNS, ROWS = 16, 14
 BLOCK = 60.0
@@ -16,7 +16,7 @@ CENTRE = np.array([10.0, -30.0])
 """In the open Atlantic, where nobody will take it for a real place."""
 
 
-def town_survey() -> Survey:
+def town_plan() -> StreetPlan:
     # The legacy generator is the one whose stream NumPy promises never to change.
     random = np.random.RandomState(1)
     row, column = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
@@ -34,7 +34,7 @@ def town_survey() -> Survey:
     corners = xy[blocks[:, None] + [0, 1, COLUMNS + 1, COLUMNS]]
     middles = corners.mean(axis=1, keepdims=True)
     houses = middles + (corners - middles) * random.uniform(0.45, 0.8, (len(blocks), 1, 1))
-    return Survey(
+    return StreetPlan(
         nodes=to_degrees(xy, CENTRE),
         stretches=np.concatenate([np.stack([east, east + 1], axis=1), np.stack([north, north + COLUMNS], axis=1)]),
         on_bridge=np.concatenate([np.zeros(len(east), dtype=bool), row[north] == RIVER]),

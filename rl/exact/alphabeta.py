@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from envs.game import ONGOING, Array, Game, HasLookahead
+from envs.game import ONGOING, Array, Game, HasLookahead, in_python
 from rl.exact.budget import Budget, OutOfBudget
 from rl.exact.scoring import a_move_earlier, final_worth, to_scores
 
@@ -43,7 +43,7 @@ class AlphaBeta:
 
     def search(self, state: Array, depth: int | None, budget: Budget, sign_only: bool = False) -> int:
         """The worth of a batch of one unfinished state, looking `depth` moves ahead, or to the end."""
-        [(key, player, worth, moves)] = self._survey(state, depth)
+        [(key, player, worth, moves)] = self._appraise(state, depth)
         if worth is not None:
             return worth
         window = 1 if sign_only else self._win
@@ -58,7 +58,7 @@ class AlphaBeta:
                 result = finished.value
         return result
 
-    def _survey(self, states: Array, depth: int | None) -> list[tuple[int, int, int | None, Array]]:
+    def _appraise(self, states: Array, depth: int | None) -> list[tuple[int, int, int | None, Array]]:
         """For each state: its key, its mover, its worth if that needs no search, and the moves to search."""
         game, win = self._game, self._win
         players, outcomes = game.to_play(states).tolist(), game.outcome(states).tolist()
@@ -99,13 +99,13 @@ class AlphaBeta:
         if high <= alpha:
             return high
         actions = np.flatnonzero(moves)
-        budget.spend(200 + len(actions) * (200 if state.dtype == object else 10))
+        budget.spend(200 + len(actions) * (200 if in_python(self._game) else 10))
         children = self._game.step(state.repeat(len(actions), axis=0), actions)
         deeper = None if depth is None else depth - 1
-        surveys = self._survey(children, deeper)
+        appraisals = self._appraise(children, deeper)
         best = -self._win
-        for row in sorted(range(len(actions)), key=lambda row: surveys[row][2] is None):  # settled ones are free
-            child_key, child_player, worth, child_moves = surveys[row]
+        for row in sorted(range(len(actions)), key=lambda row: appraisals[row][2] is None):  # settled ones are free
+            child_key, child_player, worth, child_moves = appraisals[row]
             if worth is None:
                 above, below = _a_move_later(max(alpha, best)), _a_move_later(beta)
                 window = (above, below) if child_player == player else (-below, -above)

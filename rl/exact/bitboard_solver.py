@@ -4,7 +4,7 @@ Scores here follow the published convention (see `rl.exact.scoring.to_scores`). 
 a row per number of stones, so it can return after any node and carry on later. That is what lets a solve report
 progress, stop at its budget and notice Ctrl-C.
 
-The kernel takes `rules` for Connect Four or `lines` for m,n,k. The other is None, and Numba drops its branches.
+The kernel takes `geometry` for Connect Four or `lines` for m,n,k. The other is None, and Numba drops its branches.
 """
 
 from functools import cached_property
@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from envs.bitboard import ONE, ZERO
-from envs.connect4 import ConnectFour
 from envs.game import Array
+from envs.games.bitboard import ONE, ZERO
+from envs.games.connect4 import ConnectFour
+from envs.games.mnk import MNK
 from envs.jit import kernel, lowest_bit
-from envs.mnk import MNK
 from rl.exact import book, connect4, mnk, transpositions
 from rl.exact.book import look_up
 from rl.exact.budget import Budget
@@ -47,7 +47,7 @@ class BitboardSolver:
         self.within_reach: bool | None
         self._knowledge: tuple[Any, ...]
         if isinstance(game, ConnectFour):
-            self._knowledge = (connect4.rules_of(game), None, connect4.cell_weights(game))
+            self._knowledge = (connect4.geometry_of(game), None, connect4.cell_weights(game))
             self.within_reach = self.has_book or connect4.within_reach(game)
         else:
             self._knowledge = (None, mnk.lines_of(game), np.zeros(64, np.int64))
@@ -106,15 +106,15 @@ def _key(lines: Any, mover: np.uint64, stones: np.uint64) -> np.uint64:
 
 
 @kernel
-def _survey(
-    rules: Any, lines: Any, mover: np.uint64, stones: np.uint64, threats: np.uint64, empty: int
+def _appraise(
+    geometry: Any, lines: Any, mover: np.uint64, stones: np.uint64, threats: np.uint64, empty: int
 ) -> tuple[np.uint64, int, int]:
     """The moves to try, and bounds on the score that need no search."""
     moves, floor, ceiling = ZERO, -64, 64
-    if rules is not None:
-        moves, ceiling = connect4.survey(rules, mover, stones, threats)
+    if geometry is not None:
+        moves, ceiling = connect4.appraise(geometry, mover, stones, threats)
     if lines is not None:
-        moves, floor, ceiling = mnk.survey(lines, mover, stones, threats)
+        moves, floor, ceiling = mnk.appraise(lines, mover, stones, threats)
     if moves == ZERO:
         return moves, -(empty >> 1), -(empty >> 1)
     if empty <= 2:
@@ -123,10 +123,10 @@ def _survey(
 
 
 @kernel
-def _rate(rules: Any, lines: Any, mover: np.uint64, stones: np.uint64, move: np.uint64) -> tuple[int, np.uint64]:
+def _rate(geometry: Any, lines: Any, mover: np.uint64, stones: np.uint64, move: np.uint64) -> tuple[int, np.uint64]:
     rating, threats = 0, ZERO
-    if rules is not None:
-        rating, threats = connect4.rate(rules, mover, stones, move)
+    if geometry is not None:
+        rating, threats = connect4.rate(geometry, mover, stones, move)
     if lines is not None:
         rating, threats = mnk.rate(lines, mover, stones, move)
     return rating, threats
@@ -134,7 +134,7 @@ def _rate(rules: Any, lines: Any, mover: np.uint64, stones: np.uint64, move: np.
 
 @kernel
 def _search(
-    rules: Any,
+    geometry: Any,
     lines: Any,
     weights: Array,
     book_codes: Array,
@@ -157,7 +157,7 @@ def _search(
         # Arrive at a node, and try to settle it by what is known.
         nodes += 1
         mover, stones = boards[n, _MOVER], boards[n, _STONES]
-        candidates, low, high = _survey(rules, lines, mover, stones, boards[n, _THREATS], cells - n)
+        candidates, low, high = _appraise(geometry, lines, mover, stones, boards[n, _THREATS], cells - n)
         if low < target <= high:
             known_low, known_high = probe(table, _key(lines, mover, stones))
             low, high = max(low, known_low), min(high, known_high)
@@ -177,7 +177,7 @@ def _search(
             while candidates:
                 move = candidates & ~(candidates - ONE)
                 candidates ^= move
-                rating, threats = _rate(rules, lines, mover, stones, move)
+                rating, threats = _rate(geometry, lines, mover, stones, move)
                 rating += weights[lowest_bit(move)]
                 place = count
                 while place and np.int64(moves[n, place - 1, _RATING]) > rating:

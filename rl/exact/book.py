@@ -10,9 +10,9 @@ from functools import cache
 
 import numpy as np
 
-from envs.bitboard import ONE
 from envs.errors import UserError
 from envs.game import Array
+from envs.games.bitboard import ONE
 from envs.jit import kernel
 
 GAME = "connect4"

@@ -1,12 +1,12 @@
-"""What the bitboard solver knows about Connect Four. Bitboards are laid out as in `envs.connect4`."""
+"""What the bitboard solver knows about Connect Four. Bitboards are laid out as in `envs.games.connect4`."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from envs.bitboard import ONE, ZERO
-from envs.connect4 import ConnectFour, winning_cells
 from envs.game import Array
+from envs.games.bitboard import ONE, ZERO
+from envs.games.connect4 import ConnectFour, winning_cells
 from envs.jit import kernel, popcount
 
 _TALLEST_WITHIN_REACH = {1: 63, 2: 20, 3: 12, 4: 8, 5: 7, 6: 6, 7: 5, 8: 4, 9: 3, 10: 2} | dict.fromkeys(
@@ -15,7 +15,7 @@ _TALLEST_WITHIN_REACH = {1: 63, 2: 20, 3: 12, 4: 8, 5: 7, 6: 6, 7: 5, 8: 4, 9: 3
 """Rows, by columns."""
 
 
-class Rules(NamedTuple):
+class Geometry(NamedTuple):
     bottom: np.uint64
     board: np.uint64
     answers: np.uint64
@@ -25,10 +25,10 @@ class Rules(NamedTuple):
     falling: np.uint64
 
 
-def rules_of(game: ConnectFour) -> Rules:
+def geometry_of(game: ConnectFour) -> Geometry:
     bottom, board, _, *shifts = game.layout
     answers = int(bottom) * sum(1 << height for height in range(game.rows - 1, -1, -2))
-    return Rules(bottom, board, np.uint64(answers), *shifts)
+    return Geometry(bottom, board, np.uint64(answers), *shifts)
 
 
 def cell_weights(game: ConnectFour) -> Array:
@@ -43,34 +43,34 @@ def within_reach(game: ConnectFour) -> bool:
 
 
 @kernel
-def threats_of(rules: Rules, player: np.uint64, stones: np.uint64) -> np.uint64:
+def threats_of(geometry: Geometry, player: np.uint64, stones: np.uint64) -> np.uint64:
     """The empty cells that would complete a line for `player`."""
-    return winning_cells(player, rules.across, rules.rising, rules.falling) & rules.board & ~stones
+    return winning_cells(player, geometry.across, geometry.rising, geometry.falling) & geometry.board & ~stones
 
 
 @kernel
-def _has_line(rules: Rules, player: np.uint64) -> bool:
-    return winning_cells(player, rules.across, rules.rising, rules.falling) & player != ZERO
+def _has_line(geometry: Geometry, player: np.uint64) -> bool:
+    return winning_cells(player, geometry.across, geometry.rising, geometry.falling) & player != ZERO
 
 
 @kernel
-def survey(rules: Rules, mover: np.uint64, stones: np.uint64, threats: np.uint64) -> tuple[np.uint64, int]:
+def appraise(geometry: Geometry, mover: np.uint64, stones: np.uint64, threats: np.uint64) -> tuple[np.uint64, int]:
     """The moves that do not lose at once to the opponent's `threats`, and a ceiling on the mover's score."""
-    playable = (stones + rules.bottom) & rules.board
+    playable = (stones + geometry.bottom) & geometry.board
     blocks = playable & threats
     if blocks & (blocks - ONE):
         return ZERO, 0
     moves = (blocks if blocks else playable) & ~(threats >> ONE)
-    empty = rules.board & ~stones
+    empty = geometry.board & ~stones
     # Allis's Claimeven: where every column has an even number of empty cells, the opponent can answer each move in the
     # same column, and so is sure of every second row.
-    if playable & rules.answers == ZERO and not _has_line(rules, mover | empty & ~rules.answers):
-        return moves, -1 if _has_line(rules, mover ^ stones | empty & rules.answers) else 0
-    return moves, 64 if _has_line(rules, mover | empty) else 0
+    if playable & geometry.answers == ZERO and not _has_line(geometry, mover | empty & ~geometry.answers):
+        return moves, -1 if _has_line(geometry, mover ^ stones | empty & geometry.answers) else 0
+    return moves, 64 if _has_line(geometry, mover | empty) else 0
 
 
 @kernel
-def rate(rules: Rules, mover: np.uint64, stones: np.uint64, move: np.uint64) -> tuple[int, np.uint64]:
+def rate(geometry: Geometry, mover: np.uint64, stones: np.uint64, move: np.uint64) -> tuple[int, np.uint64]:
     """How promising `move` is, and the mover's threats after it."""
-    threats = threats_of(rules, mover | move, stones | move)
+    threats = threats_of(geometry, mover | move, stones | move)
     return popcount(threats) << 8, threats

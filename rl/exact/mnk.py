@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from envs.bitboard import ONE, ZERO
 from envs.game import Array
+from envs.games.bitboard import ONE, ZERO
+from envs.games.mnk import MNK
 from envs.jit import kernel, popcount
-from envs.mnk import MNK
 
 MAX_CELLS = 32
 """Both bitboards of a position must fit one word, to be its key."""
@@ -23,7 +23,7 @@ def within_reach(game: MNK) -> bool | None:
 
 
 @kernel
-def survey(lines: Array, mover: np.uint64, stones: np.uint64, threats: np.uint64) -> tuple[np.uint64, int, int]:
+def appraise(lines: Array, mover: np.uint64, stones: np.uint64, threats: np.uint64) -> tuple[np.uint64, int, int]:
     """The moves worth trying against the opponent's `threats`, and a floor and a ceiling on the mover's score."""
     if threats & (threats - ONE):
         return ZERO, 0, 0

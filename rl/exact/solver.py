@@ -5,17 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from envs.connect4 import ConnectFour
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game, InARow
-from envs.mnk import MNK
+from envs.games.connect4 import ConnectFour
+from envs.games.mnk import MNK
 from rl.exact import book
 from rl.exact.alphabeta import AlphaBeta
 from rl.exact.bitboard_solver import BitboardSolver
 from rl.exact.budget import Budget, OutOfBudget
 from rl.exact.mnk import MAX_CELLS
 from rl.exact.scoring import a_move_earlier, final_worth, to_scores
-from rl.exact.table import Table, enumerate_positions
+from rl.exact.table import PositionTable, enumerate_positions
 
 _TABLE_CELLS = 12
 """Up to this many cells, listing every position is quicker than compiling the bitboard solver."""
@@ -30,9 +30,9 @@ class Solver:
     `budget`, a row that needs more than that many nodes (some millions take a second) comes back all NaN.
     """
 
-    def __init__(self, game: Game, method: Table | BitboardSolver | AlphaBeta) -> None:
+    def __init__(self, game: Game, method: PositionTable | BitboardSolver | AlphaBeta) -> None:
         self.game = game
-        self.table = method if isinstance(method, Table) else None
+        self.table = method if isinstance(method, PositionTable) else None
         """Every position, where the game is solved that way."""
         self.is_general = isinstance(method, AlphaBeta)
         """Whether it is alpha-beta in Python, which suits any game and is hundreds of times slower than the rest."""
@@ -97,7 +97,7 @@ class Solver:
 
     def _worth(self, states: Array, rows: Array, sign_only: bool, budget: int | None) -> Array:
         """`[B]`. States with the same number in `rows` share a budget, and are all NaN if it runs out."""
-        if isinstance(self._method, Table):
+        if isinstance(self._method, PositionTable):
             found = self._method.index(states)
             if (found < 0).any():
                 raise ValueError(f"a state cannot be reached in {self.game.name}")

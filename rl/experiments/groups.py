@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from rl.experiments.intervals import RISK, difference_p, half_width
-from rl.experiments.runs import Row, Run
+from rl.experiments.runs import Row, RunHistory
 
 MOST_IN_A_LABEL = 3
 """Groups that differ in more settings than this are named after their runs."""
@@ -20,7 +20,7 @@ _HIGHER_IS_BETTER = re.compile(r"optimal_share|win_rate|/elo$|per_second$|^minim
 
 @dataclass(frozen=True)
 class Member:
-    run: Run
+    run: RunHistory
     rows: list[Row]
     """Its lines that record the metric."""
     value: float | None
@@ -58,11 +58,11 @@ class Group:
         return all(member.run.finished for member in self.counted)
 
 
-def compare(runs: Sequence[Run], metric: str) -> list[Group]:
+def compare(runs: Sequence[RunHistory], metric: str) -> list[Group]:
     """The groups, the best first. Those with no finished run, or no value, come last."""
     keys = list(dict.fromkeys(key for run in runs for key in run.settings))
     differing = [key for key in keys if len({setting_text(run.settings.get(key)) for run in runs}) > 1]
-    by_settings: dict[tuple[str, ...], list[Run]] = defaultdict(list)
+    by_settings: dict[tuple[str, ...], list[RunHistory]] = defaultdict(list)
     for run in runs:
         by_settings[tuple(setting_text(run.settings.get(key)) for key in differing)].append(run)
     sets = list(by_settings.values())
@@ -88,7 +88,7 @@ def setting_text(value: Any) -> str:
     return "" if value is None else repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _members(runs: list[Run], metric: str) -> list[Member]:
+def _members(runs: list[RunHistory], metric: str) -> list[Member]:
     """A value from half-way is not a final one, and a seed that was run twice is not two samples."""
     curves = [(run, run.rows(metric)) for run in sorted(runs, key=lambda run: (run.seed, -run.progress))]
     any_finished, seeds, members = any(run.finished and rows for run, rows in curves), set(), []
@@ -106,7 +106,7 @@ def _members(runs: list[Run], metric: str) -> list[Member]:
     return members
 
 
-def _labels(sets: list[list[Run]], differing: list[str]) -> list[str]:
+def _labels(sets: list[list[RunHistory]], differing: list[str]) -> list[str]:
     if 0 < len(differing) <= MOST_IN_A_LABEL:
         return [" ".join(f"{key}={setting_text(same[0].settings.get(key))}" for key in differing) for same in sets]
     names = [_name(same) for same in sets]
@@ -114,7 +114,7 @@ def _labels(sets: list[list[Run]], differing: list[str]) -> list[str]:
     return [name if times[name] == 1 else f"{name} ({number})" for number, name in enumerate(names, start=1)]
 
 
-def _name(runs: list[Run]) -> str:
+def _name(runs: list[RunHistory]) -> str:
     """What the runs are called, less their seeds. For `sweep/fast/seed3` that is `fast`."""
     folders = [run.folder.resolve() for run in runs]
     stems = (re.sub(r"(?i)(^|[-_.])(seed[-_=]?|s)?[0-9]+(-[0-9]+)?$", "", f.name) or f.parent.name for f in folders)

@@ -12,7 +12,7 @@ from matplotlib.ticker import EngFormatter
 
 from envs.errors import UserError
 from envs.game import Array
-from rl.columns import printable
+from envs.text import one_line
 from rl.experiments.groups import Group, Member
 from rl.experiments.intervals import standard_errors
 
@@ -79,4 +79,4 @@ def _curve(member: Member, metric: str, against: str) -> Array:
 
 def _literal(text: str) -> str:
     """Between two dollar signs, matplotlib would read a formula."""
-    return printable(text if len(text) <= 100 else f"{text[:48]}...{text[-49:]}").replace("$", r"\$")
+    return one_line(text if len(text) <= 100 else f"{text[:48]}...{text[-49:]}").replace("$", r"\$")

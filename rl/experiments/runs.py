@@ -12,9 +12,9 @@ from typing import Any
 
 from envs.errors import UserError
 from envs.text import read_text
-from rl.cli import say, suggest
-from rl.config import Config
-from rl.settings import RunSettings, build, flatten, read_toml
+from rl.console.messages import say, suggest
+from rl.settings.base import RunSettings, build, flatten, read_toml
+from rl.settings.games import Config
 from rl.store.folders import CONFIG_FILE, RUNS
 from rl.store.metrics import METRICS_FILE
 from rl.store.pretrained import find_pretrained, is_pretrained
@@ -40,7 +40,7 @@ _DECODER = json.JSONDecoder(parse_float=str.encode, parse_int=str.encode, parse_
 
 
 @dataclass(frozen=True)
-class Run:
+class RunHistory:
     folder: Path
     seed: int
     settings: dict[str, Any]
@@ -61,7 +61,7 @@ class Run:
         return [row for row in rows if metric in row]
 
 
-def read_runs(names: Iterable[str]) -> list[Run]:
+def read_runs(names: Iterable[str]) -> list[RunHistory]:
     """A name is a run folder, a folder with runs below it, or a pattern. A run that cannot be read is passed over."""
     folders = {folder.resolve(): folder for name in names for folder in _folders(name)}
     if len(folders) > MAX_RUNS:
@@ -77,7 +77,7 @@ def read_runs(names: Iterable[str]) -> list[Run]:
     return runs
 
 
-def choose_metric(runs: Sequence[Run], asked: str | None) -> str:
+def choose_metric(runs: Sequence[RunHistory], asked: str | None) -> str:
     """`asked` may leave out the part before the slash, where that leaves no doubt."""
     for metric in RESULTS if asked is None else [asked]:
         if any(metric in run.last or run.rows(metric) for run in runs):
@@ -108,7 +108,7 @@ def _folders(name: str) -> Iterator[Path]:
             say(f"warning: passing over {path}: it is not a run, and holds none")
 
 
-def _read_run(folder: Path) -> Run:
+def _read_run(folder: Path) -> RunHistory:
     settings = read_toml(folder / CONFIG_FILE)
     budget = build(RunSettings, {key: settings[key] for key in ("seed", "iterations", "minutes") if key in settings})
     if "game" in settings:
@@ -123,7 +123,9 @@ def _read_run(folder: Path) -> Run:
     else:
         raise UserError(f"its {METRICS_FILE} holds no iteration")
     progress = budget.progress(int(last["iteration"]), last.get("seconds", 0))
-    return Run(folder, budget.seed, {key: value for key, value in settings.items() if key != "seed"}, last, progress)
+    return RunHistory(
+        folder, budget.seed, {key: value for key, value in settings.items() if key != "seed"}, last, progress
+    )
 
 
 def _lines(folder: Path) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rl.columns import printable
+from envs.text import one_line
 from rl.experiments.groups import Group, setting_text
 from rl.experiments.runs import COUNTERS
 
@@ -39,5 +39,5 @@ def _cell(value: Any) -> str:
     if not isinstance(value, str):
         return setting_text(value)
     # Where semicolons separate a spreadsheet's columns, what follows one begins a cell.
-    text = re.sub(r';(?=[\s"]*[-+=@])', ";'", printable(value))
+    text = re.sub(r';(?=[\s"]*[-+=@])', ";'", one_line(value))
     return f"'{text}" if _NOT_TEXT.match(text) and not _PATH.match(text) else text

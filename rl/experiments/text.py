@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from rl.columns import align, printable
+from envs.text import one_line
+from rl.console.columns import align
 from rl.experiments.groups import MOST_IN_A_LABEL, Group, better_end, setting_text
 
 UNEVEN = 1.1
@@ -21,7 +22,7 @@ def describe(groups: Sequence[Group], metric: str, against: str) -> str:
         lines += ["", *_settings(groups)]
     if notes := [*_run_notes(groups), *_length_notes(groups, against)]:
         lines += ["", *notes]
-    return "\n".join(map(printable, lines))
+    return "\n".join(map(one_line, lines))
 
 
 def _results(groups: Sequence[Group]) -> list[str]:

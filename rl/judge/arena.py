@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from envs.game import Game, InARow, for_mover
-from envs.positions import format_moves
+from envs.game import Board, Game, for_mover
+from envs.notation.positions import format_moves
 from rl.exact import Solver, enumerate_positions
 from rl.judge.elo import rate_match
 from rl.judge.exhaustive import Examiner
@@ -77,4 +77,4 @@ def games_as_text(game: Game, match: Match) -> str:
 
 
 def _sides(game: Game) -> list[str]:
-    return ["X", "O"] if isinstance(game, InARow) else ["first", "second"]
+    return ["X", "O"] if isinstance(game, Board) else ["first", "second"]

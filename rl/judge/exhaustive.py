@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from envs.game import Array, for_mover
-from rl.exact import Table
+from rl.exact import PositionTable
 from rl.judge.players import Player
 
 
@@ -21,7 +21,7 @@ class Defeat:
 class Examiner:
     """A player is given as `moves`, its action in each of `states`."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: PositionTable) -> None:
         self.table = table
         self.rows = np.flatnonzero(table.ongoing)
         self.states, self.values = table.states[self.rows], table.values[self.rows]

@@ -8,7 +8,6 @@ from torch import nn
 
 from envs.batches import random_actions
 from envs.game import Array, Game
-from rl.config import Config
 from rl.exact import book, exact_solver
 from rl.judge.exhaustive import Examiner
 from rl.judge.ladder import Ladder
@@ -18,6 +17,7 @@ from rl.judge.players import Player, SearchPlayer, network_player, random_player
 from rl.judge.suites import generate_suite
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
+from rl.settings.games import Config
 
 LADDER_SHARE = 0.04
 """Of the run's time."""

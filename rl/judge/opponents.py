@@ -7,12 +7,12 @@ import numpy as np
 
 from envs.batches import random_actions
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Game, InARow, for_mover
-from rl.cli import MAX_SIMULATIONS
-from rl.config import SearchSettings
+from envs.game import ONGOING, Array, Game, HasRollouts, InARow, for_mover
 from rl.exact import Solver, depth_limited_scores
 from rl.judge.players import Player, SearchPlayer, once_per_position, random_player
 from rl.search.searcher import RootRule, Searcher
+from rl.settings.games import SearchSettings
+from rl.settings.limits import MAX_SIMULATIONS
 
 KINDS = ("minimax", "random", "mcts")
 MAX_DEPTH = 64
@@ -104,7 +104,7 @@ def rollout_player(game: Game, simulations: int) -> Player:
 
 def _roll_out(game: Game, states: Array, random: np.random.Generator) -> Array:
     """`[B]` float32: player 0's outcome after random play."""
-    if hasattr(game, "rollouts"):
+    if isinstance(game, HasRollouts):
         return game.rollouts(states, random).astype(np.float32)
     outcomes, rows = np.zeros(len(states), np.float32), np.arange(len(states))
     while len(rows):

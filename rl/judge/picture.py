@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from envs.game import Array, Game, InARow
+from envs.game import Array, Board, Game
 
 LEAST_WIDTH, LEAST_SQUARE, MOST_IN_A_ROW, MOST_SQUARES = 300, 44, 16, 256
 PALE, DEEP = np.array([247, 251, 255]), np.array([8, 69, 148])
@@ -11,7 +11,7 @@ PALE, DEEP = np.array([247, 251, 255]), np.array([8, 69, 148])
 
 def draw_policy(game: Game, policy: Array) -> Array:
     """`[height, width, 3]` uint8. Where the moves are not a board's cells or columns, the likeliest are listed."""
-    if isinstance(game, InARow):
+    if isinstance(game, Board):
         actions, columns = np.arange(game.num_actions), game.columns
     else:
         actions = np.sort(np.argsort(-policy, kind="stable")[: min(np.count_nonzero(policy), MOST_SQUARES)])

@@ -7,10 +7,10 @@ import numpy as np
 
 from envs.batches import random_actions
 from envs.game import Array, Game, HasLookahead
-from rl.config import JudgeSettings, SearchSettings
 from rl.search.cache import Evaluator
 from rl.search.root import Result, winning_moves
 from rl.search.searcher import KEPT_BYTES, RootRule, Searcher, bytes_per_simulation, check_size
+from rl.settings.games import JudgeSettings, SearchSettings
 
 Player: TypeAlias = Callable[[Array, np.random.Generator], Array]
 """States and a source of chance, to `[B]` int64 actions."""

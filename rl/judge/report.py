@@ -4,12 +4,13 @@ import math
 from pathlib import Path
 from typing import Any
 
-from rl.columns import align, printable
+from envs.text import one_line
+from rl.console.columns import align
 
-Report = dict[str, Any]
+Evaluation = dict[str, Any]
 
 
-def describe(report: Report) -> str:
+def describe(report: Evaluation) -> str:
     lines = [f"{report['game']}, iteration {report['iteration']}: {report['checkpoint']}"]
     if report["lookahead"]:
         lines.append("This run uses the one-move look-ahead, with and without search.")
@@ -17,10 +18,10 @@ def describe(report: Report) -> str:
         lines += ["", *_match(report), *([] if report["exact"] else ["", *_ratings(report)]), "", *_verdicts(report)]
     if "positions" in report:
         lines += ["", *_positions(report)]
-    return "\n".join(map(printable, lines)).rstrip()
+    return "\n".join(map(one_line, lines)).rstrip()
 
 
-def checkpoint_row(report: Report, header: bool) -> str:
+def checkpoint_row(report: Evaluation, header: bool) -> str:
     """One line of `--all-checkpoints`, after the column names if `header`."""
     columns = {"iteration": str(report["iteration"])}
     for name in _judged(report):
@@ -37,11 +38,11 @@ def checkpoint_row(report: Report, header: bool) -> str:
         lines.insert(0, "  ".join(columns))
     if header and "control" in report:
         control = f"{_label(report, 'control').capitalize()}: {_tally(report['control'])}."
-        lines.insert(0, f"{printable(_games(report))}. {control}\n")
+        lines.insert(0, f"{one_line(_games(report))}. {control}\n")
     return "\n".join(lines)
 
 
-def _match(report: Report) -> list[str]:
+def _match(report: Evaluation) -> list[str]:
     first, second = report["sides"]
     rows = [["", "total", f"as {first}", f"as {second}", "distinct games"]]
     if "unbeatable" in report["network"]:
@@ -54,12 +55,12 @@ def _match(report: Report) -> list[str]:
     return [f"Wins/draws/losses in {_games(report)}", *align(rows)]
 
 
-def _games(report: Report) -> str:
+def _games(report: Evaluation) -> str:
     openings = f", from {_count(report['openings'], 'opening')}," if report["openings"] else ""
     return f"{_count(report['games'], 'game')}{openings} against {report['opponent_description']}"
 
 
-def _ratings(report: Report) -> list[str]:
+def _ratings(report: Evaluation) -> list[str]:
     rows = [["", "score", "Elo", "95% interval", ""]]
     for name in (*_judged(report), "control"):
         low, high = report[name]["elo_interval"]
@@ -68,14 +69,14 @@ def _ratings(report: Report) -> list[str]:
     return align(rows, left=(0, 4))
 
 
-def _elo(result: Report) -> tuple[str, str]:
+def _elo(result: Evaluation) -> tuple[str, str]:
     """The difference and its interval. After a sweep, only one end of it is known."""
     elo, low, high = (None if x is None else f"{round(x):+}" for x in (result["elo"], *result["elo_interval"]))
     interval = f"{low} to {high}" if low and high else f"above {low}" if low else f"below {high}"
     return elo or "sweep", interval
 
 
-def _verdicts(report: Report) -> list[str]:
+def _verdicts(report: Evaluation) -> list[str]:
     lines = []
     for name in _judged(report):
         result, who = report[name], "The network alone" if name == "network" else "With search it"
@@ -95,7 +96,7 @@ def _verdicts(report: Report) -> list[str]:
     return lines
 
 
-def _positions(report: Report) -> list[str]:
+def _positions(report: Evaluation) -> list[str]:
     files = report["positions"]["files"]
     names = [Path(file["file"]).name for file in files]
     names = names if len(set(names)) == len(names) else [file["file"] for file in files]
@@ -108,7 +109,7 @@ def _positions(report: Report) -> list[str]:
     return [title, *align(rows)]
 
 
-def _judged(report: Report) -> tuple[str, ...]:
+def _judged(report: Evaluation) -> tuple[str, ...]:
     return ("network", "search") if report["sims"] else ("network",)
 
 
@@ -116,16 +117,16 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _label(report: Report, name: str) -> str:
+def _label(report: Evaluation, name: str) -> str:
     who = "untrained" if name == "control" else "network"
     return f"{who}, {_count(report['sims'], 'simulation')}" if report["sims"] and name != "network" else f"{who} alone"
 
 
-def _tally(result: Report) -> str:
+def _tally(result: Evaluation) -> str:
     return f"{result['wins']}/{result['draws']}/{result['losses']}"
 
 
-def _proof(result: Report) -> tuple[str, str]:
+def _proof(result: Evaluation) -> tuple[str, str]:
     """The share is rounded down, so that only a perfect player shows 100%."""
     return f"{math.floor(result['optimal_share'] * 10_000) / 100:.2f}%", "yes" if result["unbeatable"] else "no"
 

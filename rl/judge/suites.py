@@ -7,7 +7,7 @@ import numpy as np
 
 from envs.batches import random_actions
 from envs.game import Array
-from envs.positions import Position
+from envs.notation.positions import Position
 from rl.exact import Solver
 from rl.judge.openings import sensible_moves
 

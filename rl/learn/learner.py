@@ -9,17 +9,17 @@ import torch
 from torch import Tensor, nn
 
 from envs.game import Array
-from rl.config import LearnSettings
-from rl.learn.backprop import Backprop
 from rl.learn.cluster import Cluster
-from rl.learn.loss import loss_slopes
 from rl.learn.replay import Batch, Replay
-from rl.learn.table import TableOptimiser
 from rl.learn.workers import Workers, shares
 from rl.nets.custom import CustomNet
 from rl.nets.evaluator import is_compiled
 from rl.nets.hardware import Hardware
-from rl.nets.lines import Front, LineNet, add_direct_outputs
+from rl.nets.kernels.backprop import Backprop
+from rl.nets.kernels.loss import loss_slopes
+from rl.nets.sparse.network import Front, LineNet, add_direct_outputs
+from rl.nets.sparse.optimiser import TableOptimiser
+from rl.settings.games import LearnSettings
 
 BETAS, EPSILON = (0.9, 0.99), 1e-8
 BRIEF_SAMPLES = 2**16

@@ -9,8 +9,8 @@ import numpy as np
 from envs.errors import UserError
 from envs.game import Array, Game
 from envs.jit import kernel
-from rl.config import LearnSettings
 from rl.learn.samples import Samples, widened
+from rl.settings.games import LearnSettings
 
 MAX_REPLAY_BYTES = 8 * 2**30
 

@@ -10,12 +10,12 @@ from envs.batches import play_moves
 from envs.game import ONGOING, Array, Game
 from envs.gym import GameVectorEnv
 from envs.jit import kernel
-from rl.config import SearchSettings, SelfPlaySettings
 from rl.learn.samples import Samples, joined, settle
 from rl.learn.starts import Starts
 from rl.search.cache import Evaluator
 from rl.search.root import Result
 from rl.search.searcher import RootRule, Searcher
+from rl.settings.games import SearchSettings, SelfPlaySettings
 
 DECIDED = 0.95
 """A game whose value is beyond this stops half of the time; the other half checks the verdict."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from envs.batches import play_moves, random_actions
 from envs.game import ONGOING, Array, Game, HasLookahead
-from rl.config import SelfPlaySettings
+from rl.settings.games import SelfPlaySettings
 
 LONGEST_ARCHIVED = 128
 """Positions are archived as move lists, of at most this length."""

@@ -12,8 +12,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from envs.game import Game, InARow
-from rl.config import Config, LearnSettings
+from envs.game import Adapted, Game, in_python
 from rl.learn import replay
 from rl.learn.cluster import Cluster
 from rl.learn.learner import Learner
@@ -24,7 +23,8 @@ from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.search import searcher
-from rl.settings import build, flatten
+from rl.settings.base import build, flatten
+from rl.settings.games import Config, LearnSettings
 
 GAMES_PER_THREAD, SAMPLES_PER_THREAD = 256, 512
 """With less than this to do, a thread spends its time waiting for the GIL."""
@@ -55,7 +55,7 @@ def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
 
     The user's own code is left alone.
     """
-    if isinstance(game, InARow) and not config.net.custom:
+    if not isinstance(game, Adapted) and not config.net.custom:
         play = {"selfplay.games": 8, "selfplay.moves": 4, "selfplay.simulations": 2, "selfplay.td_cut": 0}
         learn = {"learn.steps": 1, "learn.batch": 8, "learn.replay_size": 64, "learn.rate": 1e-3}
         config = build(Config, flatten(config.model_dump()) | {"threads": 1, "net.width": 8, **play, **learn})
@@ -168,7 +168,7 @@ def _split(game: Game, config: Config, hardware: Hardware) -> list[int]:
     """Into how many parts the games and the batch are split. Rules in Python hold the GIL, and a GPU needs no help."""
     if config.net.custom:  # it may have batch norm, dropout or state of its own, so torch's threads do the work
         return [1, 1]
-    games = 1 if game.initial(1).dtype == object else config.selfplay.games // GAMES_PER_THREAD
+    games = 1 if in_python(game) else config.selfplay.games // GAMES_PER_THREAD
     batch = config.learn.batch // SAMPLES_PER_THREAD if hardware.device == "cpu" else 1
     return [max(1, min(parts, config.threads)) for parts in (games, batch)]
 

@@ -6,7 +6,9 @@ import math
 import re
 import sys
 
-from rl.cli import MAX_SEED, add_training_flags, make_parser, quick_imports, require, run_command, whole_number
+from envs.extras import require
+from rl.cli import add_training_flags, make_parser, quick_imports, run_command, whole_number
+from rl.settings.limits import MAX_SEED
 
 MAX_QUERIES = 100_000
 _MAP = "a Moving AI .map, an OpenStreetMap .osm.pbf, .osm or .osm.gz, or town"

@@ -11,13 +11,13 @@ from envs.errors import UserError
 from envs.game import Array
 from envs.maps.graph import Map
 from envs.maps.scenarios import read_scenarios
-from rl.cli import say
+from rl.console.messages import say
+from rl.console.progress import progress_bar
 from rl.nav.astar import Pathfinder, Trial
 from rl.nav.baselines import LANDMARK_COUNT, cost_ratios, landmarks, tune_weight
 from rl.nav.heuristics import Heuristic, straight_line
 from rl.nav.model import open_model
 from rl.nav.queries import random_pairs
-from rl.progress import progress_bar
 
 DEFAULT_QUERIES = 1000
 MAX_WEIGHT = 10.0

@@ -28,7 +28,7 @@ TABLE_FILE, IMPORTANCE_FILE = "features.csv", "importance.csv"
 _TREE_ARRAYS = ("questions", "thresholds", "leaves")
 
 
-class Table(NamedTuple):
+class LabelledPairs(NamedTuple):
     pairs: Array
     """`[rows, 2]`: a place and a goal near it."""
     features: Array
@@ -42,7 +42,9 @@ def trees_heuristic(weights: dict[str, Any], world: Map) -> Heuristic:
     return straight_line(world)._replace(kind=TREES, scenery=make_scenery(world), **trees)
 
 
-def label(world: Map, settings: FeatureSettings, random: np.random.Generator, show: Callable[..., None]) -> list[Table]:
+def label(
+    world: Map, settings: FeatureSettings, random: np.random.Generator, show: Callable[..., None]
+) -> list[LabelledPairs]:
     """Tables for training and for testing. The second is from a strip along one side, which `random` chooses."""
     angle = random.uniform(0, 2 * np.pi)
     along = world.xy @ [np.cos(angle), np.sin(angle)]
@@ -66,7 +68,9 @@ def label(world: Map, settings: FeatureSettings, random: np.random.Generator, sh
             show(testing * (1 - share) + share * done / 20, "labelling")
             costs.append(finder.trial(line, chunk).costs)
         features = describe_pairs(scenery, world.xy, pairs)
-        tables.append(Table(pairs, features, estimate_pairs(line._replace(weight=1.0), pairs), np.concatenate(costs)))
+        tables.append(
+            LabelledPairs(pairs, features, estimate_pairs(line._replace(weight=1.0), pairs), np.concatenate(costs))
+        )
     return tables
 
 
@@ -181,12 +185,12 @@ class FeaturesTrainer:
         _write_csv(path, header, rows)
 
 
-def best_multiple(table: Table) -> float:
+def best_multiple(table: LabelledPairs) -> float:
     """The multiple of the straight line with the least absolute error: the ratios' median, weighted by the line."""
     return float(np.quantile(table.costs / table.line, 0.5, weights=table.line, method="inverted_cdf"))
 
 
-def _error(table: Table, ratios: Array | float) -> float:
+def _error(table: LabelledPairs, ratios: Array | float) -> float:
     return float(np.abs(table.line * np.maximum(1, ratios) - table.costs).mean())
 
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from envs.errors import UserError
 from envs.maps.files import load_map, same_map, unpack_map
 from envs.maps.graph import Map, noun
-from rl.cli import command_line, say
+from rl.console.messages import command_line, say
 from rl.nav.features import trees_heuristic
 from rl.nav.heuristics import CODE, HIDDEN, OUTPUT, Heuristic
 from rl.nav.network import network_heuristic
 from rl.nav.scenery import FEATURES
 from rl.nav.settings import NavSettings
-from rl.settings import build, flatten
+from rl.settings.base import build, flatten
 from rl.store import folders
 from rl.store.checkpoint import as_arrays
 

@@ -8,7 +8,7 @@ from typing import Any
 from envs.errors import UserError
 from envs.maps.graph import Grid, Map, Streets
 from envs.maps.points import coordinates, point_text, require_reachable, snap
-from rl.cli import say
+from rl.console.messages import say
 from rl.nav.astar import Pathfinder, Route
 from rl.nav.heuristics import straight_line
 from rl.nav.model import open_model

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from envs.maps.files import TOWN
 from envs.maps.streets import LIGHT_WAIT, SPEED
-from rl.settings import RunSettings, Section
+from rl.settings.base import RunSettings, Section
 
 
 class StreetSettings(Section):

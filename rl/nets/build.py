@@ -4,16 +4,15 @@ import torch
 from torch import nn
 
 from envs.adapters.code import missing_code
-from envs.adapters.survey import survey_of
 from envs.errors import UserError
-from envs.game import Game, InARow
-from rl.config import NetSettings
+from envs.game import Game, InARow, survey_of
 from rl.nets.custom import CustomNet
-from rl.nets.lines import LineNet
 from rl.nets.mlp import MLP
 from rl.nets.one_hot import OneHotMLP
-from rl.nets.patterns import make_layout
 from rl.nets.resnet import ResNet
+from rl.nets.sparse.lines import make_layout
+from rl.nets.sparse.network import LineNet
+from rl.settings.games import NetSettings
 
 MAX_PARAMETERS = 200_000_000
 

@@ -8,11 +8,11 @@ import torch
 from torch import nn
 
 from envs.game import Array, Game
-from rl.nets import dense
 from rl.nets.hardware import Hardware
-from rl.nets.lines import LineNet, add_direct_outputs
+from rl.nets.kernels import dense
 from rl.nets.mlp import MLP
-from rl.nets.sums import Table
+from rl.nets.sparse.network import LineNet, add_direct_outputs
+from rl.nets.sparse.sums import ScaledRows
 from rl.search.cache import Evaluator
 
 CPU_CHUNK = 512
@@ -29,7 +29,7 @@ def is_compiled(network: nn.Module, hardware: Hardware) -> TypeGuard[MLP | LineN
 
 
 def make_evaluator(
-    game: Game, network: nn.Module, hardware: Hardware = _FP32_CPU, table: Table | None = None
+    game: Game, network: nn.Module, hardware: Hardware = _FP32_CPU, table: ScaledRows | None = None
 ) -> Evaluator:
     """It uses the network's weights as they are at each call, and may be called from several threads.
 
@@ -59,7 +59,7 @@ def make_evaluator(
     return evaluate
 
 
-def _compiled(game: Game, network: MLP | LineNet, table: Table | None) -> Evaluator:
+def _compiled(game: Game, network: MLP | LineNet, table: ScaledRows | None) -> Evaluator:
     layers = network.layers()
     watched = layers[0].weight
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from envs.errors import UserError
 from envs.game import Array
-from rl.nets.lines import LineNet
+from rl.nets.sparse.network import LineNet
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import Array, Game, HasLookahead
-from rl.config import SearchSettings
+from envs.game import Array, Game, HasLookahead, in_python
 from rl.search import root, tree
 from rl.search.cache import LINK, POSITION, Cache, Evaluator
 from rl.search.pool import EMPTY, empty_index, with_room
 from rl.search.root import Result
+from rl.settings.games import SearchSettings
 
 MAX_SEARCH_BYTES = 4 * 2**30
 """The most that games x simulations may need."""
@@ -121,7 +121,7 @@ class Searcher:
 
     def _simulate(self, rows: Array, own: Array, simulations: int, new_nodes: int) -> None:
         cache, widest = self.cache, self.cache.widest
-        siblings = FEW_MOVES if len(rows) <= FEW_ROWS and cache.states.dtype != object else 0
+        siblings = FEW_MOVES if len(rows) <= FEW_ROWS and not in_python(self.game) else 0
         paths = np.empty((len(rows), self.game.max_moves + 1, 2), np.int32)
         halving = root.halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)
         asked = np.empty((4, len(rows) * max(siblings, 1)), np.int64)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from envs.errors import UserError
-from rl.cli import say
-from rl.settings import read_toml
+from rl.console.messages import say
+from rl.settings.base import read_toml
 from rl.store.pretrained import find_pretrained, is_pretrained, shipped
 
 RUNS = Path("runs")

@@ -20,8 +20,8 @@ import filelock
 import tomli_w
 
 from envs.errors import UserError
-from rl.cli import say
-from rl.settings import RunSettings, build, flatten
+from rl.console.messages import say
+from rl.settings.base import RunSettings, build, flatten
 from rl.store import folders
 from rl.store.atomic import PARTIAL, write_text
 from rl.store.checkpoint import write_checkpoint
@@ -39,7 +39,7 @@ _LOCK_FILE = ".lock"
 _PACKAGES = ("nought-rl", "torch", "numpy", "numba", "gymnasium")
 
 
-class Run:
+class RunFolder:
     def __init__(self, folder: Path, kind: str, settings: RunSettings, resumed: dict[str, Any] | None) -> None:
         self.folder, self.kind, self.settings = folder, kind, settings
         self.resumed = resumed
@@ -127,7 +127,7 @@ def open_run(
     run_dir: str | Path | None = None,
     resume: bool = False,
     changeable: Collection[str] = CHANGEABLE,
-) -> Iterator[Run]:
+) -> Iterator[RunFolder]:
     """Claim a folder for training, and hold its lock until the block ends.
 
     To let `--resume --run-dir DIR` stand alone, build `settings` on top of `folders.saved_settings(DIR)`.
@@ -147,7 +147,7 @@ def open_run(
         resumed = _inspect(folder, kind, settings, resume, changeable)
         if resumed is None:
             write_text(folder / VERSIONS_FILE, json.dumps({"kind": kind, **_versions()}, indent=2) + "\n")
-        with closing(Run(folder, kind, settings, resumed)) as run:
+        with closing(RunFolder(folder, kind, settings, resumed)) as run:
             if run.finished:
                 say(f"{folder} is already finished. A larger budget (--minutes, --set iterations=N) extends it.")
             else:

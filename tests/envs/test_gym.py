@@ -30,7 +30,9 @@ def test_gymnasiums_checker_has_no_warnings(name, arguments):
 
 
 def test_registering_the_environments_does_not_import_numba():
-    subprocess.run([sys.executable, "-c", "import sys, envs.positions; assert 'numba' not in sys.modules"], check=True)
+    subprocess.run(
+        [sys.executable, "-c", "import sys, envs.notation.positions; assert 'numba' not in sys.modules"], check=True
+    )
 
 
 @pytest.mark.parametrize(

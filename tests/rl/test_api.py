@@ -42,7 +42,9 @@ def test_a_class_from_a_notebook_can_later_be_given_as_a_file(capsys, tmp_path):
 
 def test_an_interrupt_saves_the_run_and_is_raised(monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
-        patch.setattr("rl.progress._log_lines", lambda title: lambda done, status: signal.raise_signal(signal.SIGINT))
+        patch.setattr(
+            "rl.console.progress._log_lines", lambda title: lambda done, status: signal.raise_signal(signal.SIGINT)
+        )
         with pytest.raises(KeyboardInterrupt):
             api.train(settings=TINY, run_dir=tmp_path / "broken")
     api.train(run_dir=tmp_path / "broken", resume=True)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rl import presets
+from rl.runs import presets
 from tests.runs import ROOT
 
 TINY = {"iterations": 1, "selfplay.games": 16, "selfplay.moves": 2, "judge.every": 0, "judge.simulations": 4}

@@ -11,9 +11,9 @@ import pytest
 from envs.errors import UserError
 from envs.game import replay
 from envs.registry import make_game
-from rl.terminal_game import parse_move
+from rl.interactive.terminal_game import parse_move
 from tests.plain_games import TakeAway
-from tests.rl.web.stones import STONES, train_stones
+from tests.rl.interactive.web.stones import STONES, train_stones
 
 
 @pytest.fixture

@@ -95,8 +95,9 @@ def test_help_imports_neither_numba_nor_torch():
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_a_long_solve_shows_progress_and_stops_on_ctrl_c():
     script = (
-        "import signal, rl.cli, rl.progress, rl.solve; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "rl.progress.LOG_SECONDS = 0; rl.cli.run_command(rl.solve.main)"
+        "import signal, rl.cli, rl.console.progress, rl.solve;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "rl.console.progress.LOG_SECONDS = 0; rl.cli.run_command(rl.solve.main)"
     )
     command = [sys.executable, "-c", script, "--game", "connect4:8,7"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

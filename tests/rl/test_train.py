@@ -8,9 +8,9 @@ import tomllib
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from rl.config import Config
-from rl.presets import PRESETS
-from rl.settings import flatten, read_toml
+from rl.runs.presets import PRESETS
+from rl.settings.base import flatten, read_toml
+from rl.settings.games import Config
 from tests.runs import ROOT, SHORT, events, metrics, same_weights, sets
 
 

@@ -11,7 +11,7 @@ from envs.game import ONGOING, replay
 from envs.registry import make_game
 from rl.exact import enumerate_positions
 from rl.learn.trainer import check_sizes
-from rl.presets import resolve
+from rl.runs.presets import resolve
 from tests.plain_games import random_states
 
 TYPES = pyspiel.GameType

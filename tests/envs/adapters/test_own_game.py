@@ -19,7 +19,7 @@ from envs.game import ONGOING, replay
 from envs.registry import make_game
 from rl.exact import enumerate_positions, exact_solver
 from rl.judge.opponents import rollout_player
-from rl.presets import preset_for
+from rl.runs.presets import preset_for
 from tests.own_games import Chomp, Corridor, Kalah
 from tests.plain_games import random_states
 from tests.runs import ROOT
@@ -279,4 +279,4 @@ def test_the_preset_follows_the_number_of_positions():
         def step(self, state, action):
             return (state[0] * 3 + action, 1 - state[1])
 
-    assert [preset_for(make_game(game)) for game in (Kalah, Endless)] == ["default", "large-game"]
+    assert [preset_for(make_game(game)) for game in (Kalah, Endless)] == ["small-game", "large-game"]

@@ -6,7 +6,7 @@ from scipy import stats
 
 from rl.experiments.groups import compare
 from rl.experiments.intervals import difference_p, half_width, two_sided_p
-from rl.experiments.runs import Run
+from rl.experiments.runs import RunHistory
 
 
 @pytest.mark.parametrize("degrees", [1, 1.2, 2, 4.5, 30, 10_000])
@@ -33,11 +33,11 @@ def test_groups_with_no_spread_differ_only_with_enough_seeds():
 
 def verdicts(monkeypatch, means, trials):
     """For each trial, each group's verdict, with five seeds a group and a spread of 1."""
-    monkeypatch.setattr(Run, "rows", lambda run, metric: [run.last])
+    monkeypatch.setattr(RunHistory, "rows", lambda run, metric: [run.last])
     random = np.random.default_rng(0)
     for _ in range(trials):
         runs = [
-            Run(Path(), seed, {"group": number}, {"ladder/elo": random.normal(mean)}, 1)
+            RunHistory(Path(), seed, {"group": number}, {"ladder/elo": random.normal(mean)}, 1)
             for number, mean in enumerate(means)
             for seed in range(5)
         ]

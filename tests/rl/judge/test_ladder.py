@@ -2,7 +2,6 @@ import numpy as np
 import torch
 
 from envs.registry import make_game
-from rl.config import Config
 from rl.judge import monitor
 from rl.judge.ladder import Ladder
 from rl.judge.match import play_match
@@ -10,6 +9,7 @@ from rl.judge.opponents import rollout_player
 from rl.judge.players import greedy_player, random_player
 from rl.nets.build import build_network
 from rl.nets.hardware import Hardware
+from rl.settings.games import Config
 from rl.store.checkpoint import read_checkpoint
 from tests.runs import events, metrics, same_weights, sets
 

@@ -4,10 +4,10 @@ import pytest
 from envs.batches import play_moves
 from envs.game import ONGOING
 from envs.registry import make_game
-from rl.config import JudgeSettings, SearchSettings
 from rl.judge.match import play_match
 from rl.judge.openings import make_openings
 from rl.judge.players import network_player, random_player
+from rl.settings.games import JudgeSettings, SearchSettings
 from tests.plain_games import TakeAway
 from tests.toys import Encore, arbitrary
 

@@ -7,13 +7,11 @@ import torch
 from envs.batches import play_moves
 from envs.game import ONGOING
 from envs.registry import make_game
-from rl.config import Config, LearnSettings, NetSettings, SearchSettings, SelfPlaySettings
 from rl.exact import enumerate_positions
 from rl.judge.exhaustive import Examiner
 from rl.judge.players import network_player
 from rl.learn.cluster import Cluster
 from rl.learn.learner import Learner
-from rl.learn.loss import loss_slopes
 from rl.learn.replay import Replay
 from rl.learn.samples import settle
 from rl.learn.selfplay import SelfPlay
@@ -23,7 +21,9 @@ from rl.learn.workers import Workers
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
-from rl.settings import build
+from rl.nets.kernels.loss import loss_slopes
+from rl.settings.base import build
+from rl.settings.games import Config, LearnSettings, NetSettings, SearchSettings, SelfPlaySettings
 from tests.toys import Encore, arbitrary, uniform
 
 TICTACTOE, CONNECT4 = make_game("tictactoe"), make_game("connect4")

@@ -93,7 +93,7 @@ def test_queries_for_evaluation_are_connected_and_never_those_for_training():
     + [(f"{city}_0_256", 20, 1e-6) for city in ("Boston", "Denver", "London", "NewYork", "Paris")],
 )
 def test_plain_astar_gives_the_published_lengths(shared_data, name, every, tolerance):
-    """A sample. `python -m tests.benchmarks.nav exact` checks them all."""
+    """A sample. `python -m benchmarks.nav exact` checks them all."""
     world = load_map(shared_data / "grids" / f"{name}.map")
     scenarios = read_scenarios(shared_data / "grids" / f"{name}.map.scen", world)
     costs = Pathfinder(world.graph).trial(straight_line(world), scenarios.pairs[::every]).costs

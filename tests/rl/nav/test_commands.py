@@ -12,7 +12,7 @@ from PIL import Image
 
 from rl.nav import picture
 from rl.nav.evaluate import NAMES, verdict
-from rl.nav.train import TRAINERS
+from rl.runs.navigation import TRAINERS
 from rl.store.checkpoint import as_arrays, read_checkpoint
 from tests.envs.maps.drawn import ROOMS, VILLAGE, map_text, point
 

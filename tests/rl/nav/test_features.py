@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from envs.maps.files import load_map
 from envs.maps.points import snap
-from rl.nav.features import FeaturesTrainer, Table, _as_arrays, _predict, best_multiple, label
+from rl.nav.features import FeaturesTrainer, LabelledPairs, _as_arrays, _predict, best_multiple, label
 from rl.nav.heuristics import estimate_pairs
 from rl.nav.model import open_model
 from rl.nav.queries import reserved
@@ -88,7 +88,7 @@ def test_a_tree_as_arrays_predicts_what_scikit_learn_does():
 
 
 def test_the_best_multiple_is_the_weighted_median():
-    assert best_multiple(Table(None, None, line=np.array([1.0, 1, 5]), costs=np.array([1.0, 2, 15]))) == 3
+    assert best_multiple(LabelledPairs(None, None, line=np.array([1.0, 1, 5]), costs=np.array([1.0, 2, 15]))) == 3
 
 
 def test_dear_lights_show_as_the_feature_that_raises_the_cost(tmp_path):

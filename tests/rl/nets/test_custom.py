@@ -7,9 +7,9 @@ from torch import nn
 
 from envs.errors import UserError
 from envs.registry import make_game
-from rl.config import NetSettings
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
+from rl.settings.games import NetSettings
 from tests.runs import ROOT, SHORT, same_weights, sets, weights
 
 NET = f"{ROOT}/examples/my_net.py:Net"

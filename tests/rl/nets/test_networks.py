@@ -5,12 +5,12 @@ import torch
 from envs.errors import UserError
 from envs.game import replay
 from envs.registry import make_game
-from rl.config import NetSettings
 from rl.nets.build import build_network
-from rl.nets.direct import GAIN
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware, choose_hardware
-from rl.nets.sums import ByteTable
+from rl.nets.sparse.direct import GAIN
+from rl.nets.sparse.sums import ByteTable
+from rl.settings.games import NetSettings
 from tests.toys import Encore, random_positions
 
 

@@ -1,0 +1,139 @@
+"""How near to perfect Connect Four gets, by training time. About two hours, and it needs the `book` extra.
+
+Runs go in runs/benchmarks/, and one that is already there is not trained again.
+"""
+
+import sys
+from functools import cache
+from pathlib import Path
+from statistics import fmean, median
+
+import numpy as np
+import torch
+
+from benchmarks.hard_openings import REPORTING_SEED, hard_positions
+from benchmarks.harness import check, run_parts
+from benchmarks.solver_answers import DATA
+from envs.game import ONGOING
+from envs.notation.positions import read_positions
+from envs.registry import make_game
+from rl.exact import exact_solver
+from rl.judge.opponents import minimax_player
+from rl.judge.players import each_position_once
+from rl.judge.suites import suite_of
+from rl.runs.agent import load_agent
+from rl.runs.training import train
+from rl.store import folders
+from tests.runs import ROOT, metrics
+
+PUBLISHED = (0, 2.1, 7.5, 0, 2.8, 0)
+"""AlphaZero.jl's percent of mistakes on the six sets, read from its plot."""
+
+GAME, SEEDS, SHIPPED = make_game("connect4"), range(3), "pretrained:connect4"
+
+
+def run_of(minutes, seed):
+    folder = Path("runs", "benchmarks", f"connect4_{minutes}_seed{seed}")
+    return train("connect4", {"minutes": minutes, "seed": seed}, folder, resume=True).folder
+
+
+@cache
+def public_sets():
+    solver = exact_solver(GAME)
+    return [suite_of(solver, read_positions(GAME, file)) for file in sorted(DATA.glob("connect4/Test_*.moves"))]
+
+
+@cache
+def hard_openings():
+    return hard_positions(2000, REPORTING_SEED)
+
+
+def mistakes(run, suites, simulations):
+    player = load_agent(run).player(simulations)
+    return [100 * suite.grade(*player.decide(suite.states))["mistake_rate"] for suite in suites]
+
+
+def judged(run, simulations=600):
+    """Percent of mistakes on each public set, their mean, and in the hard openings."""
+    *public, hard = mistakes(run, [*public_sets(), hard_openings()], simulations)
+    print(f"  {run}, {simulations}:", *(f"{rate:.1f}" for rate in public), f"mean {fmean(public):.2f} hard {hard:.2f}")
+    return public, fmean(public), hard
+
+
+def one_minute():
+    """python -m rl.train connect4 --minutes 1"""
+    check("median of the means", median(judged(run_of(1, seed))[1] for seed in SEEDS), most=1.5)
+
+
+def default():
+    """python -m rl.train connect4"""
+    public, means, hard = zip(*(judged(run_of(10, seed)) for seed in SEEDS), strict=True)
+    check("median of the means", median(means), most=0.5)
+    check("median in hard openings", median(hard), most=3)
+    check("sets, of any seed, that are worse than the published agent's", (np.array(public) > PUBLISHED).sum(), most=0)
+
+
+def hour():
+    """python -m rl.train connect4 --minutes 60"""
+    judge_the_hour(run_of(60, 0))
+
+
+def shipped():
+    """pretrained:connect4"""
+    judge_the_hour(SHIPPED)
+
+
+def judge_the_hour(run):
+    _, mean, hard = judged(run)
+    check("mean", mean, most=0.2)
+    check("hard openings", hard, most=1.5)
+    check("mean with no search", judged(run, 0)[1], most=fmean(PUBLISHED))
+    outcomes = first_player_games(run, 200)
+    check("wins in 200 different games, moving first against exact minimax", outcomes.count(1), least=200)
+
+
+def first_player_games(run, count):
+    """The outcomes of the first `count` different games."""
+    players = each_position_once(load_agent(run).player(600)), minimax_player(exact_solver(GAME))
+    random, found = np.random.default_rng(0), {}
+    while len(found) < count:
+        states = GAME.initial(count - len(found) + 10)
+        games = np.full((len(states), GAME.max_moves), -1)
+        for ply in range(GAME.max_moves):
+            if (going := GAME.outcome(states) == ONGOING).any():
+                games[going, ply] = players[ply % 2](states[going], random)
+                states[going] = GAME.step(states[going], games[going, ply])
+        found |= zip(map(bytes, games), GAME.outcome(states).tolist(), strict=True)
+    return list(found.values())[:count]
+
+
+def plot():
+    """docs/images/connect4.png: snapshots of the three runs with seed 0"""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 4.5))
+    axes = figure.add_subplot(xscale="log", yscale="log", xlabel="Minutes of training on two cores")
+    for minutes in (1, 10, 60):
+        run = run_of(minutes, 0)
+        snapshots, clock = folders.checkpoints(run, folders.SNAPSHOT), metrics(run)
+        later = list(snapshots)[1:]
+        chosen = sorted({later[(len(later) - 1) // part] for part in (8, 4, 2, 1)})
+        times = [clock[iteration]["seconds"] / 60 for iteration in chosen]
+        means = [fmean(mistakes(snapshots[iteration], public_sets(), 600)) for iteration in chosen]
+        axes.plot(times, means, marker="o", label=f"Nought, a run of {minutes} minute{'s' * (minutes > 1)}")
+        print(f"  {minutes}:", *(f"{time:.1f} min {mean:.2f}%," for time, mean in zip(times, means, strict=True)))
+    axes.axhline(fmean(PUBLISHED), color="gray", linestyle="--", label="AlphaZero.jl, 15 to 30 hours on a GPU")
+    axes.set_ylabel("Mean mistakes on the six sets, 600 simulations")
+    axes.set_xticks(ticks := [0.2, 0.5, 1, 2, 5, 10, 20, 60], map(str, ticks))
+    axes.set_yticks(ticks := [0.05, 0.1, 0.2, 0.5, 1, 2, 5], [f"{tick}%" for tick in ticks])
+    axes.minorticks_off()
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower left")
+    figure.savefig(ROOT / "docs" / "images" / "connect4.png", dpi=110, bbox_inches="tight")
+
+
+if __name__ == "__main__":
+    if not DATA.is_dir():
+        sys.exit("the public reference data is not at ../shared/data")
+    torch.set_num_threads(1)
+    run_parts([one_minute, default, hour, shipped, plot])

@@ -1,0 +1,115 @@
+"""Self-play speed beside pgx + mctx and OpenSpiel, and how it scales. About seven minutes."""
+
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import torch
+
+from benchmarks.harness import answer, check, launch, peer, run_parts, spread
+from envs.registry import make_game
+from rl.nets.build import build_network
+from rl.nets.evaluator import make_evaluator
+from rl.search.searcher import RootRule, Searcher
+from rl.settings.games import NetSettings, SearchSettings
+from tests.runs import metrics, sets
+
+
+def network_limit(game):
+    """Evaluations a second of the 2x128 MLP in plain fp32 torch, at its best batch size."""
+    linear, relu, inputs = torch.nn.Linear, torch.nn.ReLU, int(np.prod(game.observation_shape)) + 1
+    network = torch.nn.Sequential(
+        linear(inputs, 128), relu(), linear(128, 128), relu(), linear(128, game.num_actions + 1)
+    )
+
+    def rate(batch):
+        x, began, calls = torch.rand(batch, inputs), time.perf_counter(), 0
+        while time.perf_counter() - began < 0.08:
+            network(x)
+            calls += 1
+        return calls * batch / (time.perf_counter() - began)
+
+    with torch.inference_mode():
+        return max(median(rate(batch) for _ in range(3)) for batch in (128, 256, 512, 1024, 2048, 4096))
+
+
+def own_round(game):
+    return answer("-m", "rl.bench", "--game", game, "--seconds", 1, "--json", core=0), network_limit(make_game(game))
+
+
+def peers():
+    """Simulations a second on one core: median (least to most)"""
+    for game, target in (("tictactoe", 5), ("connect4", 2)):
+        # A shared machine's speed drifts, so Nought and torch take turns, before and after the peers.
+        rounds = [own_round(game) for _ in range(3)]
+        pgx, spiel = peer("pgx", "speed", game, 0.5), peer("openspiel", game, 0.5)
+        ours, limits = zip(*rounds, *(own_round(game) for _ in range(2)), strict=True)
+        cached, uncached = ([run[f"simulations_per_second{kind}"] for run in ours] for kind in ("", "_uncached"))
+        limit = median(limits)
+        print(f" {game}, signature {ours[0]['signature']}")
+        for name, rates in {
+            "Nought": cached,
+            "Nought without its cache": uncached,
+            f"pgx + mctx, {pgx['batch']} games, after {pgx['compile_seconds']:.1f} s of compiling": pgx["rates"],
+            "OpenSpiel in Python, same network": spiel["network"],
+            "OpenSpiel in C++, rollouts and no network": spiel["rollouts"],
+        }.items():
+            ratio = "" if rates is cached else f"; Nought is {median(cached) / median(rates):.1f} times that"
+            print(f"  {name}: {spread(rates)}{ratio}")
+        check("times pgx + mctx", median(cached) / median(pgx["rates"]), least=target)
+        share = f"uncached, as a share of torch's {limit:,.0f} evaluations a second"
+        if game == "connect4":
+            check(share, median(uncached) / limit, least=0.6)
+        else:
+            print(f"  {share}: {median(uncached) / limit:.3g}")
+
+
+def cores():
+    """Connect Four training, gradient steps included, in simulations a second"""
+
+    def rate(*placements):
+        with tempfile.TemporaryDirectory() as scratch:
+            folders = [Path(scratch, str(n)) for n in range(len(placements))]
+            command = ["-m", "rl.train", "connect4", *sets("iterations=16", "judge.every=0")]
+            processes = [
+                launch(*command, "--threads", threads, "--run-dir", folder, core=core)
+                for folder, (threads, core) in zip(folders, placements, strict=True)
+            ]
+            for process in processes:
+                process.communicate()
+            ends = [(metrics(folder)[1], metrics(folder)[-1]) for folder in folders]
+        return sum((b["simulations"] - a["simulations"]) / (b["seconds"] - a["seconds"]) for a, b in ends)
+
+    rounds = [(rate((1, 0)), rate((2, None)), rate((1, 0), (1, 1))) for _ in range(5)]
+    one, two, apart = zip(*rounds, strict=True)
+    print(f"  one thread {spread(one)}, two {spread(two)}, two independent processes {spread(apart)}")
+    check("two cores against one", median(two) / median(one), least=round(min(1.7, median(apart) / median(one)), 2))
+
+
+def scaling():
+    """Connect Four searches ten times as large"""
+    game = make_game("connect4")
+    evaluate = make_evaluator(game, build_network(game, NetSettings(), 0))
+
+    def search(games, simulations):
+        searcher, seconds = Searcher(game, evaluate, SearchSettings(), share_cache=False), []
+        for _ in range(3):
+            searcher.clear()
+            began = time.perf_counter()
+            done = searcher.search(game.initial(games), RootRule(simulations)).simulations
+            seconds.append(time.perf_counter() - began)
+        nodes = searcher._nodes[: searcher._header["nodes"][0]]
+        each = f"{1e6 * min(seconds) / done:.2f} us a simulation at a mean depth of {nodes['visits'].sum() / done:.1f}"
+        print(f"  {games:,} games x {simulations} simulations: {searcher.nbytes / 1e6:.1f} MB, {each}")
+        return searcher.nbytes
+
+    base = search(512, 32)
+    check("memory, ten times the games", search(5120, 32) / base, most=12)
+    check("memory, ten times the simulations", search(512, 320) / base, most=12)
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    run_parts([peers, cores, scaling])

@@ -1,0 +1,72 @@
+"""How well the presets for other boards play, and what a run spends besides. About fifteen minutes."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.harness import answer, check, measure, run_parts
+from rl.exact import exact_solver
+from rl.judge.arena import Arena
+from rl.judge.monitor import Monitor
+from rl.judge.opponents import make_opponent
+from rl.runs.agent import load_agent
+from rl.runs.training import train
+from rl.store.run import Run
+from tests.runs import metrics
+
+
+def timed(owner, *names):
+    """A list that gets the seconds of every later call of these methods."""
+    spent = []
+    for name in names:
+
+        def wrapper(*arguments, method=getattr(owner, name), **options):  # noqa: B008
+            began = time.perf_counter()
+            result = method(*arguments, **options)
+            spent.append(time.perf_counter() - began)
+            return result
+
+        setattr(owner, name, wrapper)
+    return spent
+
+
+def overheads():
+    """What python -m rl.train connect4 --minutes 1 spends on other things than learning"""
+    judging, saving = timed(Monitor, "__init__", "measure", "opening_picture"), timed(Run, "save")
+    with tempfile.TemporaryDirectory(dir=".") as folder:  # on the disk where runs go
+        seconds = metrics(train("connect4", {"minutes": 1}, folder).folder)[-1]["seconds"]
+    check("percent of the time spent judging", 100 * sum(judging) / seconds, most=5)
+    check("percent of the time spent saving", 100 * sum(saving) / seconds, most=5)
+
+
+def gomoku():
+    """python -m rl.train --game mnk:9,9,5, then 100 games with 200 simulations against mcts:10000"""
+    folder = train(None, {"game": "mnk:9,9,5"}, Path("runs", "benchmarks", "mnk-9-9-5"), resume=True).folder
+    trained = load_agent(folder)
+    solver = exact_solver(trained.game)
+    arena = Arena(solver, make_opponent("mcts:10000", solver), 100, 0)
+    report, _ = arena.judge(trained.player(200), lambda share: None)
+    print(f"  first {report['first']}, second {report['second']}")
+    check("percent of the points", 100 * report["score"], least=95)
+
+
+def small_boards():
+    """Small boards with their default settings, in 200 games against exact minimax"""
+    for game in ("mnk:4,4,3", "connect4:5,4"):
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = measure("-m", "rl.train", "--game", game, "--run-dir", folder).seconds
+            report = answer("-m", "rl.eval", folder, "--vs", "minimax", "--json")
+        check(f"{game}, seconds of training", seconds, most=120)
+        best = (
+            ("losses", "draws", "wins")[1 + report["game_value"]],
+            ("wins", "draws", "losses")[1 + report["game_value"]],
+        )
+        check(
+            "games that got the exact value",
+            report["search"]["first"][best[0]] + report["search"]["second"][best[1]],
+            least=200,
+        )
+
+
+if __name__ == "__main__":
+    run_parts([overheads, gomoku, small_boards])

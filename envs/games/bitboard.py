@@ -1,0 +1,125 @@
+"""What the built-in games share: the class around their kernels, the status word, hashing, and a grid's geometry."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from envs.game import ONGOING, Array, Symmetry
+from envs.jit import kernel
+
+ZERO, ONE = np.uint64(0), np.uint64(1)
+
+# A state's last word is its status: the player to move in byte 0, and the outcome, an int8, in byte 1.
+PLAYING = np.uint64(ONGOING << 8)
+DRAWN = np.uint64(0)
+WON_BY_FIRST = np.uint64(0x01 << 8)
+WON_BY_SECOND = np.uint64(0xFF << 8)
+
+
+class Kernels(NamedTuple):
+    """A game's compiled rules. Each takes what the method of that name does, and then the arrays to fill."""
+
+    step: Callable[..., None]
+    legal: Callable[..., None]
+    observe: Callable[..., None]
+    keys: Callable[..., None]
+
+
+class BitboardGame:
+    """A `Game` on a `Board`, whose state is `words` uint64s, and whose rules are `kernels`."""
+
+    name: str
+    gravity = False
+    symmetries: Sequence[Symmetry]
+
+    def __init__(self, columns: int, rows: int, words: int, kernels: Kernels) -> None:
+        self.columns, self.rows, self._state_words, self._kernels = columns, rows, words, kernels
+        self.max_moves = columns * rows
+        self.num_actions = self.max_legal = columns if self.gravity else columns * rows
+        self.observation_shape: tuple[int, ...] = (2, rows, columns)
+
+    def initial(self, count: int) -> Array:
+        states = np.zeros((count, self._state_words), np.uint64)
+        states[:, -1] = PLAYING
+        return states
+
+    def step(self, states: Array, actions: Array) -> Array:
+        self._kernels.step(states, actions, after := np.empty(states.shape, np.uint64))
+        return after
+
+    def legal(self, states: Array) -> Array:
+        self._kernels.legal(states, legal := np.empty((len(states), self.num_actions), np.bool_))
+        return legal
+
+    def to_play(self, states: Array) -> Array:
+        return states.view(np.int8)[:, -8].copy()
+
+    def outcome(self, states: Array) -> Array:
+        return states.view(np.int8)[:, -7].copy()
+
+    def observe(self, states: Array) -> Array:
+        self._kernels.observe(states, stones := np.empty((len(states), 2, self.rows * self.columns), np.uint8))
+        return stones.reshape(len(states), 2, self.rows, self.columns)
+
+    def keys(self, states: Array) -> Array:
+        self._kernels.keys(states, keys := np.empty(len(states), np.uint64))
+        return keys
+
+    def cells(self, states: Array) -> Array:
+        stones, mover = self.observe(states).view(np.int8), self.to_play(states)[:, None, None] + 1
+        return stones[:, 0] * mover + stones[:, 1] * (3 - mover)
+
+    def render(self, state: Any) -> str:
+        rule = "-" * (4 * self.columns + 1)
+        rows = ("| " + " | ".join(" XO"[cell] for cell in row) + " |" for row in self.cells(state[None])[0])
+        return "\n".join([rule, *(f"{row}\n{rule}" for row in rows)])
+
+
+class LineGame(BitboardGame):
+    """A `BitboardGame` that is `InARow` and `HasLookahead`."""
+
+    k: int
+    lines: Array
+    _lookahead: Callable[..., None]
+
+    def lookahead(self, states: Array) -> tuple[Array, Array]:
+        moves, verdicts = np.empty((len(states), self.num_actions), np.bool_), np.empty(len(states), np.int8)
+        self._lookahead(states, moves, verdicts)
+        return moves, verdicts
+
+
+@kernel
+def next_status(status: np.uint64, won: bool, full: bool) -> np.uint64:
+    """The status after a move that `won`, or that left the board `full`, or neither."""
+    player = status & ONE
+    win = WON_BY_SECOND if player else WON_BY_FIRST
+    otherwise = DRAWN if full else PLAYING
+    return (win if won else otherwise) | (player ^ ONE)
+
+
+@kernel
+def scramble(word: np.uint64) -> np.uint64:
+    """SplitMix64's output function. It is one to one, and any of its bits can index a table."""
+    word += np.uint64(0x9E3779B97F4A7C15)
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+def winning_lines(columns: int, rows: int, k: int) -> Array:
+    """`[lines, k]`: every run of `k` cells across, down or along a diagonal."""
+    lines = [
+        [(row + i * down) * columns + column + i * right for i in range(k)]
+        for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for row in range(rows - (k - 1) * down)
+        for column in range(columns)
+        if 0 <= column + (k - 1) * right < columns
+    ]
+    return np.array(lines, np.int64)
+
+
+def grid_symmetry(cells: Array, actions: Array) -> Symmetry:
+    """The symmetry that moves both players' stones as it moved `cells`, a grid of cell numbers."""
+    flat = cells.ravel()
+    return Symmetry(np.concatenate([flat, flat + flat.size]), np.ascontiguousarray(actions))

@@ -1,0 +1,129 @@
+"""Connect Four, at every size whose bitboard fits one word.
+
+A state is `[mover's stones, all stones, status]`. A cell's bit is `column * (rows + 1) + height`. The spare bit on
+top of each column stays empty, so no shift carries a line from one column into the next:
+
+    .  .  .  .  .  .  .
+    5 12 19 26 33 40 47
+    4 11 18 25 32 39 46
+    3 10 17 24 31 38 45
+    2  9 16 23 30 37 44
+    1  8 15 22 29 36 43
+    0  7 14 21 28 35 42
+"""
+
+from functools import partial
+
+import numpy as np
+
+from envs.errors import UserError
+from envs.game import ONGOING, Array
+from envs.games import bitboard
+from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, next_status, scramble
+from envs.jit import kernel
+
+# `ConnectFour.layout` holds the bottom row, every cell, the bits in a column, and the shifts along a line.
+BOTTOM, BOARD, STRIDE, ACROSS, RISING, FALLING = range(6)
+
+
+class ConnectFour(LineGame):
+    k = 4
+    gravity = True
+
+    def __init__(self, columns: int = 7, rows: int = 6) -> None:
+        self.name = "connect4" if (columns, rows) == (7, 6) else f"connect4:{columns},{rows}"
+        if min(columns, rows) < 1 or max(columns, rows) < 4:
+            raise UserError(f"{self.name}: a line of four must fit on the board")
+        if columns * (rows + 1) > 64:
+            raise UserError(f"{self.name} is too large: the limit is columns * (rows + 1) <= 64, such as 8,7 or 9,6")
+        self.lines = bitboard.winning_lines(columns, rows, 4)
+        cells, actions = np.arange(rows * columns).reshape(rows, columns), np.arange(columns)
+        self.symmetries = [
+            bitboard.grid_symmetry(cells[:, ::way], actions[::way]) for way in ((1, -1) if columns > 1 else (1,))
+        ]
+        stride = rows + 1
+        bottom = sum(1 << column * stride for column in range(columns))
+        # A narrow board has vertical lines only, and may be so tall that the other shifts would pass 64.
+        shifts = (stride, stride + 1, stride - 1) if columns >= 4 else (1, 1, 1)
+        self.layout = np.array([bottom, bottom * (2**rows - 1), stride, *shifts], np.uint64)
+        cell_bits = ONE << (actions * stride + np.arange(rows)[::-1, None]).ravel().astype(np.uint64)
+        kernels = Kernels(
+            partial(_step, self.layout), partial(_legal, self.layout), partial(_observe, cell_bits), _keys
+        )
+        super().__init__(columns, rows, 3, kernels)
+        self._lookahead = partial(_lookahead, self.layout)
+
+
+@kernel
+def _completing(stones: np.uint64, shift: np.uint64) -> np.uint64:
+    """The bits that would make four in a row with `stones`, along one direction."""
+    below, above = stones << shift, stones >> shift
+    two_below, two_above = below & (below << shift), above & (above >> shift)
+    return two_below & ((two_below << shift) | above) | two_above & ((two_above >> shift) | below)
+
+
+@kernel
+def winning_cells(stones: np.uint64, across: np.uint64, rising: np.uint64, falling: np.uint64) -> np.uint64:
+    """Inside a kernel: the bits that would make four in a row with `stones`. Mask them with the empty cells."""
+    on_top = (stones << ONE) & (stones << np.uint64(2)) & (stones << np.uint64(3))
+    return on_top | _completing(stones, across) | _completing(stones, rising) | _completing(stones, falling)
+
+
+@kernel(inline="always")
+def _unpack_columns(cells: np.uint64, stride: np.uint64, out: Array, row: int) -> None:
+    """Mark in `out[row]` the columns that hold any of `cells`."""
+    column_bits = (ONE << (stride - ONE)) - ONE
+    for column in range(out.shape[1]):
+        out[row, column] = cells & column_bits != ZERO
+        cells = cells >> ONE >> (stride - ONE)
+
+
+@kernel
+def _step(layout: Array, states: Array, actions: Array, after: Array) -> None:
+    board, stride = layout[BOARD], layout[STRIDE]
+    across, rising, falling = layout[ACROSS], layout[RISING], layout[FALLING]
+    for row in range(states.shape[0]):
+        mover, stones = states[row, 0], states[row, 1]
+        stone = (stones + (ONE << np.uint64(actions[row]) * stride)) & ~stones
+        won = winning_cells(mover, across, rising, falling) & stone != ZERO
+        after[row, 0] = mover ^ stones
+        after[row, 1] = stones | stone
+        after[row, 2] = next_status(states[row, 2], won, stones | stone == board)
+
+
+@kernel
+def _legal(layout: Array, states: Array, legal: Array) -> None:
+    board, stride = layout[BOARD], layout[STRIDE]
+    for row in range(states.shape[0]):
+        _unpack_columns(board & ~states[row, 1] if states[row, 2] & ~ONE == PLAYING else ZERO, stride, legal, row)
+
+
+@kernel
+def _observe(cell_bits: Array, states: Array, stones: Array) -> None:
+    for row in range(states.shape[0]):
+        for side in range(2):
+            own, plane = states[row, 0] ^ (states[row, 1] if side else ZERO), stones[row, side]
+            for cell in range(cell_bits.shape[0]):
+                plane[cell] = own & cell_bits[cell] != ZERO
+
+
+@kernel
+def _keys(states: Array, keys: Array) -> None:
+    for row in range(states.shape[0]):
+        keys[row] = scramble(states[row, 0] + states[row, 1])  # the sum is different for every position
+
+
+@kernel
+def _lookahead(layout: Array, states: Array, moves: Array, verdicts: Array) -> None:
+    bottom, board, stride = layout[BOTTOM], layout[BOARD], layout[STRIDE]
+    across, rising, falling = layout[ACROSS], layout[RISING], layout[FALLING]
+    for row in range(states.shape[0]):
+        mover, stones = states[row, 0], states[row, 1]
+        playable = (stones + bottom) & board if states[row, 2] & ~ONE == PLAYING else ZERO
+        wins = winning_cells(mover, across, rising, falling) & playable
+        threats = winning_cells(mover ^ stones, across, rising, falling) & board & ~stones
+        blocks = threats & playable
+        candidates = blocks if blocks else playable
+        safe = ZERO if blocks & (blocks - ONE) else candidates & ~(threats >> ONE)
+        _unpack_columns(wins if wins else safe if safe else candidates, stride, moves, row)
+        verdicts[row] = 1 if wins else -1 if playable and not safe else ONGOING

@@ -1,0 +1,173 @@
+"""m,n,k games: place stones on a grid until one player has `k` in a row. Tic-tac-toe is 3,3,3.
+
+A state is four bitboards and the status word. Bit `i` of a bitboard is cell `i`, so it takes one to four words:
+
+    [ mover's stones | opponent's stones | mover's threats | opponent's threats | status ]
+
+A threat is an empty cell that would complete a line. Keeping them makes both a win and the look-ahead a bit test.
+
+Kernels take `words`, a tuple as long as a bitboard. Its length is part of its type, so their loops over it unroll.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from envs.errors import UserError
+from envs.game import ONGOING, Array, Symmetry
+from envs.games import bitboard
+from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, next_status, scramble
+from envs.jit import kernel, popcount
+
+MAX_SIDE = 15
+
+Words = tuple[int, ...]
+
+
+class MNK(LineGame):
+    """More than `k` in a row wins too. It `HasRollouts`."""
+
+    def __init__(self, columns: int, rows: int, k: int) -> None:
+        self.name = "tictactoe" if (columns, rows, k) == (3, 3, 3) else f"mnk:{columns},{rows},{k}"
+        if not (1 <= columns <= MAX_SIDE and 1 <= rows <= MAX_SIDE):
+            raise UserError(f"{self.name}: columns and rows must each be from 1 to the limit of {MAX_SIDE}")
+        if not 2 <= k <= max(columns, rows):
+            raise UserError(f"{self.name}: k must be at least 2, and a line of k must fit on the board")
+        self.k, self.lines, self.symmetries = k, bitboard.winning_lines(columns, rows, k), _symmetries(columns, rows)
+        words = (0,) * -(-columns * rows // 64)
+        lines_through = _lines_through(self.lines, columns * rows, len(words))
+        others = (partial(each, words) for each in (_legal, _observe, _keys))
+        super().__init__(columns, rows, 4 * len(words) + 1, Kernels(partial(_step, lines_through, words), *others))
+        self._lookahead, self._roll_out = partial(_lookahead, words), partial(_roll_out, lines_through, words)
+
+    def rollouts(self, states: Array, random: np.random.Generator) -> Array:
+        outcomes, legal = self.outcome(states), self.legal(states)
+        self._roll_out(states, self.to_play(states), legal, random.random(legal.shape, np.float32), outcomes)
+        return outcomes
+
+
+def _symmetries(columns: int, rows: int) -> list[Symmetry]:
+    cells = np.arange(rows * columns).reshape(rows, columns)
+    images = [cells, cells[:, ::-1], cells[::-1], cells[::-1, ::-1]]
+    if rows == columns:
+        images += [image.T for image in images]
+    distinct = {image.tobytes(): image for image in images}  # a board of one row is its own reflection
+    return [bitboard.grid_symmetry(image, image.ravel()) for image in distinct.values()]
+
+
+def _lines_through(lines: Array, cells: int, words: int) -> Array:
+    """`[cells, most, words]`: bitboards of the lines through each cell, repeated to one length to spare a branch."""
+    member = np.zeros((len(lines), 64 * words), np.bool_)
+    np.put_along_axis(member, lines, True, axis=1)
+    boards = np.packbits(member, axis=1, bitorder="little").view(np.uint64)
+    most = member.sum(axis=0).max()
+    return np.stack([np.resize(boards[member[:, cell]], (most, words)) for cell in range(cells)])
+
+
+@kernel
+def _step(lines_through: Array, words: Words, states: Array, actions: Array, after: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        cell = actions[row]
+        won = False
+        stones = 0
+        for w in range(n):
+            stone = ONE << np.uint64(cell & 63) if cell >> 6 == w else ZERO
+            won |= states[row, 2 * n + w] & stone != ZERO
+            after[row, w] = states[row, n + w]
+            after[row, n + w] = states[row, w] | stone
+            after[row, 2 * n + w] = states[row, 3 * n + w] & ~stone
+            after[row, 3 * n + w] = states[row, 2 * n + w] & ~stone
+            stones += popcount(after[row, w] | after[row, n + w])
+        for line in range(lines_through.shape[1]):
+            missing = 0
+            for w in range(n):
+                missing += popcount(lines_through[cell, line, w] & ~after[row, n + w])
+            for w in range(n):
+                empty = lines_through[cell, line, w] & ~(after[row, w] | after[row, n + w])
+                after[row, 3 * n + w] |= empty * np.uint64(missing == 1)
+        after[row, 4 * n] = next_status(states[row, 4 * n], won, stones == lines_through.shape[0])
+
+
+@kernel(inline="always")
+def _unpack(word: np.uint64, w: int, out: Array, row: int) -> None:
+    """Write word `w` of a bitboard into its cells of `out[row]`."""
+    for cell in range(64 * w, min(64 * w + 64, out.shape[1])):
+        out[row, np.uint64(cell)] = word & ONE
+        word >>= ONE
+
+
+@kernel
+def _legal(words: Words, states: Array, legal: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        for w in range(n):
+            empty = ~(states[row, w] | states[row, n + w])
+            _unpack(empty if states[row, 4 * n] & ~ONE == PLAYING else ZERO, w, legal, row)
+
+
+@kernel
+def _observe(words: Words, states: Array, stones: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        for w in range(n):
+            mover, opponent = states[row, w], states[row, n + w]
+            for cell in range(64 * w, min(64 * w + 64, stones.shape[2])):
+                stones[row, 0, np.uint64(cell)] = mover & ONE
+                stones[row, 1, np.uint64(cell)] = opponent & ONE
+                mover >>= ONE
+                opponent >>= ONE
+
+
+@kernel
+def _keys(words: Words, states: Array, keys: Array) -> None:
+    for row in range(states.shape[0]):
+        key = ZERO
+        for w in range(2 * len(words)):
+            key = scramble(key ^ states[row, w])
+        keys[row] = key
+
+
+@kernel
+def _lookahead(words: Words, states: Array, moves: Array, verdicts: Array) -> None:
+    n = len(words)
+    for row in range(states.shape[0]):
+        wins = threats = 0
+        for w in range(n):
+            wins += popcount(states[row, 2 * n + w])
+            threats += popcount(states[row, 3 * n + w])
+        playing = states[row, 4 * n] & ~ONE == PLAYING
+        for w in range(n):
+            empty = ~(states[row, w] | states[row, n + w])
+            chosen = states[row, 2 * n + w] if wins else states[row, 3 * n + w] if threats else empty
+            _unpack(chosen if playing else ZERO, w, moves, row)
+        verdicts[row] = 1 if playing and wins else -1 if playing and threats > 1 else ONGOING
+
+
+@kernel
+def _roll_out(
+    lines_through: Array, words: Words, states: Array, to_play: Array, legal: Array, chance: Array, outcomes: Array
+) -> None:
+    n = len(words)
+    stones, empty = np.empty(2 * n, np.uint64), np.empty(legal.shape[1] + 1, np.int64)
+    for row in range(states.shape[0]):
+        left = 0
+        for cell in range(legal.shape[1]):
+            empty[left] = cell
+            left += legal[row, cell]
+        for w in range(2 * n):
+            stones[w] = states[row, w]
+        outcomes[row] = 0 if left else outcomes[row]
+        for ply in range(left):
+            pick, own = int(np.float64(chance[row, ply]) * (left - ply)), ply % 2 * n
+            cell, empty[pick] = empty[pick], empty[left - ply - 1]
+            stones[own + (cell >> 6)] |= ONE << np.uint64(cell & 63)
+            won = False
+            for line in range(lines_through.shape[1]):
+                missing = ZERO
+                for w in range(n):
+                    missing |= lines_through[cell, line, w] & ~stones[own + w]
+                won |= missing == ZERO
+            if won:
+                outcomes[row] = 1 - 2 * ((to_play[row] + ply) % 2)
+                break

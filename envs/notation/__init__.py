@@ -1,0 +1,1 @@
+"""Moves, boards and position files as text."""

@@ -1,0 +1,32 @@
+"""Messages for the user, and the commands and spellings that they suggest."""
+
+import difflib
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable
+
+from envs.text import printable
+
+
+def say(message: str) -> None:
+    """Tell the user something, on standard error."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def command_line(module: str, *arguments: object) -> str:
+    """`python -m module ...`, ready to paste."""
+    return shell_words("python", "-m", module, *arguments)
+
+
+def shell_words(*arguments: object) -> str:
+    """A command that the user can paste into this system's shell."""
+    words = [str(argument) for argument in arguments]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """` Did you mean X?` for the nearest known word, or nothing."""
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else ""

@@ -1,0 +1,61 @@
+"""A position and the thoughts about it, as text for a terminal."""
+
+from envs.game import Array, Board, Game
+from envs.notation.labels import line_text, move_label
+from envs.text import printable
+from rl.interactive.thinker import Thought
+from rl.interactive.verdicts import Verdicts, mistakes, position_verdict
+
+MOST_ROWS = 20
+
+_WORDS = {1: "win", 0: "draw", -1: "loss", None: "unknown"}
+
+
+def mover(game: Game, state: Array) -> str:
+    return "XO"[game.to_play(state)[0]]
+
+
+def draw_board(game: Game, state: Array) -> str:
+    """The game's own drawing, with no character that could drive the terminal. Columns to drop into are numbered."""
+    board = printable(game.render(state[0]))
+    if isinstance(game, Board) and game.gravity:
+        board += "\n" + "".join(f"{column + 1:3} " for column in range(game.columns)).rstrip()
+    return board
+
+
+def describe(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> str:
+    """A row per move, then the position's value and the expected line."""
+    values = [] if thought.network_value is None else [f"network {signed(thought.network_value)}"]
+    if thought.proven or thought.simulations:
+        values.append(f"search {signed(thought.value)}" + " (proven)" * thought.proven)
+    values.append(f"minimax {_WORDS[position_verdict(verdicts)]}")
+    return "\n".join(
+        [
+            *_table(game, state, thought, verdicts),
+            "",
+            f"Value for {mover(game, state)}: {', '.join(values)}",
+            f"Expected line: {line_text(game, state, thought.line)}",
+        ]
+    )
+
+
+def signed(value: float) -> str:
+    return f"{value:+z.2f}"
+
+
+def _table(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> list[str]:
+    options, wrong = list(thought.options), mistakes(verdicts)
+    if len(options) > MOST_ROWS:
+        options.sort(key=lambda each: (each.action == thought.action, each.visits, each.prior or 0), reverse=True)
+    rows = [("move", "prior", "visits", "value", "minimax")]
+    for option in options[:MOST_ROWS]:
+        prior = "-" if option.prior is None else f"{option.prior:.1%}"
+        value = "-" if option.value is None else signed(option.value)
+        notes = ["mistake"] * (option.action in wrong) + ["<- its choice"] * (option.action == thought.action)
+        verdict = f"{_WORDS[verdicts[option.action]]:7}  {' '.join(notes)}".rstrip()
+        rows.append((move_label(game, state, option.action), prior, str(option.visits), value, verdict))
+    if rest := options[MOST_ROWS:]:
+        prior, visits = f"{sum(option.prior or 0 for option in rest):.1%}", sum(option.visits for option in rest)
+        rows.append((f"{len(rest)} more", prior, str(visits), "", ""))
+    width = max(len(row[0]) for row in rows)
+    return ["{:>{width}}  {:>6}  {:>7}  {:>6}  {}".format(*row, width=width).rstrip() for row in rows]

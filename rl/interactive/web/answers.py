@@ -1,0 +1,174 @@
+"""The three things that the page asks about a position: how it looks, what the search thinks, and what is true.
+
+Each question carries the whole game, so an answer depends on no other tab. Moves count from 1 here, as people see them.
+"""
+
+import copy
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from envs.errors import UserError
+from envs.game import ONGOING, Array, Board, Game, InARow
+from envs.notation.labels import line_text, move_label
+from rl.exact import Solver, exact_solver
+from rl.interactive.thinker import Thinker
+from rl.interactive.verdicts import EFFORTS, mistakes, move_verdicts, position_verdict
+from rl.runs.agent import KIND, Agent, load_weights
+from rl.store import folders
+from rl.store.checkpoint import read_checkpoint
+
+MAX_SIMULATIONS = 10_000
+"""What a request may ask for, unless the server itself was started with more."""
+
+KEPT_TABS, KEPT_TREE_BYTES, KEPT_NETWORKS = 64, 512 * 2**20, 8
+
+
+class Answers:
+    """Threads may share it."""
+
+    def __init__(self, agent: Agent, simulations: int, side: str) -> None:
+        self.game, self._agent, self._simulations, self._side = agent.game, agent, simulations, side
+        self._max_simulations = max(MAX_SIMULATIONS, simulations)
+        folder = agent.path.parent.parent
+        self._folder = folder if agent.path.parent.name == folders.CHECKPOINTS and folders.run_kind(folder) else None
+        self._checkpoint = lru_cache(KEPT_NETWORKS)(self._load_checkpoint)
+        self._thinkers: OrderedDict[str, Thinker] = OrderedDict()
+        self._searches = 0
+        self._changed = threading.Condition()
+        """Guards the two above."""
+        self._solver: Solver | None = None
+        self._making_solver = threading.Lock()
+
+    def about(self) -> dict[str, Any]:
+        game, board = self.game, None
+        if isinstance(game, Board):
+            k = game.k if isinstance(game, InARow) else None
+            board = {"columns": game.columns, "rows": game.rows, "k": k, "gravity": game.gravity}
+        return {
+            "game": game.name,
+            "run": (self._folder or self._agent.path).resolve().name,
+            "board": board,
+            "actions": game.num_actions,
+            "checkpoints": sorted({*self._snapshots(), self._agent.iteration}),
+            "checkpoint": self._agent.iteration,
+            "simulations": self._simulations,
+            "max_simulations": self._max_simulations,
+            "side": self._side,
+            "efforts": len(EFFORTS),
+        }
+
+    def position(self, moves: Sequence[int]) -> dict[str, Any]:
+        game, states = self.game, _states(self.game, moves)
+        state, outcome = states[-1:], int(game.outcome(states[-1:])[0])
+        legal = np.flatnonzero(game.legal(state)[0]).tolist()
+        answer = {
+            "players": game.to_play(states).tolist(),  # who made each move, and then who is to move
+            "played": [move_label(game, states[ply : ply + 1], move - 1) for ply, move in enumerate(moves)],
+            "legal": [action + 1 for action in legal],
+            "labels": {action + 1: move_label(game, state, action) for action in legal},
+            "outcome": None if outcome == ONGOING else outcome,
+        }
+        if not isinstance(game, Board):
+            return answer | {"text": game.render(state[0])}
+        boards = game.cells(states[-2:]).reshape(-1, game.rows * game.columns)
+        before, cells = boards[0], boards[-1]
+        lines = game.lines if isinstance(game, InARow) else np.empty((0, 1), np.int64)
+        owners = cells[lines]
+        won = lines[(owners > 0).all(axis=1) & (owners == owners[:, :1]).all(axis=1)]
+        last = np.flatnonzero(cells != before)
+        return answer | {"cells": cells.tolist(), "last": last.tolist(), "won": np.unique(won).tolist()}
+
+    def search(
+        self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, tab: str | None
+    ) -> dict[str, Any]:
+        """A `tab` names a game in progress, whose tree is kept for its next move."""
+        simulations = self._simulations if simulations is None else simulations
+        if simulations > self._max_simulations:
+            raise UserError(f"simulations: the limit is {self._max_simulations:,}")
+        state = _unfinished(self.game, moves)
+        agent = self._agent if checkpoint in (None, self._agent.iteration) else self._checkpoint(checkpoint)
+        with self._thinker(tab, agent, simulations) as thinker:
+            answer = asdict(thinker.think(state, [move - 1 for move in moves]))
+        for entry in (answer, *answer["options"]):
+            entry["move"] = entry.pop("action") + 1
+        return answer | {"line": line_text(self.game, state, answer["line"])}
+
+    def exact(self, moves: Sequence[int], effort: int) -> dict[str, Any]:
+        state = _unfinished(self.game, moves)
+        with self._making_solver:
+            if self._solver is None:
+                self._solver = exact_solver(self.game)
+                self._solver.on_nodes = self._give_way
+        verdicts = move_verdicts(self._solver, state, EFFORTS[effort])
+        return {
+            "value": position_verdict(verdicts),
+            "verdicts": {action + 1: verdict for action, verdict in verdicts.items()},
+            "mistakes": sorted(action + 1 for action in mistakes(verdicts)),
+        }
+
+    def _give_way(self, _nodes: int) -> None:
+        """Minimax rests during a search. In Python it would hold the GIL, which the search needs back very often."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._searches, timeout=0.25)
+
+    @contextmanager
+    def _thinker(self, tab: str | None, agent: Agent, simulations: int) -> Iterator[Thinker]:
+        """It is taken off the shelf while in use, so no two threads ever hold the same one."""
+        with self._changed:
+            thinker = self._thinkers.pop(tab, None) if tab else None
+            self._searches += 1
+        try:
+            if thinker is None or (thinker.iteration, thinker.simulations) != (agent.iteration, simulations):
+                thinker = Thinker(agent, simulations)
+            yield thinker
+        finally:
+            with self._changed:
+                self._searches -= 1
+                self._changed.notify_all()
+        if tab:
+            self._shelve(tab, thinker)
+
+    def _shelve(self, tab: str, thinker: Thinker) -> None:
+        with self._changed:
+            kept = self._thinkers
+            kept[tab] = thinker
+            while len(kept) > KEPT_TABS or sum(each.nbytes for each in kept.values()) > KEPT_TREE_BYTES:
+                kept.popitem(last=False)
+
+    def _snapshots(self) -> dict[int, Path]:
+        """Listed anew each time: the run may still be training."""
+        return folders.checkpoints(self._folder, folders.SNAPSHOT) if self._folder else {}
+
+    def _load_checkpoint(self, iteration: int) -> Agent:
+        if (path := self._snapshots().get(iteration)) is None:
+            raise UserError(f"checkpoint: this run has none for iteration {iteration}")
+        network = copy.deepcopy(self._agent.network)
+        load_weights(network, read_checkpoint(path, KIND)["weights"], path)
+        return replace(self._agent, path=path, iteration=iteration, network=network)
+
+
+def _states(game: Game, moves: Sequence[int]) -> Array:
+    """`[len(moves) + 1]`: the start, and the state after each move."""
+    states = [game.initial(1)]
+    for number, move in enumerate(moves, start=1):
+        if not (1 <= move <= game.num_actions and game.legal(states[-1])[0, move - 1]):
+            over = game.outcome(states[-1])[0] != ONGOING
+            cause = "the game is already over" if over else f"{move} cannot be played there"
+            raise UserError(f"move number {number} is illegal: {cause}")
+        states.append(game.step(states[-1], np.array([move - 1], np.int64)))
+    return np.concatenate(states)
+
+
+def _unfinished(game: Game, moves: Sequence[int]) -> Array:
+    state = _states(game, moves)[-1:]
+    if game.outcome(state)[0] != ONGOING:
+        raise UserError("the game is already over")
+    return state

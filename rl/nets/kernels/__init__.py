@@ -1,0 +1,1 @@
+"""The arithmetic of small dense layers on the CPU, forwards and backwards."""

@@ -1,0 +1,112 @@
+"""Dense layers on the CPU, in one kernel call.
+
+A search evaluates small batches on small layers, where calling torch costs as much as the arithmetic and holds the GIL.
+Here a chunk of samples at a time passes through every layer. A sample's result does not depend on the others.
+
+ReLU follows every layer but the last, whose outputs are the logits and then the raw value.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from envs.game import Array
+from envs.jit import kernel
+from rl.nets.kernels.vectors import LANES, ROWS, aligned_zeros, multiply_add, to_panels
+
+CHUNK = 64
+
+WIDEST = 256
+"""Wider layers outgrow the CPU's cache, and torch's matrix product handles that better."""
+
+LAYER = np.dtype(
+    [
+        ("inputs", "i8"),
+        ("outputs", "i8"),
+        ("start", "i8"),  # of its matrix, in a flat array of them all
+        ("rows", "i8"),
+        ("stride", "i8"),
+        ("residual", "?"),  # it adds the input of the layer before
+    ],
+    align=True,
+)
+
+
+def padded(size: int) -> int:
+    """An odd number of whole vectors, so that a column does not fall into a few sets of the CPU's cache."""
+    return (-(-size // LANES) | 1) * LANES
+
+
+class Matrices:
+    """A matrix for each layer, with a row for each input and one for the biases, or else `turned` as torch has it.
+
+    With `residual`, the layers between the first and the last are blocks of two.
+    """
+
+    def __init__(self, layers: Sequence[Any], residual: bool, turned: bool = False) -> None:
+        self.plan, size = np.zeros(len(layers), LAYER), 0
+        for index, layer in enumerate(layers):
+            outputs, inputs = layer.weight.shape
+            rows, stride = (padded(outputs), padded(inputs)) if turned else (inputs + 1, padded(outputs))
+            adds = residual and 0 < index < len(layers) - 1 and index % 2 == 0
+            self.plan[index] = inputs, outputs, size, rows, stride, adds
+            size += rows * stride
+        self.flat = aligned_zeros(size)
+        self.matrices = [matrix_of.py_func(self.flat, layer) for layer in self.plan]
+        self.room = padded(max(self.plan["inputs"].max() + 1, self.plan["outputs"].max()))
+        """The length of a row of activations."""
+        self._turned = turned
+        self._sources = [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers]
+
+    def load(self) -> None:
+        """Copy the layers' weights as they are now, in panels."""
+        for matrix, (weights, bias) in zip(self.matrices, self._sources, strict=True):
+            if self._turned:
+                to_panels(weights, matrix.ravel())
+            else:
+                to_panels(weights.T, matrix.ravel())
+                matrix[-1, : len(bias)] = bias
+
+
+@kernel(inline="always")
+def matrix_of(flat: Array, layer: Any) -> Array:
+    return flat[layer["start"] : layer["start"] + layer["rows"] * layer["stride"]].reshape(layer["rows"], -1)
+
+
+@kernel(_nrt=False)
+def take_inputs(inputs: Array, extra: Array, x: Array) -> None:
+    """`extra` `[n]` follows `inputs` `[n, size]`, in case the first layer takes one more. The last tile is filled."""
+    for row in range(len(inputs) + -len(inputs) % ROWS):
+        b = min(row, len(inputs) - 1)
+        for i in range(inputs.shape[1]):
+            x[row, i] = inputs[b, i]
+        x[row, inputs.shape[1]] = extra[b]
+
+
+@kernel(_nrt=False)
+def forward(flat: Array, plan: Array, x: Array, count: int, scratch: Array) -> None:
+    """`x` is `[layers + 1, CHUNK, room]`: each layer's inputs, and then the outputs."""
+    for index in range(len(plan)):
+        layer, weights = plan[index], matrix_of(flat, plan[index])
+        bias, y, columns = weights[layer.inputs :], x[index + 1], layer.outputs + -layer.outputs % LANES
+        for row in range(count + -count % ROWS if layer.residual else 0):
+            for j in range(columns):
+                y[row, j] = bias[0, j] + x[index - 1, row, j]
+        floor = np.float32(0 if index < len(plan) - 1 else -np.inf)
+        multiply_add(
+            x[index], False, weights, y if layer.residual else bias, y, (count, layer.inputs, columns), floor, scratch
+        )
+
+
+@kernel
+def run_layers(inputs: Array, extra: Array, flat: Array, plan: Array, room: int, logits: Array, raw: Array) -> None:
+    x, scratch = np.empty((len(plan) + 1, CHUNK, room), np.float32), np.empty((2, room), np.uint32)
+    for start in range(0, len(inputs), CHUNK):
+        count = min(CHUNK, len(inputs) - start)
+        take_inputs(inputs[start : start + count], extra[start:], x[0])
+        forward(flat, plan, x, count, scratch)
+        for row in range(count):
+            for action in range(logits.shape[1]):
+                logits[start + row, action] = x[len(plan), row, action]
+            raw[start + row] = x[len(plan), row, logits.shape[1]]

@@ -1,0 +1,150 @@
+"""Training the line-pattern table: RMSprop with one moment a row, touching only the rows that a batch used.
+
+A row's gradient is the sum of the slopes of the samples that selected it. It is made when the row is updated, and
+never stored.
+"""
+
+import numpy as np
+import torch
+
+from envs.game import Array
+from envs.jit import kernel, prefetch
+from rl.learn.cluster import Cluster
+from rl.learn.workers import Workers, shares
+from rl.nets.kernels.vectors import add_rows, aligned_zeros
+from rl.nets.sparse.network import Front, LineNet
+from rl.nets.sparse.sums import ByteTable, round_row
+from rl.settings.games import LearnSettings
+
+DECAY = 0.99
+_NO_COPY = np.empty((0, 0), np.int8), np.empty((0, 0), np.float32), 0
+
+
+class TableOptimiser:
+    """`parts` are the shards' shares of a batch."""
+
+    def __init__(self, network: LineNet, settings: LearnSettings, parts: list[slice], workers: Workers) -> None:
+        table, most = network.table.detach().numpy(), network.layout.most_selected
+        self.table, self.settings, self.parts, self.workers = table, settings, parts, workers
+        self._bytes = ByteTable(table, most) if settings.byte_table else None
+        self.stand_in = None if self._bytes is None else self._bytes.table
+        """What training reads in place of the table, if anything."""
+        self.moments = np.zeros((len(table), 2), np.float32)
+        """A row's mean squared gradient, and the total weight of the terms in that mean."""
+        self.slopes = aligned_zeros(parts[-1].stop, table.shape[1])
+        """Each sample's sum of rows, which `note` turns into that sum's gradient."""
+        self._samples = np.empty((len(parts), most * (parts[-1].stop // len(parts) + 1)), np.int32)
+        self._bounds = np.zeros((len(parts), len(table) + 2), np.int32)
+        """`_samples[shard, _bounds[shard, row] : _bounds[shard, row + 1]]` selected the row."""
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Fit the stand-in's range to the table. Steps keep its rows up to date, within that range."""
+        if self._bytes is not None:
+            self.workers.map(self._bytes.refresh, range(2))
+
+    def note(self, shard: int, front: Front) -> None:
+        """`front` has its sums in the shard's part of `slopes`, and the gradient of `gated` in place of that."""
+        _back_through_gate(front.sums, front.gated)
+        _invert(front.selected, self.parts[shard].start, self._bounds[shard], self._samples[shard])
+
+    def step(self, rate: float, cluster: Cluster) -> None:
+        terms = (self.slopes, self._bounds, self._samples) if cluster.size == 1 else self._averaged(cluster)
+        copy = (
+            _NO_COPY
+            if self._bytes is None
+            else (self._bytes.table.rows, 1 / self._bytes.table.units, self._bytes.largest)
+        )
+        rate *= self.settings.table_rate_factor
+
+        def update(rows: slice) -> None:
+            _update(self.table, self.moments, terms, copy, rate, rows.start, rows.stop)
+
+        self.workers.map(update, shares(len(self.table), len(self.parts)))
+
+    def _averaged(self, cluster: Cluster) -> tuple[Array, Array, Array]:
+        """Ranks agree on the rows that any of them used, and send only those. Each then has one term."""
+        anywhere = torch.from_numpy(np.diff(self._bounds[:, :-1]).any(axis=0)).float()
+        cluster.average([anywhere])
+        rows = np.flatnonzero(anywhere.numpy())
+        totals = np.empty((len(rows), self.table.shape[1]), np.float32)
+        for row, total in zip(rows.tolist(), totals, strict=True):
+            _row_gradient(self.slopes, self._bounds, self._samples, row, total)
+        cluster.average([torch.from_numpy(totals)])
+        bounds = np.searchsorted(rows, np.arange(len(self.table) + 1)).astype(np.int32)
+        return totals, bounds[None], np.arange(len(rows), dtype=np.int32)[None]
+
+
+@kernel(_nrt=False)
+def _back_through_gate(sums: Array, upstream: Array) -> None:
+    width = upstream.shape[1]
+    for b in range(len(sums)):
+        first, second, up = sums[b, :width], sums[b, width:], upstream[b]
+        for j in range(width):
+            opening, passing = first[j], second[j]
+            first[j] = up[j] * passing * np.float32(opening > 0)
+            second[j] = up[j] * max(opening, np.float32(0))
+
+
+@kernel(_nrt=False)
+def _invert(selected: Array, first_sample: int, bounds: Array, samples: Array) -> None:
+    """A counting sort, from each sample's rows to each row's samples."""
+    for row in range(len(bounds)):
+        bounds[row] = 0
+    for b in range(len(selected)):
+        for row in selected[b, 1 : selected[b, 0] + 1]:
+            bounds[np.uint32(row + 2)] += 1
+    for row in range(1, len(bounds)):
+        bounds[row] += bounds[row - 1]
+    for b in range(len(selected)):
+        for row in selected[b, 1 : selected[b, 0] + 1]:
+            samples[np.uint32(bounds[np.uint32(row + 1)])] = first_sample + b
+            bounds[np.uint32(row + 1)] += 1
+
+
+@kernel(_nrt=False, forceinline=True)
+def _row_gradient(slopes: Array, bounds: Array, samples: Array, row: int, total: Array) -> None:
+    for j in range(len(total)):
+        total[j] = 0
+    for shard in range(len(bounds)):
+        if bounds[shard, row + 1] > bounds[shard, row]:
+            add_rows(slopes, samples[shard, bounds[shard, row] : bounds[shard, row + 1]], total)
+
+
+@kernel(_nrt=False, forceinline=True)
+def _is_used(bounds: Array, row: int) -> bool:
+    terms = 0
+    for shard in range(len(bounds)):
+        terms += bounds[shard, row + 1] - bounds[shard, row]
+    return terms > 0
+
+
+@kernel(fastmath=True)
+def _update(
+    table: Array,
+    moments: Array,
+    terms: tuple[Array, Array, Array],
+    copy: tuple[Array, Array, int],
+    rate: float,
+    start: int,
+    stop: int,
+) -> None:
+    (slopes, bounds, samples), (rounded, factors, largest), width = terms, copy, table.shape[1]
+    total = np.empty(width, np.float32)
+    entries = table.reshape(-1)
+    for row in range(start, stop):
+        if row + 2 < stop and _is_used(bounds, row + 2):
+            for j in range(0, width, 16):
+                prefetch(entries, (row + 2) * width + j)
+        if _is_used(bounds, row):
+            _row_gradient(slopes, bounds, samples, row, total)
+            square = np.float32(0)
+            for j in range(width):
+                square += total[j] * total[j]
+            moments[row, 0] = DECAY * moments[row, 0] + (1 - DECAY) * square / width
+            moments[row, 1] = DECAY * moments[row, 1] + (1 - DECAY)
+            scale = np.float32(rate / (np.sqrt(moments[row, 0] / moments[row, 1]) + 1e-8))
+            for j in range(width):
+                table[row, j] -= scale * total[j]
+            if len(rounded):
+                round_row(table[row], factors[2 * row // len(table)], largest, rounded[row])

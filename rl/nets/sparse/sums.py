@@ -1,0 +1,77 @@
+"""Summing rows of the line-pattern table, which takes as long as fetching them from memory does."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from envs.game import Array
+from envs.jit import kernel, prefetch
+from rl.nets.kernels.vectors import add_rows, aligned_zeros
+
+
+class ScaledRows(NamedTuple):
+    """A weight is its entry in `rows` `[n, 2 * width]` times its player's and column's in `units` `[2, 2 * width]`."""
+
+    rows: Array
+    units: Array
+
+
+class ByteTable:
+    """A copy of `weights` with a byte for each. Its rounding moves a weight about as far as one gradient step does."""
+
+    def __init__(self, weights: Array, most_selected: int) -> None:
+        self.weights = weights
+        self.table = ScaledRows(
+            aligned_zeros(*weights.shape, dtype=np.int8), np.zeros((2, weights.shape[1]), np.float32)
+        )
+        self.largest = min(127, (2**15 - 1) // most_selected)
+        """So that no sum overflows 16 bits."""
+
+    def refresh(self, player: int) -> None:
+        half = slice(player * len(self.weights) // 2, (player + 1) * len(self.weights) // 2)
+        _round_all(self.weights[half], self.largest, self.table.rows[half], self.table.units[player])
+
+
+@kernel(fastmath=True)
+def _round_all(weights: Array, largest: int, rows: Array, units: Array) -> None:
+    factors = np.full(len(units), 1e-20, np.float32)
+    for row in range(len(weights)):
+        for j in range(len(units)):
+            factors[j] = max(factors[j], abs(weights[row, j]))
+    for j in range(len(units)):
+        units[j] = factors[j] / largest
+        factors[j] = 1 / units[j]
+    for row in range(len(weights)):
+        round_row(weights[row], factors, largest, rows[row])
+
+
+@kernel(_nrt=False, fastmath=True, forceinline=True)
+def round_row(weights: Array, factors: Array, largest: int, row: Array) -> None:
+    limit = np.float32(largest)
+    for j in range(len(row)):
+        row[j] = np.int32(np.rint(min(max(weights[j] * factors[j], -limit), limit)))
+
+
+@kernel(_nrt=False, fastmath=True)
+def sum_and_gate(rows: Array, units: Array, selected: Array, order: Array, sums: Array, gated: Array) -> None:
+    """Sum each position's rows, in `order`, and give relu(first half) x second half.
+
+    `sums` may be one row, used over again.
+    """
+    width, entries = gated.shape[1], rows.reshape(-1)
+    for place in range(len(order)):
+        b, following = order[place], selected[order[min(place + 1, len(order) - 1)]]
+        for i in range(1, following[0] + 1):
+            start = np.int64(following[i]) * 2 * width
+            for line in range(4):  # the CPU goes on from there
+                prefetch(entries, start + line * 64 // rows.itemsize)
+        total = sums[min(b, len(sums) - 1)]
+        for j in range(2 * width):
+            total[j] = 0
+        add_rows(rows, selected[b, 1 : selected[b, 0] + 1], total)
+        unit = units[np.int64(selected[b, 1] > 0)]  # the row that is always on is the first of the player's
+        for j in range(2 * width):
+            total[j] *= unit[j]
+        first, second, out = total[:width], total[width:], gated[b]
+        for j in range(width):
+            out[j] = max(first[j], np.float32(0)) * second[j]

@@ -1,0 +1,1 @@
+"""Whole jobs: train, load, evaluate, export and time a run."""

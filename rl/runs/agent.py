@@ -1,0 +1,110 @@
+"""Opening what a run has learned, as an `Agent`."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from torch import nn
+
+from envs.adapters.code import NO_FILE, code_name, missing_code, names_code
+from envs.errors import UserError
+from envs.game import Game
+from envs.registry import make_game
+from rl.console.messages import command_line, say
+from rl.judge.players import SearchPlayer, network_player
+from rl.nets.build import build_network
+from rl.nets.evaluator import make_evaluator
+from rl.settings.base import build, flatten
+from rl.settings.games import Config
+from rl.store import folders
+
+KIND = "game"
+
+
+@dataclass(frozen=True)
+class Agent:
+    """One checkpoint's network, with the game and the settings that it was trained on."""
+
+    path: Path
+    iteration: int
+    config: Config
+    game: Game
+    network: nn.Module
+    net: str | type | None = None
+    """The class of a custom network, as the user gave it."""
+
+    def simulations(self, asked: int | None) -> int:
+        return self.config.judge.simulations if asked is None else asked
+
+    def player(self, simulations: int | None = None) -> SearchPlayer:
+        """In fp32 on the CPU, so that a checkpoint plays alike everywhere."""
+        evaluate, config = make_evaluator(self.game, self.network), self.config
+        return network_player(self.game, evaluate, config.search, config.judge, self.simulations(simulations))
+
+    def untrained(self) -> "Agent":
+        """The same network with random weights."""
+        return replace(self, iteration=0, network=build_network(self.game, self.config.net, self.config.seed, self.net))
+
+
+def find_agent(run: str | Path | None, game: Game | None, net: str | type | None = None) -> Path:
+    """The folder or file that `RUN` names or, left out, the newest run (of `game` and `net`, where given)."""
+    wanted = {"game": game and game.name, "net.kind": code_name(net) if names_code(net) else net}
+    how = command_line("rl.train", *(() if game is None else ("--game", game.name)))
+    return folders.find_run(
+        run, KIND, how, lambda settings: all(name in (None, settings.get(key)) for key, name in wanted.items())
+    )
+
+
+def load_agent(run: str | Path | None = None, game: Any = None, net: str | type | None = None) -> Agent:
+    """A checkpoint file, or a run's newest whole checkpoint. If `game` is given, it has to be for that game.
+
+    The only code that runs is `game` and `net`, never what the run names. `net` is passed over where the run has a
+    built-in network, so that such a run can meet one that has not.
+    """
+    game = None if game is None else make_game(game)
+    return _restore(*folders.open_latest(find_agent(run, game, net), KIND), game, net)
+
+
+def _restore(path: Path, content: dict[str, Any], game: Game | None, net: str | type | None) -> Agent:
+    try:
+        config = build(Config, flatten(content["settings"]))
+    except UserError as error:
+        raise UserError(
+            f"{path} has settings that this Nought cannot read, and may be from a newer one: {error}"
+        ) from None
+    for flag, name, given in (("--game", config.game, game), ("--net", config.net.kind, net)):
+        if given is None and names_code(name):
+            raise missing_code(flag, name, path)
+    if game is not None:
+        _check_same(path, "game", config.game, game.name)
+    if config.net.custom:
+        _check_same(path, "network", config.net.kind, code_name(net))
+    elif net not in (None, config.net.kind):
+        _warn_once(f"--net does not apply to a run with the built-in {config.net.kind} network")
+    game = game or make_game(config.game)
+    network = build_network(game, config.net, config.seed, net)
+    load_weights(network, content["weights"], path)
+    return Agent(path, content["iteration"], config, game, network, net)
+
+
+def _check_same(path: Path, what: str, saved: str, given: str) -> None:
+    """A class may have moved to a file of another name, or out of a notebook."""
+    (old_file, _, old_class), (new_file, _, new_class) = saved.rpartition(":"), given.rpartition(":")
+    if saved != given and not (names_code(saved) and names_code(given) and old_class == new_class):
+        raise UserError(f"{path} is for another {what}: {saved}, not {given}")
+    if old_file != new_file and NO_FILE not in (old_file, new_file):
+        _warn_once(f"the run was trained with {saved}; taking {given} for the same {what}")
+
+
+@cache
+def _warn_once(message: str) -> None:
+    say(f"warning: {message}")
+
+
+def load_weights(network: nn.Module, weights: dict[str, Any], source: Path) -> None:
+    try:
+        network.load_state_dict(weights)
+    except (RuntimeError, TypeError) as error:
+        cause = str(error).strip().splitlines()[-1].strip()
+        raise UserError(f"the weights in {source} do not fit the network: {cause}") from None

@@ -1,0 +1,93 @@
+"""From a command line to a run's settings: the game's preset, the run it starts from, a file, `--set` and the flags."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from envs.adapters.code import code_name, missing_code, names_code
+from envs.errors import UserError
+from envs.game import Game, InARow, survey_of
+from envs.registry import make_game
+from rl.console.messages import command_line, suggest
+from rl.settings.base import build, flatten, merge, read_toml
+from rl.settings.games import Config
+from rl.store import folders
+
+_PACKAGE = Path(__file__).parents[1]
+PRESETS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+"""A wheel carries the clone's configs/ inside the package."""
+
+REPLAY_BYTES = 2**30
+
+
+def preset_for(game: Game) -> str:
+    if not isinstance(game, InARow):
+        return "large-game" if survey_of(game).positions is None else "small-game"
+    cells = game.rows * game.columns
+    if cells <= 9:
+        return "tictactoe"
+    if cells <= 25:
+        return "small-board"
+    return "connect4" if game.gravity else "gomoku"
+
+
+def _preset(game: Game) -> dict[str, Any]:
+    """The game's preset, with a shorter replay if its observations are large."""
+    preset = read_toml(PRESETS / f"{preset_for(game)}.toml")
+    if not isinstance(game, InARow):
+        fitting = REPLAY_BYTES // game.observe(game.initial(1)).nbytes
+        preset["learn.replay_size"] = min(preset["learn.replay_size"], fitting)
+    return preset
+
+
+def find_config(source: str) -> Path:
+    """The file that `PRESET | FILE.toml` names."""
+    names = sorted(path.stem for path in PRESETS.glob("*.toml"))
+    if source.lower() in names:
+        return PRESETS / f"{source.lower()}.toml"
+    path = Path(source).expanduser()
+    if path.is_dir():
+        raise UserError(f"{source} is a folder. To continue a run, use --resume --run-dir; settings are a .toml file.")
+    if path.exists() or path.suffix.lower() == ".toml":
+        return path
+    hint = f" For a game, use --game {source}." if ":" in source else suggest(source, names)
+    raise UserError(f"unknown preset {source[:80]!r}.{hint} The presets are: {', '.join(names)}")
+
+
+def _inherited(start: Any, written: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """What the weights of `start` depend on. The network replaces that of a preset or file; the game does not."""
+    if not isinstance(start, str):
+        raise UserError(f'setting start_from = {start!r:.80}: should be text, such as "pretrained:connect4"')
+    _, content = folders.open_latest(folders.find_run(start, "game", command_line("rl.train")), "game")
+    settings = flatten(build(Config, flatten(content["settings"])).model_dump())
+    network = {key: value for key, value in settings.items() if key.startswith("net.")}
+    for key, value in network.items():
+        if overrides.get(key, value) != value and not names_code(value):
+            raise UserError(f"a run that starts from {start} keeps its network, in which {key} is {value!r}")
+    return {"game": settings["game"], "search.lookahead": settings["search.lookahead"], **written, **network}
+
+
+def resolve(source: str | None, overrides: Mapping[str, Any], saved: Mapping[str, Any]) -> tuple[Game, Config]:
+    """`saved` is the settings of a run being resumed, if any. They take the place of the game's preset.
+
+    Only `overrides` can bring the user's code, as `game` or `net.kind`.
+    """
+    path = None if source is None else find_config(source)
+    written = {} if path is None else read_toml(path)
+    if start := not saved and merge(written, overrides).get("start_from"):
+        written = written | _inherited(start, written, overrides)
+    stored = merge(saved, written)
+    for key, flag in (("game", "--game"), ("net.kind", "--net")):
+        if key not in overrides and isinstance(stored.get(key), str) and names_code(stored[key]):
+            raise missing_code(flag, stored[key], start or (path if key in written else "the run"))
+    spec = merge({"game": "tictactoe"}, stored, overrides)["game"]
+    if not (isinstance(spec, str) or names_code(spec)):
+        raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')
+    game = make_game(spec)
+    if saved and path is not None and path.parent == PRESETS:
+        written = {key: value for key, value in written.items() if key not in ("iterations", "minutes")}
+    base = saved or _preset(game)
+    names = {"game": game.name}
+    if names_code(overrides.get("net.kind")):
+        names["net.kind"] = code_name(overrides["net.kind"])
+    return game, build(Config, merge(base, written, overrides, names))

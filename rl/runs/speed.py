@@ -1,0 +1,79 @@
+"""Measuring self-play, for `rl.bench`."""
+
+import hashlib
+import time
+from collections import Counter
+from contextlib import closing
+from typing import NamedTuple
+
+import numpy as np
+
+from envs.game import ONGOING, Array, Game, HasLookahead
+from rl.learn.cluster import Cluster
+from rl.learn.trainer import Trainer
+from rl.nets.build import build_network
+from rl.nets.hardware import choose_hardware, torch_threads
+from rl.search.searcher import RootRule, Searcher
+from rl.settings.games import Config, SearchSettings
+
+BENCH_SETTINGS = {
+    "net.kind": "mlp",
+    "net.width": 128,
+    "net.depth": 2,
+    "selfplay.simulations": 32,
+    # Whole games from the start and no look-ahead, as other trainers play them.
+    "selfplay.random_opening": 0,
+    "selfplay.archive_share": 0,
+    "selfplay.stop_when_decided": False,
+    "selfplay.share_searches": False,
+    "search.lookahead": False,
+}
+WARM_UP_MOVES = 24
+"""By then the games, which all began together, are at every stage."""
+
+
+class Rate(NamedTuple):
+    """Per second."""
+
+    simulations: float
+    evaluations: float
+
+
+def self_play_rate(game: Game, config: Config, seconds: float, share_cache: bool) -> Rate:
+    """Training's own self-play, in whole iterations, each of which begins by emptying the cache."""
+    network, hardware = build_network(game, config.net, 0), choose_hardware("cpu", config.precision)
+    with torch_threads(1), closing(Trainer(game, network, config, hardware, Cluster())) as trainer:
+        for shard in trainer.shards:
+            shard.searcher = Searcher(game, shard.searcher.cache.evaluate, config.search, share_cache)
+
+        def iteration() -> Counter[str]:
+            played = trainer.workers.map(lambda shard: shard.play(), trainer.shards)
+            return sum((counts for _, counts in played), Counter())
+
+        for _ in range(-(-WARM_UP_MOVES // config.selfplay.moves)):
+            iteration()
+        began = time.perf_counter()
+        counts = iteration()
+        while (elapsed := time.perf_counter() - began) < seconds:
+            counts += iteration()
+    return Rate(counts["simulations"] / elapsed, counts["evaluations"] / elapsed)
+
+
+def signature(game: Game) -> str:
+    """A hash of the visit counts along one game by each algorithm, under an evaluator made of small integers."""
+    size = int(np.prod(game.observation_shape))
+    weights = (np.arange(size)[:, None] * 31 + 7) * (np.arange(game.num_actions + 1) * 17 + 3) % 1009
+
+    def evaluate(states: Array) -> tuple[Array, Array]:
+        cells = game.observe(states).reshape(len(states), -1).astype(np.int64)
+        numbers = (cells @ weights + weights[0]) % 1021 - 510
+        return (numbers[:, 1:] / 512).astype(np.float32), (numbers[:, 0] / 1024).astype(np.float32)
+
+    digest, lookahead = hashlib.sha256(), isinstance(game, HasLookahead)
+    for settings in (SearchSettings(), SearchSettings(algorithm="gumbel"), SearchSettings(lookahead=lookahead)):
+        searcher, state = Searcher(game, evaluate, settings), game.initial(1)
+        while game.outcome(state)[0] == ONGOING:
+            result = searcher.search(state, RootRule(64), np.zeros(1, np.int64))
+            digest.update(result.visits.astype("<i4").tobytes())
+            state = game.step(state, result.moves)
+    return digest.hexdigest()[:16]

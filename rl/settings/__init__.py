@@ -1,0 +1,1 @@
+"""The settings of a run, and reading them from files and flags."""

@@ -1,0 +1,224 @@
+"""The page, in a real Chromium."""
+
+import re
+import shutil
+
+import pytest
+
+from rl.interactive.web import answers
+from rl.interactive.web.answers import Answers
+from rl.runs.agent import load_agent
+from tests.plain_games import has_line
+from tests.rl.interactive.web.serving import serving
+from tests.rl.interactive.web.stones import MARKUP, STONES, train_stones
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = "gpu", "quic", "background-networking", "component-update", "sync"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One context for every test, because starting another costs more than most of them do."""
+    path = next(filter(None, map(shutil.which, NAMES)), None)
+    if path is None:
+        pytest.skip("there is no chromium on PATH")
+    expect.set_options(timeout=60_000)
+    with playwright.sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=path, args=[f"--disable-{flag}" for flag in FLAGS])
+        yield chromium.new_context(reduced_motion="reduce")
+        chromium.close()
+
+
+@pytest.fixture(scope="module")
+def window(browser):
+    page = browser.new_page()
+    page.problems, page.asked = [], []
+    page.on("console", lambda message: message.type in ("error", "warning") and page.problems.append(message.text))
+    page.on("pageerror", lambda error: page.problems.append(str(error)))
+    page.on("request", lambda request: page.asked.append(request.url))
+    return page
+
+
+@pytest.fixture
+def page(window):
+    """A test fails if the console has an error, or the page asks for anything from elsewhere."""
+    window.set_viewport_size({"width": 900, "height": 700})
+    yield window
+    window.goto("about:blank")
+    problems, window.problems = window.problems, []
+    assert problems == []
+    assert all(url.startswith("http://127.0.0.1:") for url in window.asked)
+
+
+def settle(page):
+    page.wait_for_selector("main[data-waiting=false]")
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+
+
+def click(page, *moves):
+    for move in moves:
+        page.click(f'#board [data-move="{move}"]')
+        settle(page)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+        settle(page)
+
+
+def marks(page):
+    """The board as it is drawn: row by row or, in Connect Four, column by column, from the top left."""
+    return page.eval_on_selector_all(".cell", "cells => cells.map(cell => cell.dataset.mark || '.').join('')")
+
+
+def test_a_whole_game_of_tictactoe_marks_the_persons_mistake(page, tictactoe_url):
+    visit(page, tictactoe_url)
+    click(page, 1, 2, 4)
+    assert marks(page) == "XXOXO.O.."
+    expect(page.locator("#status")).to_have_text("It played 7. The network wins.")
+    expect(page.locator(".cell.won")).to_have_count(3)
+    expect(page.locator("#history .minimax")).to_have_text(["draw"] * 4 + ["loss mistake", "win"])
+    press(page, "9")
+    assert marks(page) == "XXOXO.O.."
+
+    page.get_by_role("button", name="5. You: 4").click()
+    expect(page.locator("#options .minimax")).to_have_text(["loss mistake"] * 2 + ["draw"] + ["loss mistake"] * 2)
+    expect(page.locator("#options .chosen th")).to_contain_text("7 ★")
+    click(page, 7)
+    assert marks(page) == "XXOOO.X.."
+
+
+def test_a_whole_game_of_connect_four_ends_as_its_board_says(page, connect4_url):
+    visit(page, connect4_url)
+    page.select_option("#side", "second")
+    settle(page)
+    while column := page.query_selector('#board [aria-disabled="false"]'):
+        click(page, column.get_attribute("data-move"))
+    columns = re.findall(".{6}", marks(page))
+    assert all(re.fullmatch(r"\.*[XO]*", column) for column in columns)
+    winners = [mark for mark in "XO" if has_line(columns, 4, mark)]
+    assert len(winners) == 1 or "." not in marks(page)
+    ending = {"X": "The network wins.", "O": "You win!", "": "A draw."}["".join(winners)]
+    expect(page.locator("#status")).to_contain_text(ending)
+    expect(page.locator("#history tbody tr")).to_have_count(42 - marks(page).count("."))
+
+
+def test_undo_takes_back_a_move_and_its_reply(page, tictactoe_url):
+    visit(page, tictactoe_url)
+    click(page, 1, 2, 4)
+    for board in ("XXO.O....", "X...O....", "........."):
+        page.click("#undo")
+        settle(page)
+        assert marks(page) == board
+    expect(page.locator("#undo")).to_be_disabled()
+
+
+def test_the_link_restores_the_game_in_a_tab_of_its_own(page, browser, tictactoe_url):
+    visit(page, tictactoe_url)
+    page.select_option("#strength", "600")
+    click(page, 1, 2)
+    page.click("#copy")
+    expect(page.locator("#link")).to_have_value(f"{tictactoe_url}#game=tictactoe&moves=1,5,2,3&side=first&sims=600")
+    with browser.new_page() as other:
+        visit(other, page.input_value("#link"))
+        assert (marks(other), other.input_value("#strength")) == ("XXO.O....", "600")
+        expect(other.locator("#history .visits")).to_have_count(4)
+        click(other, 9)
+        assert marks(other) == "XXO.O.O.X"
+    click(page, 7)
+    page.reload()
+    settle(page)
+    assert marks(page) == "XXOOO.X.."
+
+
+def test_a_link_that_does_not_fit_says_why(page, tictactoe_url):
+    for link, cause in [("game=connect4", "it is for connect4"), ("moves=<b>", "not a list"), ("moves=55", "illegal")]:
+        visit(page, f"{tictactoe_url}#{link}")
+        expect(page.locator("#problem")).to_contain_text(cause)
+    assert "400" in page.problems.pop()
+    click(page, 1)
+    assert marks(page) == "X...O...."
+    expect(page.locator("#problem")).to_be_hidden()
+
+
+def test_the_slider_shows_the_network_learning_the_only_safe_reply(page, tictactoe_url):
+    def centre():
+        return int(page.inner_text('#options [data-move="5"] .prior').rstrip("%"))
+
+    visit(page, f"{tictactoe_url}#moves=1&side=both")
+    trained = centre()
+    page.focus("#checkpoint")
+    press(page, "Home")
+    expect(page.locator("#iteration")).to_have_text("untrained")
+    expect(page.locator("#learned")).to_contain_text(f"{centre()}% of its prior")
+    assert centre() < 25 < trained
+    assert (marks(page), "checkpoint=0" in page.url) == ("X........", True)
+    press(page, "End")
+    assert centre() == trained
+
+
+def test_it_can_be_played_by_keyboard_alone(page, tictactoe_url):
+    visit(page, tictactoe_url)
+    press(page, "Tab", "Enter", "ArrowRight", "Space")
+    assert marks(page) == "XXO.O...."
+    expect(page.get_by_role("button", name="Cell 2, row 1, column 2: X")).to_be_focused()
+    press(page, "u", "9")
+    assert re.fullmatch(r"#game=tictactoe&moves=1,5,9,[2468]&side=first&sims=50", page.url.removeprefix(tictactoe_url))
+    press(page, "Tab", "Tab", "Enter")
+    assert marks(page) == "........."
+
+
+def test_it_fits_a_phone(page, connect4_url):
+    page.set_viewport_size({"width": 320, "height": 640})
+    visit(page, f"{connect4_url}#moves=44536145&side=second&sims=0")
+    page.wait_for_selector("#history .mistake")
+    overflows = "parts => parts.filter(part => part.scrollWidth > part.clientWidth).length"
+    assert page.eval_on_selector_all("html, .scroll", overflows) == 0
+    assert page.locator('#board [data-move="7"]').bounding_box()["width"] > 36
+
+
+def test_play_goes_on_while_minimax_is_slow_or_gives_up(page, tictactoe_url, monkeypatch):
+    held = []
+    page.route("**/api/exact", lambda route: held.append(route))
+    visit(page, tictactoe_url)
+    click(page, 1)
+    assert marks(page) == "X...O...."
+    expect(page.locator("#options .minimax")).to_have_text(["…"] * 7)
+    monkeypatch.setattr(answers, "move_verdicts", lambda *_: dict.fromkeys(range(9)))
+    page.unroute("**/api/exact")  # which lets the held request through
+    expect(page.locator("#options .minimax")).to_have_text(["unknown"] * 7)
+    assert len(held) == 1
+
+
+def test_a_lost_connection_is_reported_and_can_be_retried(page, tictactoe_url):
+    visit(page, tictactoe_url)
+    page.route("**/api/search", lambda route: route.abort(), times=1)
+    page.keyboard.press("1")
+    expect(page.locator("#problem")).to_contain_text("the server does not answer")
+    assert "ERR_FAILED" in page.problems.pop()
+    page.click("#retry")
+    settle(page)
+    assert marks(page) == "X...O...."
+
+
+def test_any_other_game_gets_its_text_as_text_and_a_button_per_move(page, tmp_path):
+    with serving(Answers(load_agent(train_stones(tmp_path), STONES), 200, "first")) as url:
+        visit(page, url)
+        expect(page.locator("#board button")).to_have_text(["1", "2", "3"])
+        click(page, 1)
+        assert page.inner_text("#board pre") == f"10 left\n{MARKUP}"
+        expect(page.locator("#board pre *")).to_have_count(0)
+        expect(page.locator("#status")).to_have_text("Your move, as X.")  # an extra turn
+        while page.query_selector("#board button"):
+            click(page, 1)
+        expect(page.locator("#board pre")).to_contain_text("0 left")
+        expect(page.locator("#status")).to_contain_text("win")
+        page.goto("about:blank")

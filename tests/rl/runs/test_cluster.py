@@ -1,0 +1,78 @@
+"""Two ranks on this machine, over loopback."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+import torch
+
+from tests.runs import SHORT, assert_same_run, sets, start
+
+pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="names Linux's loopback interface")
+
+ARGUMENTS = ["connect4", *SHORT, *sets("net.width=8", "learn.batch=64", "judge.every=0", "checkpoints.state_seconds=0")]
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """An unbroken run and then one whose second rank is killed."""
+    folder = tmp_path_factory.mktemp("cluster")
+    rendezvous = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GLOO_SOCKET_IFNAME", "lo")
+        launcher = ["torch.distributed.run", *rendezvous, "--nproc-per-node=2", "--max-restarts=1"]
+        for name in ("unbroken", "killed"):
+            process = start(*launcher, "-m", "tests.rl.runs.test_cluster", name, cwd=folder)
+            errors = process.communicate(timeout=240)[1]
+            assert process.returncode == 0, errors
+    return folder, errors
+
+
+def test_ranks_play_different_games_and_hold_identical_weights(runs):
+    folder, _ = runs
+    state = torch.load(max(folder.glob("unbroken/checkpoints/state-*")), weights_only=True)
+    first, second = (rank["games"][0]["moves"] for rank in state["state"]["ranks"])
+    assert (first == second).all(dim=1).float().mean() < 0.2
+    follower = torch.load(folder / "unbroken-rank-1.pt", weights_only=True)
+    assert all(torch.equal(follower[name], tensor) for name, tensor in state["weights"].items())
+    assert state["settings"]["threads"] == max(1, len(os.sched_getaffinity(0)) // 2)
+
+
+def test_torchrun_restarts_a_killed_rank_from_the_checkpoint(runs):
+    folder, errors = runs
+    assert "Resuming killed from iteration 4" in errors
+    assert_same_run(folder / "killed", folder / "unbroken")
+
+
+def test_another_number_of_ranks_is_refused(command, runs):
+    result = command("rl.train", "--resume", "--run-dir", runs[0] / "unbroken", *sets("iterations=20"))
+    assert result.returncode == 2
+    assert "ranks was 2 and is now 1" in result.stderr
+
+
+def train_and_watch_rank_1(name):
+    """`rl.train`, with rank 1 saving its weights and, in the run called "killed", dying once."""
+    from rl import train
+    from rl.learn.trainer import Trainer
+
+    iterate = Trainer.iterate
+
+    def watched(self, progress, *interrupted):
+        if name == "killed" and progress >= 0.5 and os.environ["TORCHELASTIC_RESTART_COUNT"] == "0":
+            os.kill(os.getpid(), signal.SIGKILL)
+        report = iterate(self, progress, *interrupted)
+        torch.save(self.network.state_dict(), f"{name}-rank-1.pt")
+        return report
+
+    if os.environ["RANK"] == "1":
+        Trainer.iterate = watched
+    return train.main([*ARGUMENTS, "--run-dir", name])
+
+
+if __name__ == "__main__":
+    import sys
+
+    from rl.cli import run_command
+
+    run_command(lambda: train_and_watch_rank_1(sys.argv[1]))

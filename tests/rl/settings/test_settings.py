@@ -1,0 +1,106 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from envs.errors import UserError
+from rl.runs.presets import PRESETS, resolve
+from rl.settings.base import build, flatten, parse_overrides, read_toml
+from rl.settings.games import Config
+
+CLEAN = '# café\ngame = "connect4"\niterations = 1000\n\n[learn]\nrate = 0.001\n'
+KEYS = sorted(flatten(Config().model_dump()))
+
+
+def load(path):
+    return build(Config, read_toml(path))
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("réglages à moi") / "my config.toml"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace("\n", "  \n\n\t").encode(),
+        CLEAN.replace("1000", "1_000").replace("0.001", "1e-3").encode(),
+        CLEAN.replace("1000", "1e3").replace(" ", "\u00a0").encode(),
+    ],
+)
+def test_a_config_as_people_save_it_equals_the_clean_one(scratch, data):
+    scratch.write_bytes(data)
+    config = load(scratch)
+    assert (config.game, config.iterations, config.learn.rate) == ("connect4", 1000, 0.001)
+
+
+@pytest.mark.parametrize("line", ["rate = 0,5", "game = connect4", "seed = 2", "[learn", "proofs = True"])
+def test_a_line_that_is_not_toml_is_named(scratch, line):
+    scratch.write_text(f"seed = 1\n\n{line}\n", encoding="utf-8")
+    with pytest.raises(UserError, match="line 3"):
+        load(scratch)
+
+
+@pytest.mark.parametrize(
+    ("pair", "key", "value"),
+    [
+        ("learn.rate=1e-3", "learn.rate", 0.001),
+        ("learn.rate = .5", "learn.rate", 0.5),
+        ("iterations=1_000", "iterations", 1000),
+        ("search.proofs=False", "search.proofs", False),
+        ("net.kind=resnet", "net.kind", "resnet"),
+        ('net.kind="resnet"', "net.kind", "resnet"),
+        ("game=mnk:4,4,3", "game", "mnk:4,4,3"),
+    ],
+)
+def test_set_reads_values_as_people_type_them(pair, key, value):
+    assert flatten(build(Config, parse_overrides([pair])).model_dump())[key] == value
+
+
+@pytest.mark.parametrize("pair", ["iterations=1.5", "iterations=1,000", "iterations=true", "learn.rate=inf", "learn=3"])
+def test_a_value_that_could_be_misread_is_refused(pair):
+    with pytest.raises(UserError, match=pair.partition("=")[0]):
+        build(Config, parse_overrides([pair]))
+
+
+def test_a_file_goes_on_top_of_its_game_s_preset_and_set_on_top_of_both(scratch):
+    scratch.write_text(CLEAN, encoding="utf-8")
+    _, config = resolve(str(scratch), {"iterations": 7}, {})
+    assert (config.net.kind, config.learn.rate, config.iterations) == ("lines", 0.001, 7)
+
+
+@pytest.mark.parametrize("path", sorted(PRESETS.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_preset_is_valid(path):
+    assert read_toml(path).items() <= flatten(load(path).model_dump()).items()
+
+
+@given(st.binary(max_size=60) | st.text("[]=.\"'\n#{},_e-01 seednet", max_size=40).map(str.encode))
+def test_any_file_gives_settings_or_a_clear_error(scratch, data):
+    scratch.write_bytes(data)
+    try:
+        assert isinstance(load(scratch), Config)
+    except UserError as error:
+        assert str(scratch) in str(error) or "setting" in str(error)
+
+
+@given(
+    st.sampled_from(KEYS), st.integers() | st.floats() | st.booleans() | st.text(max_size=8) | st.lists(st.integers())
+)
+def test_any_value_is_kept_as_it_was_written_or_refused(key, value):
+    with contextlib.suppress(UserError):
+        written = str(value).lower() if isinstance(value, bool) else repr(value)
+        overrides = parse_overrides([f"{key}={written}"])
+        kept = flatten(build(Config, overrides).model_dump())[key]
+        assert isinstance(value, str) or kept == pytest.approx(value)
+
+
+@pytest.mark.parametrize("name", ["default", str(PRESETS / "default.toml")])
+def test_default_is_another_name_for_the_small_game_preset(name):
+    assert resolve(name, {}, {})[1] == resolve("small-game", {}, {})[1]
