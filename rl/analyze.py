@@ -7,16 +7,7 @@ examples:
   python -m rl.analyze --positions openings.txt --json
 """
 
-from __future__ import annotations
-
-import json
-from typing import TYPE_CHECKING
-
 from rl import cli
-
-if TYPE_CHECKING:
-    from envs.notation.positions import Position
-    from rl.runs.agent import Agent
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -30,6 +21,7 @@ def main(argv: list[str] | None = None) -> None:
 
     with cli.quick_imports():
         from envs.notation.positions import parse_position, read_positions
+        from rl.interactive.analysis import show_json, show_tables
         from rl.nets.hardware import torch_threads
         from rl.runs.agent import load_agent
 
@@ -40,31 +32,6 @@ def main(argv: list[str] | None = None) -> None:
         positions = read_positions(agent.game, args.positions)
     with torch_threads(1):
         (show_json if args.json else show_tables)(agent, positions, agent.simulations(args.sims))
-
-
-def show_json(agent: Agent, positions: list[Position], simulations: int) -> None:
-    """Searches the positions together, and asks minimax nothing."""
-    import numpy as np
-
-    remaining = iter(positions)
-    for result in agent.player(simulations).search(np.concatenate([position.state for position in positions])):
-        policies = result.by_action(result.policy, agent.game.num_actions)
-        for move, value, policy in zip(result.moves.tolist(), result.value.tolist(), policies.tolist(), strict=True):
-            print(json.dumps({"position": next(remaining).text, "move": move + 1, "value": value, "policy": policy}))
-
-
-def show_tables(agent: Agent, positions: list[Position], simulations: int) -> None:
-    from rl.exact import exact_solver
-    from rl.interactive.text import describe, draw_board, mover
-    from rl.interactive.thinker import Thinker
-    from rl.interactive.verdicts import EFFORTS, move_verdicts
-
-    game, thinker, solver = agent.game, Thinker(agent, simulations), exact_solver(agent.game)
-    for number, position in enumerate(positions):
-        state, gap = position.state, "\n" if number else ""
-        print(f"{gap}Position {' '.join(position.text.split())}, {mover(game, state)} to move")
-        print(draw_board(game, state), end="\n\n", flush=True)
-        print(describe(game, state, thinker.think(state), move_verdicts(solver, state, EFFORTS[-1])), flush=True)
 
 
 if __name__ == "__main__":

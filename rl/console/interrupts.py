@@ -7,14 +7,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 
+class Interrupted(Exception):
+    """The work in progress is being dropped, because of a `StopRequest`."""
+
+
 @dataclass
 class StopRequest:
-    TERMINATED = int(signal.SIGTERM)
+    """True once a signal has asked the program to stop."""
 
     signal: int = 0
 
     def __bool__(self) -> bool:
         return self.signal != 0
+
+    def check(self) -> None:
+        if self:
+            raise Interrupted
 
     @property
     def exit_status(self) -> int:

@@ -1,1 +1,1 @@
-"""What the network, the search and minimax each make of one position. `rl.analyze` and `rl.play` both show it."""
+"""Working with a person: explaining and solving positions, the terminal game, and the page."""

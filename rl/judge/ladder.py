@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from torch import nn
 
 from envs.game import Game, HasLookahead
 from rl.judge.elo import Pairing, fit_ratings
 from rl.judge.match import Match, play_match
 from rl.judge.openings import make_openings
 from rl.judge.players import Player, greedy_player
+from rl.nets.network import Network
 
 FIXED_PLAYERS = 2
 """The random and the greedy player come first in the numbering, and the rungs follow, oldest first."""
@@ -25,7 +25,7 @@ OUTGROWN = 800
 class Ladder:
     """A rung is a snapshot of the network. `player_of` makes a player of one, and `games` is per opponent."""
 
-    def __init__(self, game: Game, network: nn.Module, player_of: Callable[[nn.Module], Player], games: int) -> None:
+    def __init__(self, game: Game, network: Network, player_of: Callable[[Network], Player], games: int) -> None:
         self.game, self.network, self.player_of, self.games = game, network, player_of, games
         # An untrained network with a look-ahead sweeps the random player, and sweeps would leave the scale adrift.
         self._greedy, self._random = (0, 1) if isinstance(game, HasLookahead) else (1, 0)
@@ -34,7 +34,7 @@ class Ladder:
         self.pairings: list[Pairing] = []
         self.iterations: list[int] = []
         """When each rung was added."""
-        self._newest: deque[nn.Module] = deque(maxlen=RUNGS_PLAYED)
+        self._newest: deque[Network] = deque(maxlen=RUNGS_PLAYED)
         self._lead = 0.0
 
     def climb(self, iteration: int, against_random: Match, random: np.random.Generator) -> dict[str, float]:

@@ -4,7 +4,6 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from torch import nn
 
 from envs.batches import random_actions
 from envs.game import Array, Game
@@ -17,6 +16,7 @@ from rl.judge.players import Player, SearchPlayer, network_player, random_player
 from rl.judge.suites import generate_suite
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
+from rl.nets.network import Network
 from rl.settings.games import Config
 
 LADDER_SHARE = 0.04
@@ -36,9 +36,9 @@ class Monitor:
     """
 
     def __init__(
-        self, game: Game, network: nn.Module, hardware: Hardware, config: Config, state: dict[str, Any] | None = None
+        self, game: Game, network: Network, hardware: Hardware, config: Config, state: dict[str, Any] | None = None
     ) -> None:
-        def player_of(network: nn.Module) -> SearchPlayer:
+        def player_of(network: Network) -> SearchPlayer:
             return network_player(game, make_evaluator(game, network, hardware), config.search, config.judge, 0)
 
         self.game, self.config, self.player = game, config, player_of(network)

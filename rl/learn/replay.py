@@ -1,7 +1,6 @@
 """The replay buffer: a ring of the newest samples, and batches drawn from it under the game's symmetries."""
 
 import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +33,8 @@ def check_size(game: Game, size: int, name: str = "learn.replay_size") -> None:
 
 
 class Replay:
+    """The newest `replay_size` samples, of which a newest share is drawn from."""
+
     def __init__(self, game: Game, settings: LearnSettings) -> None:
         self.game, self.settings = game, settings
         size, cells = settings.replay_size, math.prod(game.observation_shape)
@@ -55,29 +56,21 @@ class Replay:
     def __len__(self) -> int:
         return min(self.added, self.settings.replay_size)
 
-    def add(self, samples: Samples) -> Callable[[], None]:
-        """Returns a function that takes the samples out again."""
+    def add(self, samples: Samples) -> None:
+        """Store `samples` in place of the oldest."""
         size, count = self.settings.replay_size, len(samples["value"])
         self._widen(samples["actions"].shape[1])
         samples = widened(samples, self.ring["actions"].shape[1])
         if self.settings.distinct:
             samples = samples | {"key": self._keys(samples)[:, None]}
         slots = (self.added + np.arange(count)[-size:]) % size
-        added, replaced = self.added, {name: self.ring[name].take(slots, axis=0) for name in samples}
         for name, array in samples.items():
             self.ring[name][slots] = array[-size:]
+        earliest, latest = self.added - self._window, self.added
         self.added += count
-        earliest, known = added - self._window, self._distinct
         self._window = min(len(self), max(count, math.ceil(self.settings.replay_share * self.added)))
         if self.settings.distinct:
-            self._find_distinct(earliest, added)
-
-        def undo() -> None:
-            self.added, self._window, self._distinct = added, added - earliest, known
-            for name, array in replaced.items():
-                self.ring[name][slots] = array
-
-        return undo
+            self._find_distinct(earliest, latest)
 
     def _find_distinct(self, earliest: int, latest: int) -> None:
         """Of the samples numbered from `earliest` up to `latest`, only those that were distinct can be so now."""
@@ -107,8 +100,13 @@ class Replay:
         observation = observation.reshape(count, *self.game.observation_shape)
         return Batch(observation, ring["to_play"][picks[:, 0]], policy, ring["value"][picks[:, 0]])
 
-    def state(self) -> dict[str, Any]:
-        return {"added": self.added, "ring": {name: array[: len(self)] for name, array in self.ring.items()}}
+    def state(self, added: int) -> dict[str, Any]:
+        """The replay when `added` samples had been added.
+
+        A later `add` may have overwritten the oldest. A run that resumes makes those same samples again, and puts them
+        in the same slots before it draws any.
+        """
+        return {"added": added, "ring": {name: array[:added] for name, array in self.ring.items()}}
 
     def restore(self, state: dict[str, Any]) -> None:
         self._widen(state["ring"]["actions"].shape[1])

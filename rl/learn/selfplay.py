@@ -25,6 +25,8 @@ NEVER_CUT = 2
 
 
 class SelfPlay:
+    """`games` games that go on from one iteration to the next. A game that ends is replaced at once."""
+
     def __init__(
         self,
         game: Game,
@@ -58,7 +60,7 @@ class SelfPlay:
     def play(self, check: Callable[[], None] = lambda: None) -> tuple[Samples, Counter[str]]:
         """Make `settings.moves` moves in every game, with an empty cache. Returns new samples and counts of events.
 
-        `check` is called often. If it raises, only `restore` makes the games usable again.
+        `check` is called often, and may raise.
         """
         self.searcher.clear()
         self.searcher.between_batches = check
@@ -89,6 +91,7 @@ class SelfPlay:
         self.random.bit_generator.state = state["random"]
 
     def _move(self, counts: Counter[str], moves_left: int) -> Samples:
+        """Search, choose and play one move in every game. Returns its record, as `settle` takes it."""
         states, games = self.env.states, len(self.rows)
         result = self._search(states)
         self.starts.offer(self.moves, self.lengths, result.value - result.network_value)

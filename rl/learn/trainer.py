@@ -1,27 +1,26 @@
-"""One iteration of training: self-play, then gradient steps, then a report."""
+"""One iteration of training: self-play, then gradient steps."""
 
 import math
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
-import torch
-from torch import nn
 
 from envs.game import Adapted, Game, in_python
+from rl.console.interrupts import Interrupted
 from rl.learn import replay
 from rl.learn.cluster import Cluster
-from rl.learn.learner import Learner
-from rl.learn.samples import Samples, joined
+from rl.learn.learner import Learner, Losses
+from rl.learn.samples import joined
 from rl.learn.selfplay import SelfPlay
 from rl.learn.workers import Workers, shares
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
+from rl.nets.network import Network
 from rl.search import searcher
 from rl.settings.base import build, flatten
 from rl.settings.games import Config, LearnSettings
@@ -30,20 +29,32 @@ GAMES_PER_THREAD, SAMPLES_PER_THREAD = 256, 512
 """With less than this to do, a thread spends its time waiting for the GIL."""
 
 
-class _Interrupted(Exception):
-    pass
+class SelfPlayReport(NamedTuple):
+    """What self-play did in one iteration, over all ranks."""
+
+    seconds: float
+    games: int = 0
+    """Those that ended, of which the next four are totals."""
+    first: int = 0
+    draws: int = 0
+    second: int = 0
+    length: int = 0
+    simulations: int = 0
+    evaluations: int = 0
 
 
-@dataclass(frozen=True)
-class Report:
-    """What one iteration did, over all ranks."""
+class LearningReport(NamedTuple):
+    """What the gradient steps did in one iteration."""
 
-    games: int
-    simulations: int
-    scalars: dict[str, float]
+    seconds: float
+    rate: float
+    replay: int
+    losses: Losses | None
+    """None until every rank has a sample."""
 
 
 def check_sizes(game: Game, config: Config) -> None:
+    """Refuse settings that need too much memory, before any is allocated."""
     searcher.check_size(game, config.selfplay.games, config.selfplay.simulations)
     searcher.check_size(game, 1, config.judge.simulations)
     replay.check_size(game, config.learn.replay_size)
@@ -69,23 +80,16 @@ def learning_rate(settings: LearnSettings, progress: float) -> float:
 
 
 class Trainer:
-    """One rank's part. `state` is what an earlier `state()` gave, and then decides how the work is split."""
+    """One rank's games, replay and learner. `state` is what an earlier `state()` gave, to go on from."""
 
     def __init__(
-        self,
-        game: Game,
-        network: nn.Module,
-        config: Config,
-        hardware: Hardware,
-        cluster: Cluster,
-        state: dict[str, Any] | None = None,
+        self, game: Game, network: Network, config: Config, hardware: Hardware, cluster: Cluster, state: Any = None
     ) -> None:
         self.config, self.network, self.cluster = config, network, cluster
         self.split = _split(game, config, hardware) if state is None else state["split"]
         self.workers = Workers(min(config.threads, max(self.split)))
         streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + self.split[0])
         self.random, *randoms = map(np.random.default_rng, streams)
-        hardware.place(network)
         self.learner = Learner(network, config.learn, hardware, self.split[1], self.workers, cluster)
         table = self.learner.table
         evaluate = make_evaluator(game, network, hardware, None if table is None else table.stand_in)
@@ -95,73 +99,62 @@ class Trainer:
         ]
         self.replay = replay.Replay(game, config.learn)
         if state is not None:
-            self._restore_games(state["games"])
+            for shard, games in zip(self.shards, state["games"], strict=True):
+                shard.restore(games)
             self.replay.restore(state["replay"])
             self.learner.restore(state["optimiser"])
             self.random.bit_generator.state = state["random"]
+        self._settle()
 
-    def iterate(self, progress: float, interrupted: Callable[[], bool] = lambda: False) -> Report | None:
-        """`progress` is the share of the budget that is spent. If it is interrupted, nothing has happened."""
+    def iterate(
+        self, progress: float, check: Callable[[], None] = lambda: None
+    ) -> tuple[SelfPlayReport, LearningReport]:
+        """Play, and learn from the games. `progress` is the share of the budget that is spent.
 
-        def check() -> None:
-            if interrupted():
-                raise _Interrupted
-
-        began, before = time.perf_counter(), [shard.state() for shard in self.shards]
-        with suppress(_Interrupted), ExitStack() as undo:
-            undo.callback(self._restore_games, before)
-            samples, counts = self._self_play(check)
-            scalars = _self_play_scalars(counts, time.perf_counter() - began)
-            undo.callback(self.replay.add(samples))
-            scalars |= {
-                "training/replay": len(self.replay),
-                "training/rate": learning_rate(self.config.learn, progress),
-            }
-            if counts["ready"] == self.cluster.size:
-                # Ranks take their steps together, so one cannot stop alone.
-                scalars |= self._learn(scalars["training/rate"], check if self.cluster.size == 1 else lambda: None)
-            undo.pop_all()
-            return Report(counts["games"], counts["simulations"], scalars)
-        return None
-
-    def _self_play(self, check: Callable[[], None]) -> tuple[Samples, Counter[str]]:
-        """This rank's samples, and the counts of all ranks."""
-        own = Counter(interrupted=1)
-        with suppress(_Interrupted):
-            played = self.workers.map(lambda shard: shard.play(check), self.shards)
-            samples, own = joined([part for part, _ in played]), sum((counts for _, counts in played), Counter[str]())
-            own["ready"] = int(len(self.replay) + len(samples["value"]) > 0)
-        counts = sum(self.cluster.gather(own, everywhere=True), Counter[str]())
-        if counts["interrupted"]:
-            raise _Interrupted
-        return samples, counts
-
-    def _learn(self, rate: float, check: Callable[[], None]) -> dict[str, float]:
-        policy, value = self.learner.learn(self.replay, rate, self.random, check)
-        total = policy + self.config.learn.value_loss_weight * value
-        if not (math.isfinite(total) and all(torch.isfinite(p.detach().sum()) for p in self.learner.parameters)):
-            raise FloatingPointError(
-                "the loss is no longer finite, so training has stopped and these weights were not saved. "
-                f"Start a new run with learn.rate below {self.config.learn.rate:g}."
-            )
-        return {"loss/policy": policy, "loss/value": value, "loss/total": total}
+        `check` is called often, and may raise `Interrupted`. The trainer is then of no more use, except to be saved.
+        """
+        played = self._self_play(check)
+        learned = self._learn(learning_rate(self.config.learn, progress), check)
+        self._settle()
+        return played, learned
 
     def state(self) -> dict[str, Any]:
-        """Everything but the weights, as arrays and plain values. The trees and the cache start empty each time."""
-        return {
-            "split": self.split,
-            "games": [shard.state() for shard in self.shards],
-            "replay": self.replay.state(),
-            "optimiser": self.learner.state(),
-            "random": self.random.bit_generator.state,
-        }
+        """All but the `weights`, after the last whole iteration. The trees and the cache start empty each time."""
+        return self._state | {"replay": self.replay.state(self._added)}
 
     def close(self) -> None:
         self.workers.close()
 
-    def _restore_games(self, states: list[dict[str, Any]]) -> None:
-        for shard, state in zip(self.shards, states, strict=True):
-            shard.restore(state)
+    def _self_play(self, check: Callable[[], None]) -> SelfPlayReport:
+        began, own = time.perf_counter(), None
+        with suppress(Interrupted):  # the other ranks have to hear of it
+            played = self.workers.map(lambda shard: shard.play(check), self.shards)
+            self.replay.add(joined([samples for samples, _ in played]))
+            own = sum((counts for _, counts in played), Counter[str]())
+        if None in (counts := self.cluster.gather(own, everywhere=True)):
+            raise Interrupted
+        return SelfPlayReport(time.perf_counter() - began, **sum(filter(None, counts), Counter[str]()))
+
+    def _learn(self, rate: float, check: Callable[[], None]) -> LearningReport:
+        began, losses = time.perf_counter(), None
+        if all(self.cluster.gather(len(self.replay), everywhere=True)):
+            # Ranks take their steps together, so one cannot stop alone.
+            losses = self.learner.learn(
+                self.replay, rate, self.random, check if self.cluster.size == 1 else lambda: None
+            )
+            if not math.isfinite(losses.total + sum(p.detach().sum().item() for p in self.learner.parameters)):
+                raise FloatingPointError(
+                    "the loss is no longer finite, so training has stopped and these weights were not saved. "
+                    f"Start a new run with learn.rate below {self.config.learn.rate:g}."
+                )
+        return LearningReport(time.perf_counter() - began, rate, len(self.replay), losses)
+
+    def _settle(self) -> None:
+        """Copy what a checkpoint holds. An iteration can then be dropped at any moment, with nothing to undo."""
+        self.weights = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
+        games, random = [shard.state() for shard in self.shards], self.random.bit_generator.state
+        self._state = {"split": self.split, "games": games, "optimiser": self.learner.state(), "random": random}
+        self._added = self.replay.added
 
 
 def _split(game: Game, config: Config, hardware: Hardware) -> list[int]:
@@ -171,14 +164,3 @@ def _split(game: Game, config: Config, hardware: Hardware) -> list[int]:
     games = 1 if in_python(game) else config.selfplay.games // GAMES_PER_THREAD
     batch = config.learn.batch // SAMPLES_PER_THREAD if hardware.device == "cpu" else 1
     return [max(1, min(parts, config.threads)) for parts in (games, batch)]
-
-
-def _self_play_scalars(counts: Counter[str], seconds: float) -> dict[str, float]:
-    scalars = {
-        "speed/simulations_per_second": counts["simulations"] / seconds,
-        "speed/evaluations_per_second": counts["evaluations"] / seconds,
-    }
-    if counts["games"]:
-        names = {"first_player_wins": "first", "draws": "draws", "second_player_wins": "second", "moves": "length"}
-        scalars |= {f"selfplay/{name}": counts[key] / counts["games"] for name, key in names.items()}
-    return scalars

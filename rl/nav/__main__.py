@@ -29,10 +29,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     def command(name: str, module: str, description: str) -> argparse.ArgumentParser:
         made = commands.add_parser(name, help=description, description=description, allow_abbrev=False)
-        made.set_defaults(module=f"rl.nav.{module}")
+        made.set_defaults(module=module)
         return made
 
-    train = command("train", "train", "Learn a heuristic for a map.")
+    train = command("train", "rl.runs.navigation", "Learn a heuristic for a map.")
     train.add_argument("map", nargs="?", metavar="MAP", help=f"{_MAP} (built in, and the default)")
     train.add_argument(
         "--model",
@@ -41,8 +41,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add_training_flags(train)
 
-    route = command("route", "route", "Find a path with a learned heuristic.")
-    evaluate = command("eval", "evaluate", "Compare a learned heuristic with four baselines.")
+    route = command("route", "rl.nav.route", "Find a path with a learned heuristic.")
+    evaluate = command("eval", "rl.nav.evaluate", "Compare a learned heuristic with four baselines.")
     for user in (route, evaluate):
         user.add_argument("run", nargs="?", metavar="RUN", help="a run folder or checkpoint (default: the newest run)")
         user.add_argument("--map", metavar="MAP", help=f"use the model on another map: {_MAP}")

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-from pathlib import Path
 from typing import Any
 
 from envs.errors import UserError
@@ -12,6 +11,7 @@ from rl.console.messages import say
 from rl.nav.astar import Pathfinder, Route
 from rl.nav.heuristics import straight_line
 from rl.nav.model import open_model
+from rl.store.outputs import output_path
 
 CREDIT = "© OpenStreetMap contributors"
 _NOTICEABLE = 25
@@ -75,10 +75,5 @@ def _facts(world: Map, route: Route) -> str:
 
 
 def _save(name: str, content: bytes) -> None:
-    path = Path(name).expanduser()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise UserError(f"cannot write {name}: {error.strerror}") from None
+    output_path(name, make_folder=True).write_bytes(content)
     say(f"Wrote {name}")

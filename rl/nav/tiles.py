@@ -12,6 +12,7 @@ import torch
 from envs.game import Array
 from envs.jit import kernel
 from envs.maps.graph import Graph
+from rl.nets.sparse.rmsprop import step_row
 
 SIZES = 8
 COARSE_GAIN = 0.55
@@ -96,11 +97,5 @@ def descend(tiles: Tiles, places: Array, slopes: Array, vectors: Array, moments:
             for k in range(vectors.shape[1]):
                 sums[slot, k] += share * slopes[i, k]
     for slot in range(count):
-        row, square = touched[slot], np.float32(0)
-        for k in range(vectors.shape[1]):
-            square += sums[slot, k] ** 2
-        moments[row, 1], moments[row, 2] = moments[row, 1] + 1, 0
-        moments[row, 0] += (square / vectors.shape[1] - moments[row, 0]) * max(1 / moments[row, 1], 0.02)
-        stride = np.float32(rate / (np.sqrt(moments[row, 0]) + 1e-12))
-        for k in range(vectors.shape[1]):
-            vectors[row, k] -= stride * sums[slot, k]
+        row, moments[touched[slot], 2] = touched[slot], 0
+        step_row(vectors[row], sums[slot], moments[row], rate, True)

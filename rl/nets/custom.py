@@ -11,17 +11,20 @@ from envs.adapters.code import code_name, load_class, users_code
 from envs.batches import random_actions
 from envs.errors import UserError
 from envs.game import ONGOING, Game
+from rl.nets.network import Network
 
 _SAMPLES = 7
 _SHORT_OF_ONE = 1 - 1e-6
 _RESHAPES = ("View", "Squeeze", "Unsqueeze", "Select", "Slice", "Reshape", "UnsafeView", "Clone", "ToCopy", "Alias")
 
 
-class CustomNet(nn.Module):
+class CustomNet(Network):
     """Wraps `Class(observation_shape, num_actions)`, whose `forward` takes `observation` and, if it likes, `to_play`.
 
     It gives logits and a value, `[B]` or `[B, 1]`. A value that ends in tanh is turned back into a raw one.
     """
+
+    draws_at_random = True
 
     def __init__(self, game: Game, spec: str | type) -> None:
         super().__init__()

@@ -1,18 +1,15 @@
 """A network as the function that the search calls."""
 
-from functools import lru_cache
-from typing import TypeGuard
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 import torch
-from torch import nn
 
 from envs.game import Array, Game
 from rl.nets.hardware import Hardware
 from rl.nets.kernels import dense
-from rl.nets.mlp import MLP
-from rl.nets.sparse.network import LineNet, add_direct_outputs
-from rl.nets.sparse.sums import ScaledRows
+from rl.nets.network import Network, ScaledRows
 from rl.search.cache import Evaluator
 
 CPU_CHUNK = 512
@@ -21,63 +18,52 @@ CPU_CHUNK = 512
 _FP32_CPU = Hardware()
 
 
-def is_compiled(network: nn.Module, hardware: Hardware) -> TypeGuard[MLP | LineNet]:
-    """Whether kernels do the work of torch for this network."""
-    if not isinstance(network, MLP | LineNet) or hardware != _FP32_CPU:
-        return False
-    return network.layers()[0].out_features <= dense.WIDEST
+def is_compiled(network: Network, hardware: Hardware) -> bool:
+    """Whether kernels run this network's dense part, in place of torch."""
+    return hardware == _FP32_CPU and any(first.out_features <= dense.WIDEST for first in network.layers()[:1])
 
 
 def make_evaluator(
-    game: Game, network: nn.Module, hardware: Hardware = _FP32_CPU, table: ScaledRows | None = None
+    game: Game, network: Network, hardware: Hardware = _FP32_CPU, table: ScaledRows | None = None
 ) -> Evaluator:
-    """It uses the network's weights as they are at each call, and may be called from several threads.
+    """A function from states to logits and values, by the network's weights as they are at each call.
 
-    Make it once the network is on its device. `table` stands in for a line-pattern network's own.
+    Threads may share it. Make it once the network is on its device. `table` stands in for a sparse network's own.
     """
-    if is_compiled(network, hardware):
-        return _compiled(game, network, table)
+    run_dense = _in_kernels(network) if is_compiled(network, hardware) else partial(_in_torch, network, hardware)
 
     def evaluate(states: Array) -> tuple[Array, Array]:
-        count = len(states)
-        observation, to_play = game.observe(states), game.to_play(states)
-        logits, values = np.empty((count, game.num_actions), np.float32), np.empty(count, np.float32)
-        chunks = -(-count // CPU_CHUNK) if hardware.device == "cpu" else 1
-        with torch.inference_mode(), hardware.autocast():
-            for chunk in range(chunks):
-                part = slice(count * chunk // chunks, count * (chunk + 1) // chunks)
-                front = None
-                if isinstance(network, LineNet):
-                    front = network.front(observation[part], to_play[part], table=table)
-                    outputs = network.head(hardware.tensor(front.gated))
-                else:
-                    outputs = network(hardware.tensor(observation[part]), hardware.tensor(to_play[part]))
-                logits[part], values[part] = (output.to("cpu", torch.float32).numpy() for output in outputs)
-                add_direct_outputs(front, logits[part], values[part])
-        return logits, np.tanh(values, out=values)
+        to_play = game.to_play(states)
+        front = network.front(game.observe(states), to_play, table)
+        logits, raw = np.empty((len(states), game.num_actions), np.float32), np.empty(len(states), np.float32)
+        run_dense(front.inputs, to_play, logits, raw)
+        front.add_direct(logits, raw)
+        return logits, np.tanh(raw, out=raw)
 
     return evaluate
 
 
-def _compiled(game: Game, network: MLP | LineNet, table: ScaledRows | None) -> Evaluator:
+def _in_torch(network: Network, hardware: Hardware, inputs: Array, to_play: Array, logits: Array, raw: Array) -> None:
+    chunks = -(-len(raw) // CPU_CHUNK) if hardware.device == "cpu" else 1
+    with torch.inference_mode(), hardware.autocast():
+        for chunk in range(chunks):
+            part = slice(len(raw) * chunk // chunks, len(raw) * (chunk + 1) // chunks)
+            outputs = network.dense(hardware.tensor(inputs[part]), hardware.tensor(to_play[part]))
+            logits[part], raw[part] = (output.to("cpu", torch.float32).numpy() for output in outputs)
+
+
+def _in_kernels(network: Network) -> Callable[[Array, Array, Array, Array], None]:
     layers = network.layers()
-    watched = layers[0].weight
 
     @lru_cache(maxsize=1)
     def packed(_version: int) -> dense.Matrices:
-        """torch counts a tensor's changes, and the layers all change together."""
-        matrices = dense.Matrices(layers, residual=isinstance(network, LineNet))
+        """The weights as the kernels read them. torch counts a tensor's changes, and the layers all change together."""
+        matrices = dense.Matrices(layers, network.residual)
         matrices.load()
         return matrices
 
-    def evaluate(states: Array) -> tuple[Array, Array]:
-        count, observation, to_play = len(states), game.observe(states), game.to_play(states)
-        front = network.front(observation, to_play, table=table) if isinstance(network, LineNet) else None
-        inputs = observation.reshape(count, -1) if front is None else front.gated
-        logits, values = np.empty((count, game.num_actions), np.float32), np.empty(count, np.float32)
-        weights = packed(watched._version)
-        dense.run_layers(inputs, to_play, weights.flat, weights.plan, weights.room, logits, values)
-        add_direct_outputs(front, logits, values)
-        return logits, np.tanh(values, out=values)
+    def run(inputs: Array, to_play: Array, logits: Array, raw: Array) -> None:
+        weights = packed(layers[0].weight._version)
+        dense.run_layers(inputs.reshape(len(raw), -1), to_play, weights.flat, weights.plan, weights.room, logits, raw)
 
-    return evaluate
+    return run

@@ -7,21 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from envs.errors import UserError
 from envs.game import Array
-from rl.nets.sparse.network import LineNet
 
 
 @dataclass(frozen=True)
 class Hardware:
     device: str = "cpu"
     precision: str = "fp32"
-
-    def place(self, network: nn.Module) -> None:
-        """The line-pattern table stays with the kernels that read it."""
-        (network.head if isinstance(network, LineNet) else network).to(self.device)
 
     def tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(array).to(self.device, torch.float32)

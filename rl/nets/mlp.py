@@ -5,16 +5,16 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
+
+from rl.nets.network import Network
 
 
-class MLP(nn.Module):
+class MLP(Network):
     def __init__(self, observation_shape: tuple[int, ...], num_actions: int, width: int, depth: int) -> None:
         super().__init__()
         inputs = [math.prod(observation_shape) + 1] + [width] * (depth - 1)
         self.hidden = nn.ModuleList(nn.Linear(size, width) for size in inputs)
         self.out = nn.Linear(width, num_actions + 1)
-        self.width = width
 
     def layers(self) -> list[Any]:
         return [*self.hidden, self.out]
@@ -22,6 +22,6 @@ class MLP(nn.Module):
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         x = torch.cat([observation.flatten(1), to_play[:, None]], dim=1)
         for layer in self.hidden:
-            x = linear(x, layer.weight, layer.bias).relu_()  # type: ignore[arg-type]
-        x = linear(x, self.out.weight, self.out.bias)
+            x = layer(x).relu_()
+        x = self.out(x)
         return x[:, :-1], x[:, -1]

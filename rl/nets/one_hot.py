@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from envs.game import Array
 from rl.nets.mlp import MLP
+from rl.nets.network import Network
 
 
-class OneHotMLP(nn.Module):
+class OneHotMLP(Network):
     """`levels` is `[K, 2]`: a place in the flat observation, and a value that it takes. Each adds an input."""
 
     places: Tensor

@@ -3,10 +3,12 @@
 import torch
 from torch import Tensor, nn
 
+from rl.nets.network import Network
+
 HEAD_PLANES, VALUE_WIDTH = 8, 64
 
 
-class ResNet(nn.Module):
+class ResNet(Network):
     """Each block starts as the identity, in place of batch norm, so a batch can be split between threads."""
 
     def __init__(self, observation_shape: tuple[int, ...], num_actions: int, width: int, depth: int) -> None:

@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from torch import nn
-
 from envs.adapters.code import NO_FILE, code_name, missing_code, names_code
 from envs.errors import UserError
 from envs.game import Game
@@ -15,6 +13,7 @@ from rl.console.messages import command_line, say
 from rl.judge.players import SearchPlayer, network_player
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
+from rl.nets.network import Network
 from rl.settings.base import build, flatten
 from rl.settings.games import Config
 from rl.store import folders
@@ -30,7 +29,7 @@ class Agent:
     iteration: int
     config: Config
     game: Game
-    network: nn.Module
+    network: Network
     net: str | type | None = None
     """The class of a custom network, as the user gave it."""
 
@@ -102,7 +101,7 @@ def _warn_once(message: str) -> None:
     say(f"warning: {message}")
 
 
-def load_weights(network: nn.Module, weights: dict[str, Any], source: Path) -> None:
+def load_weights(network: Network, weights: dict[str, Any], source: Path) -> None:
     try:
         network.load_state_dict(weights)
     except (RuntimeError, TypeError) as error:

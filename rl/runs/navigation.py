@@ -1,7 +1,7 @@
-"""`python -m rl.nav train`."""
+"""Training a navigation model, for `python -m rl.nav train`."""
 
 import argparse
-import time
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,14 +19,13 @@ from rl.nav.features import FeaturesTrainer
 from rl.nav.model import KIND
 from rl.nav.settings import NavSettings
 from rl.nav.walks import WalksTrainer
+from rl.runs.loop import Scalars, Stopwatch, train_job
 from rl.settings.base import build, merge, parse_overrides
 from rl.store import folders
 from rl.store.checkpoint import as_arrays
 from rl.store.run import RunFolder, open_run
 
-Scalars = dict[str, float]
-Trainer = WalksTrainer | FeaturesTrainer
-TRAINERS: dict[str, type[Trainer]] = {"walks": WalksTrainer, "features": FeaturesTrainer}
+TRAINERS: dict[str, type[WalksTrainer | FeaturesTrainer]] = {"walks": WalksTrainer, "features": FeaturesTrainer}
 
 
 def main(args: argparse.Namespace) -> int:
@@ -68,55 +67,53 @@ def _load(settings: NavSettings) -> Map:
 
 
 def _train(run: RunFolder, settings: NavSettings, world: Map) -> StopRequest:
-    """Preparing the data counts against `--minutes` once: a resumed run prepares the same again, off the clock."""
-    resumed = as_arrays(run.resumed)
-    run.metrics.sync()  # writes the settings now, so that a run stopped while preparing can be resumed by name
-    clock, cpu = time.monotonic(), time.process_time()
-    with progress_bar("Preparing") as show:
-        trainer = TRAINERS[settings.model](world, settings, resumed and resumed["state"], show)
-    iteration, seconds = -1, 0.0
-    if resumed:
-        iteration, seconds = resumed["iteration"], resumed["seconds"]
-        clock, cpu = time.monotonic() - seconds, time.process_time() - resumed["state"]["cpu_seconds"]
-
-    finished = False
+    run.begin()  # writes the settings now, so that a run stopped while preparing can be resumed by name
+    job = NavigationJob(run, settings, world)
     with stop_requests() as stop, progress_bar("Training") as show:
-        while not finished:
-            scalars: Scalars = {}
-            if iteration >= 0:
-                random = np.random.default_rng([settings.seed, iteration + 1])
-                scalars = trainer.iterate(random, settings.progress(iteration, seconds))
-            iteration, seconds = iteration + 1, time.monotonic() - clock
-            finished, stopped = iteration > 0 and settings.progress(iteration, seconds) >= 1, bool(stop)
-            counters = {"seconds": seconds, "cpu_seconds": time.process_time() - cpu}
-            report = _record(run, trainer, iteration, scalars, counters, finished, stopped)
-            if stopped and not finished:
-                return stop
-            status = "  ".join(f"{tag} {value:.4g}" for tag, value in list(scalars.items())[:2])
-            show(settings.progress(iteration, seconds), status)
-    print(f"Trained {settings.model} on {world.name} in {time.monotonic() - clock:.0f} s.\n{report}")
-    return StopRequest()
+        stop = train_job(job, run, stop, show)
+    if not stop:
+        print(f"Trained {settings.model} on {world.name} in {job.counters['seconds']:.0f} s.\n{job.report}")
+    return stop
 
 
-def _record(
-    run: RunFolder, trainer: Trainer, iteration: int, scalars: Scalars, counters: Scalars, finished: bool, stopped: bool
-) -> str:
-    """Write an iteration's curves and checkpoints. A finished run also gets its report, which is returned."""
-    model, report = cache(lambda: trainer.weights(finished)), ""
-    if finished or iteration % run.settings.checkpoints.snapshot_every == 0:
-        scalars = scalars | model()[1]
-    run.metrics.record(iteration, scalars, counters)
-    if finished:  # before the last save, so that a finished run always has its tables
-        report = trainer.report(run.folder, scalars)
-        run.metrics.text(iteration, "report", report)
-    run.save(
-        iteration,
-        counters["seconds"],
-        weights=lambda: {"map": pack_map(trainer.world), **model()[0]},
-        state=lambda: trainer.state() | counters,
-        last=finished or stopped,
-    )
-    return report
+class NavigationJob:
+    """Training a heuristic, as a `Job` for the loop.
+
+    Preparing the data counts against `--minutes` once: a resumed run prepares the same again, off the clock.
+    """
+
+    def __init__(self, run: RunFolder, settings: NavSettings, world: Map) -> None:
+        self.run, self.settings, self.report, self._scalars = run, settings, "", Scalars()
+        stopwatch, resumed = Stopwatch({}), as_arrays(run.resumed)
+        with progress_bar("Preparing") as show:
+            self.trainer = TRAINERS[settings.model](world, settings, resumed and resumed["state"], show)
+        self.iteration, self.counters = resumed["iteration"] if resumed else 0, stopwatch.read()
+        if resumed:
+            self.counters = {name: resumed["state"][name] for name in self.counters}
+        self._model = cache(lambda: self.trainer.weights(False))
+
+    def iterate(self, progress: float, check: Callable[[], None]) -> Scalars:
+        check()
+        self._scalars = self.trainer.iterate(np.random.default_rng([self.settings.seed, self.iteration + 1]), progress)
+        return self._scalars
+
+    def judge(self, scalars: Scalars, last: bool) -> Scalars:
+        self._model = cache(lambda: self.trainer.weights(last))  # tuning it takes a while
+        if last or self.iteration % self.settings.checkpoints.snapshot_every == 0:
+            scalars = scalars | self._model()[1]
+        if last:  # before the last save, so that a finished run always has its tables
+            self.report = self.trainer.report(self.run.folder, scalars)
+            self.run.metrics.text(self.iteration, "report", self.report)
+        return scalars
+
+    def weights(self) -> dict[str, Any]:
+        return {"map": pack_map(self.trainer.world), **self._model()[0]}
+
+    def state(self) -> dict[str, Any]:
+        return self.trainer.state() | self.counters
+
+    def status(self) -> str:
+        return "  ".join(f"{tag} {value:.4g}" for tag, value in list(self._scalars.items())[:2])
 
 
 def _far_apart(world: Map) -> tuple[str, str]:

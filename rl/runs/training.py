@@ -1,4 +1,4 @@
-"""A training run from start to end, alone or as one rank of several."""
+"""Setting up a run on a game, alone or as one rank of several, and handing it to the loop."""
 
 import os
 from collections.abc import Mapping
@@ -13,21 +13,21 @@ from rl.console.interrupts import StopRequest, stop_requests
 from rl.console.messages import say
 from rl.console.progress import progress_bar
 from rl.exact import exact_solver
+from rl.judge.monitor import Monitor
 from rl.learn.cluster import Cluster, join_cluster
 from rl.learn.trainer import Trainer, check_sizes, warm_up
 from rl.nets.build import build_network
 from rl.nets.hardware import choose_hardware, torch_threads, usable_cores
 from rl.runs.agent import KIND, load_agent, load_weights
+from rl.runs.game_job import GameJob, follow
+from rl.runs.loop import train_job
 from rl.runs.presets import resolve
-from rl.runs.recorder import Recorder
 from rl.settings.games import Config
 from rl.store import folders
 from rl.store.checkpoint import as_arrays
 from rl.store.run import CHANGEABLE, RunFolder, open_run
 
 _CHANGEABLE = (*CHANGEABLE, "threads", "device", "precision", "judge")
-_SEND_STATE = "send your state"
-"""Rank 0 broadcasts this, or else the share of the budget that is spent."""
 
 
 @dataclass(frozen=True)
@@ -76,42 +76,21 @@ def train(
         trainer = stack.enter_context(closing(Trainer(game, network, config, hardware, cluster, state)))
         del state  # a second copy of the replay
         if run is None:
-            _follow(trainer, cluster, stop)
+            follow(trainer, stop.check)
             return None
 
-        def gather() -> list[dict[str, Any]]:
-            cluster.broadcast(_SEND_STATE)
-            return cluster.gather(trainer.state())
-
+        judged = resumed and resumed["state"].pop("judge", None)
+        job = GameJob(trainer, Monitor(game, network, hardware, config, judged) if config.judge.every else None, run)
+        run.begin()
         with progress_bar(f"Training {game.name}") as show:
-            recorder = Recorder(run, game, network, config, hardware, gather, show)
-            _lead(trainer, recorder, cluster, stop)
-        return Outcome(run.folder, game, _summary(recorder), stop if recorder.progress < 1 else StopRequest())
+            stop = train_job(job, run, stop, show)
+        cluster.broadcast("finish")
+        return Outcome(run.folder, game, job.summary(finished=not stop), stop)
 
 
 def _has_state(run_dir: str | Path | None, resume: bool) -> bool:
     """A run that can be resumed no longer needs the one that it started from."""
     return bool(resume and run_dir and folders.checkpoints(Path(run_dir).expanduser(), folders.STATE))
-
-
-def _lead(trainer: Trainer, recorder: Recorder, cluster: Cluster, stop: StopRequest) -> None:
-    while recorder.progress < 1:
-        report = trainer.iterate(cluster.broadcast(recorder.progress), stop.__bool__)
-        if report is None:
-            recorder.save(last=True)
-            stop.signal = stop.signal or StopRequest.TERMINATED  # the signal went to another rank
-            break
-        recorder.record(report)
-    cluster.broadcast(1.0)
-
-
-def _follow(trainer: Trainer, cluster: Cluster, stop: StopRequest) -> None:
-    order: Any
-    while (order := cluster.broadcast(None)) != 1.0:
-        if order == _SEND_STATE:
-            cluster.gather(trainer.state())
-        else:
-            trainer.iterate(order, stop.__bool__)
 
 
 def _claim(
@@ -122,19 +101,13 @@ def _claim(
     if cluster.rank == 0:
         try:
             run = stack.enter_context(open_run(KIND, config, name, run_dir, resume, _CHANGEABLE))
-            if run.resumed and not run.finished:
-                _check_ranks(run, cluster)
+            if run.resumed and not run.finished and (ranks := len(run.resumed["state"]["ranks"])) != cluster.size:
+                refusal = f"cannot resume {run.folder}: its number of ranks was {ranks} and is now {cluster.size}"
         except UserError as error:
             refusal = str(error)
     if refusal := cluster.broadcast(refusal):
         raise UserError(refusal)
     return run
-
-
-def _check_ranks(run: RunFolder, cluster: Cluster) -> None:
-    ranks = len(run.resumed["state"]["ranks"]) if run.resumed else cluster.size
-    if ranks != cluster.size:
-        raise UserError(f"cannot resume {run.folder}: its number of ranks was {ranks} and is now {cluster.size}")
 
 
 def _for_this_machine(config: Config, cluster: Cluster) -> Config:
@@ -152,11 +125,3 @@ def _name(game: Game, source: str | None, overrides: Mapping[str, Any], config: 
     subject = game.name if preset == game.name else f"{game.name}_{preset}"
     shown = {key: config.net.kind if key == "net.kind" else value for key, value in overrides.items() if key != "game"}
     return folders.run_name(subject, shown, config.seed)
-
-
-def _summary(recorder: Recorder) -> str:
-    counters, monitor = recorder.counters, recorder.monitor
-    done = (
-        f"Played {counters['games']:,} games, {counters['simulations']:,} simulations, in {counters['seconds']:.1f} s."
-    )
-    return f"{done}\n{monitor.verdict(recorder.latest)}" if monitor and recorder.progress >= 1 else done

@@ -16,7 +16,9 @@ from rl.search.pool import EMPTY, empty_index, with_room
 Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
 """States to float32 logits `[B, num_actions]` and values `[B]`, from -1 to 1 for the player to move."""
 
-UNPROVEN = ONGOING
+WON, LOST, UNPROVEN = 1, -1, ONGOING
+"""A proof is a position's exact value for the mover, with 0 for a draw."""
+
 UNSEEN, ASKED = -1, -2
 """A link's `child` before the move has been stepped."""
 
@@ -40,6 +42,8 @@ LINK = np.dtype([("child", "i4"), ("action", "i4"), ("prior", "f4")], align=True
 
 
 class Cache:
+    """The positions met since the last `clear`, as `POSITION`s, and their moves, as `LINK`s."""
+
     def __init__(self, game: Game, evaluate: Evaluator, lookahead: bool) -> None:
         self.game, self.evaluate, self.lookahead = game, evaluate, lookahead
         self.states = game.initial(1024).copy()

@@ -1,21 +1,29 @@
 """What is special at the root: noise on the way in, and the policy and the move on the way out."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from envs.game import ONGOING, Array, Game, HasLookahead, for_mover
+from envs.game import ONGOING, Array, Game, for_mover
 from envs.jit import kernel
-from rl.search.cache import UNPROVEN
-from rl.search.tree import WINS_AT_ONCE
+from rl.search.cache import LOST, UNPROVEN, WON
+from rl.search.choose import completion
+from rl.search.tree import WINS_AT_ONCE, Forest, find_node, open_node, value_of
 
-VALUES, VISITS, GUMBEL = range(3)
-"""Where the policy comes from."""
+ROOT_EDGE = np.dtype([("prior", "f4"), ("gumbel", "f4"), ("visits", "i4")], align=True)
+"""The root's own copy of a move, which alone has noise in it: PUCT's prior, or Gumbel's noise + logit and visits."""
 
 
-@dataclass(frozen=True)
-class Result:
+class Recipe(NamedTuple):
+    """How PUCT's policy and move are read from the root. `SearchSettings` and `RootRule` have these by name."""
+
+    from_visits: bool
+    prior_weight: float
+    value_weight: float
+    caution: float
+
+
+class Result(NamedTuple):
     """A search of B positions. A row's moves fill the first of W columns; values are for the player to move."""
 
     actions: Array
@@ -46,8 +54,7 @@ class Result:
 
     def take(self, rows: Array) -> "Result":
         """These rows, with the simulations of the whole."""
-        arrays = {name: array for name, array in vars(self).items() if name != "simulations"}
-        return replace(self, **{name: array.take(rows, axis=0) for name, array in arrays.items()})
+        return Result._make([*(array.take(rows, axis=0) for array in self[:-1]), self.simulations])
 
     def by_action(self, columns: Array, num_actions: int, fill: float = 0) -> Array:
         """One of the `[B, W]` arrays as `[B, num_actions]`."""
@@ -56,12 +63,21 @@ class Result:
         return dense[:, :-1]
 
 
+def empty_result(count: int, width: int, simulations: int) -> Result:
+    """A result in which every column is padding, for `summarise` to fill."""
+    actions, visits = (np.full((count, width), fill, np.int32) for fill in (-1, 0))
+    prior, q, policy, preference = (np.full((count, width), fill, np.float32) for fill in (0, np.nan, 0, -np.inf))
+    value, network_value = np.empty((2, count), np.float32)
+    return Result(
+        actions, prior, visits, q, policy, preference, value, network_value, np.empty(count, bool), simulations
+    )
+
+
 def winning_moves(game: Game, states: Array) -> Array:
-    """`[B, num_actions]` bool. A search that samples 16 moves of 81 would usually miss a win in one."""
-    if hasattr(game, "lookahead"):
-        seeing: HasLookahead = game  # type: ignore[assignment]
-        moves, verdicts = seeing.lookahead(states)
-        return moves & (verdicts == 1)[:, None]
+    """`[B, num_actions]` bool: the moves that win at once. A search that samples 16 of 81 would usually miss one."""
+    if lookahead := getattr(game, "lookahead", None):  # `HasLookahead`, which is slow to test for in every search
+        moves, verdicts = lookahead(states)
+        return moves & (verdicts == WON)[:, None]
     wins = game.legal(states).copy()
     rows, actions = np.nonzero(wins)
     outcomes = game.outcome(game.step(states[rows], np.ascontiguousarray(actions, np.int64)))
@@ -69,114 +85,102 @@ def winning_moves(game: Game, states: Array) -> Array:
     return wins
 
 
-@lru_cache(maxsize=8)
-def halving_schedule(most_actions: int, simulations: int) -> Array:
-    """`[most_actions + 1, simulations]`: with m actions considered, the visits that simulation t's action has had."""
-    table = np.zeros((most_actions + 1, simulations), np.int32)
-    table[1] = np.arange(simulations)
-    for m in range(2, most_actions + 1):
-        phases, left, level = (m - 1).bit_length(), m, 0
-        due: list[int] = []
-        while len(due) < simulations:
-            for _ in range(max(1, simulations // (phases * left))):
-                due += [level] * left
-                level += 1
-            left = max(2, left // 2)
-        table[m] = due[:simulations]
-    return table
+@kernel(_nrt=False)
+def plant(forest: Forest, rows: Array, trees: Array, positions: Array, wins: Array) -> None:
+    """Find or make each row's root. `wins` is from `winning_moves`, or has no rows if nobody looked."""
+    for b in range(len(rows)):
+        rows[b].root = find_node(forest, trees[b], positions[b])
+        node = forest.nodes[rows[b].root]
+        open_node(forest, node)
+        for i in range(node.count):
+            if len(wins) and wins[b, forest.links[node.link + i].action]:
+                edge = forest.edges[node.first + i]
+                edge.node, edge.q, edge.proof, node.proof = WINS_AT_ONCE, 1, WON, WON
 
 
 @kernel(_nrt=False)
-def add_noise(
-    nodes: Array, edges: Array, rows: Array, own: Array, gumbel: bool, uniform: float, dirichlet: float, noise: Array
-) -> None:
-    """Fill the roots' own edges. `noise` `[B, W]` holds Gumbel samples or gamma samples, or has no rows."""
+def add_noise(forest: Forest, rows: Array, own: Array, uniform: float, dirichlet: float, noise: Array) -> None:
+    """Fill the roots' `own` edges. `noise` `[B, W]` holds Gumbel samples or gamma samples, or has no rows."""
     for b in range(len(rows)):
-        node = nodes[rows[b].root]
-        total = 1e-300
-        for i in range(node.count if len(noise) else 0):
-            total += noise[b, i]
+        node, total = forest.nodes[rows[b].root], 1e-300
+        if len(noise):
+            for i in range(node.count):
+                total += noise[b, i]
         for i in range(node.count):
-            prior = (1 - uniform) * edges[node.first + i].prior + uniform / node.count
-            if gumbel:
+            prior = (1 - uniform) * forest.edges[node.first + i].prior + uniform / node.count
+            if forest.header[0].gumbel:
                 own[b, i].gumbel, own[b, i].visits = np.log(prior) + (noise[b, i] if len(noise) else 0.0), 0
-            else:
+            else:  # gamma samples over their total are a Dirichlet sample
                 own[b, i].prior = (1 - dirichlet) * prior + dirichlet * noise[b, i] / total if len(noise) else prior
 
 
 @kernel(_nrt=False)
-def summarise(
-    nodes: Array,
-    edges: Array,
-    positions: Array,
-    links: Array,
-    rows: Array,
-    own: Array,
-    filled: Array,
-    source: int,
-    prior_weight: float,
-    value_weight: float,
-    caution: float,
-    counts: Array,
-    columns: Array,
-    values: Array,
-    proven: Array,
-) -> None:
-    """Fill a `Result`: `counts` is actions and visits, `columns` prior to preference, and `values` the two values."""
+def summarise(forest: Forest, rows: Array, root_edges: Array, recipe: Recipe, result: Result) -> None:
+    """Fill an `empty_result` from each row's root."""
+    header = forest.header[0]
     for b in range(len(rows)):
-        node = nodes[rows[b].root]
-        position, unvisited, slope = positions[node.position], filled[b, 0], filled[b, 1]
-        policy, preference = columns[2, b], columns[3, b]
-        at_once, most = False, 0
+        node, policy, preference, q = forest.nodes[rows[b].root], result.policy[b], result.preference[b], result.q[b]
+        position, best = forest.positions[node.position], 0
+        unvisited, slope = (
+            completion(forest, node) if header.gumbel else (max(value_of(node) - header.penalty, -1), 0.0)
+        )
+        _rate_moves(forest, node, root_edges[b], recipe, unvisited, slope, policy, preference)
+        top, total, expected = -np.inf, 0.0, 0.0
         for i in range(node.count):
-            at_once |= edges[node.first + i].node == WINS_AT_ONCE
-            most = max(most, own[b, i].visits if source == GUMBEL and edges[node.first + i].proof != -1 else 0)
-        top, best = -np.inf, 0
-        for i in range(len(policy)):
-            if i >= node.count:
-                counts[0, b, i], counts[1, b, i], columns[0, b, i], columns[1, b, i] = -1, 0, 0, np.nan
-                policy[i] = preference[i] = -np.inf
-                continue
-            edge = edges[node.first + i]
-            known = edge.visits > 0 or edge.proof != UNPROVEN
-            counts[0, b, i], counts[1, b, i] = links[position.first + i].action, edge.visits
-            columns[0, b, i], columns[1, b, i] = edge.prior, edge.q if known else np.nan
-            q, logit = edge.q if known else unvisited, np.log(edge.prior)
-            if node.proof == 1:
-                allowed = edge.node == WINS_AT_ONCE if at_once else edge.proof == 1
-            else:
-                allowed = edge.proof != -1 or node.proof == -1
-            if not allowed:
-                policy[i] = preference[i] = -np.inf
-            elif node.visits == 0:
-                policy[i] = preference[i] = logit
-            elif source == VISITS:
-                policy[i] = preference[i] = np.log(edge.visits + 1e-6 * edge.prior)
-            elif source == GUMBEL:
-                policy[i] = logit + slope * q
-                preference[i] = own[b, i].gumbel + slope * q if own[b, i].visits == most or most == 0 else -np.inf
-            else:
-                policy[i] = prior_weight * logit + value_weight * q
-                if edge.proof != UNPROVEN:  # of lost moves, the one that took longest to refute
-                    preference[i] = q + 1e-4 * (edge.visits if q < 0 else edge.prior)
-                else:
-                    preference[i] = q - caution / np.sqrt(edge.visits) if known else edge.prior - caution - 3
-            if source == GUMBEL and node.proof != UNPROVEN:  # the halving was cut short
-                preference[i] = policy[i]
-            top = max(top, policy[i])
-            best = i if preference[i] > preference[best] else best
-        total = expected = 0.0
-        for i in range(len(policy)):
+            edge = forest.edges[node.first + i]
+            result.actions[b, i], result.visits[b, i] = forest.links[node.link + i].action, edge.visits
+            result.prior[b, i], q[i] = edge.prior, edge.q if _is_known(edge) else np.nan
+            top, best = max(top, policy[i]), i if preference[i] > preference[best] else best
+        for i in range(node.count):  # policy = softmax(policy)
             policy[i] = np.exp(policy[i] - top) if policy[i] > -np.inf else 0.0
             total += policy[i]
-            expected += policy[i] * (unvisited if np.isnan(columns[1, b, i]) else columns[1, b, i])
-        for i in range(len(policy)):
+            expected += policy[i] * (unvisited if np.isnan(q[i]) else q[i])
+        for i in range(node.count):
             policy[i] /= total
-        proven[b] = node.proof != UNPROVEN
-        if proven[b]:
-            values[0, b] = node.proof
-        elif node.visits == 0 or np.isnan(columns[1, b, best]):
-            values[0, b] = position.value
+        result.proven[b] = node.proof != UNPROVEN
+        if result.proven[b]:
+            result.value[b] = node.proof
+        elif node.visits == 0 or np.isnan(q[best]):
+            result.value[b] = position.value
         else:
-            values[0, b] = expected / total if source == GUMBEL else columns[1, b, best]
-        values[1, b] = np.nan if position.forced or position.proof != UNPROVEN else position.value
+            result.value[b] = expected / total if header.gumbel else q[best]
+        result.network_value[b] = np.nan if position.forced or position.proof != UNPROVEN else position.value
+
+
+@kernel(_nrt=False, forceinline=True)
+def _is_known(edge: Any) -> bool:
+    return edge.visits > 0 or edge.proof != UNPROVEN
+
+
+@kernel(_nrt=False, forceinline=True)
+def _rate_moves(
+    forest: Forest, node: Any, own: Array, recipe: Recipe, unvisited: float, slope: float, policy: Array, liking: Array
+) -> None:
+    """Give each move its logit in the improved `policy`, and its `liking` as the move to play."""
+    edges, gumbel, at_once, most = forest.edges[node.first :], forest.header[0].gumbel, False, 0
+    for i in range(node.count):
+        at_once |= edges[i].node == WINS_AT_ONCE
+        most = max(most, own[i].visits if gumbel and edges[i].proof != LOST else 0)
+    for i in range(node.count):
+        edge = edges[i]
+        q, logit = edge.q if _is_known(edge) else unvisited, np.log(edge.prior)
+        wins = edge.node == WINS_AT_ONCE if at_once else edge.proof == WON
+        if not (wins if node.proof == WON else edge.proof != LOST or node.proof == LOST):
+            policy[i] = liking[i] = -np.inf
+        elif node.visits == 0:
+            policy[i] = liking[i] = logit
+        elif gumbel:  # softmax(logit + sigma(Q)), and the best of the moves that the halving kept
+            policy[i] = logit + slope * q
+            liking[i] = own[i].gumbel + slope * q if own[i].visits == most or most == 0 else -np.inf
+        elif recipe.from_visits:  # N / sum of N
+            policy[i] = liking[i] = np.log(edge.visits + 1e-6 * edge.prior)
+        else:  # softmax(a logit + b Q), and the best Q - caution / sqrt(N)
+            policy[i] = recipe.prior_weight * logit + recipe.value_weight * q
+            if edge.proof != UNPROVEN:  # of lost moves, the one that took longest to refute
+                liking[i] = q + 1e-4 * (edge.visits if q < 0 else edge.prior)
+            else:
+                liking[i] = (
+                    q - recipe.caution / np.sqrt(edge.visits) if edge.visits else edge.prior - recipe.caution - 3
+                )
+        if gumbel and node.proof != UNPROVEN:  # the halving was cut short
+            liking[i] = policy[i]

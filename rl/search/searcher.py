@@ -9,8 +9,11 @@ from envs.errors import UserError
 from envs.game import Array, Game, HasLookahead, in_python
 from rl.search import root, tree
 from rl.search.cache import LINK, POSITION, Cache, Evaluator
+from rl.search.choose import halving_schedule
 from rl.search.pool import EMPTY, empty_index, with_room
 from rl.search.root import Result
+from rl.search.simulate import ROW, STEP, Searches, simulate
+from rl.search.tree import Forest
 from rl.settings.games import SearchSettings
 
 MAX_SEARCH_BYTES = 4 * 2**30
@@ -38,7 +41,7 @@ class RootRule:
 
 
 def bytes_per_simulation(game: Game) -> int:
-    """An upper estimate. A game with thousands of actions has few of them legal at once."""
+    """At most about this much memory is added by a simulation. Of thousands of actions, few are legal at once."""
     per_move = tree.EDGE.itemsize + LINK.itemsize
     return tree.NODE.itemsize + POSITION.itemsize + 16 + game.initial(1).nbytes + min(game.max_legal, 256) * per_move
 
@@ -53,7 +56,7 @@ def check_size(game: Game, games: int, simulations: int) -> None:
 
 
 class Searcher:
-    """A forest and its cache, for one thread. Call `clear` when the evaluator's weights change."""
+    """Searches batches of positions, for one thread. Call `clear` when the evaluator's weights change."""
 
     def __init__(self, game: Game, evaluate: Evaluator, settings: SearchSettings, share_cache: bool = True) -> None:
         if settings.lookahead and not isinstance(game, HasLookahead):
@@ -63,10 +66,10 @@ class Searcher:
         self.gumbel = settings.algorithm == "gumbel"
         rule = (settings.unvisited == "parent", settings.exploration, settings.unvisited_penalty)
         self._header = np.array(
-            [(0, 0, share_cache, self.gumbel, settings.proofs, *rule, settings.gumbel_value_scale)], tree.FOREST
+            [(0, 0, share_cache, self.gumbel, settings.proofs, *rule, settings.gumbel_value_scale)], tree.HEADER
         )
         self._nodes, self._edges = np.empty(1024, tree.NODE), np.empty(1024, tree.EDGE)
-        self._index = empty_index(1024)
+        self._slots = empty_index(1024)
         self._trees = np.empty(0, np.int32)
         self._next_tree = 0
         self.between_batches: Callable[[], None] = lambda: None
@@ -81,7 +84,7 @@ class Searcher:
 
     def clear(self) -> None:
         self.cache.clear()
-        self._index.fill(EMPTY)
+        self._slots.fill(EMPTY)
         self._header["nodes"] = self._header["edges"] = self._next_tree = 0
         self._trees.fill(tree.NONE)
 
@@ -96,59 +99,43 @@ class Searcher:
 
         There is noise only if `random` is given.
         """
-        count, cache = len(states), self.cache
+        count, cache, settings = len(states), self.cache, self.settings
         if self.nbytes > KEPT_BYTES or self._next_tree + count >= 2**31:
             self.clear()
-        trees = self._trees_for(games if self.settings.reuse_tree and rule.simulations else None, count)
+        trees = self._trees_for(games if settings.reuse_tree and rule.simulations else None, count)
         roots = cache.find(states, trees * np.int64(not self.share_cache))
-        looks = self.settings.proofs and rule.simulations and not self.settings.lookahead
+        looks = settings.proofs and rule.simulations and not settings.lookahead
         wins = root.winning_moves(self.game, states) if looks else np.empty((0, 0), bool)
 
-        rows = np.zeros(count, tree.ROW)
+        rows = np.zeros(count, ROW)
         rows["budget"] = rule.simulations
-        if self.settings.lookahead and (rule.skip_forced or not rule.simulations):
+        if settings.lookahead and (rule.skip_forced or not rule.simulations):
             rows["budget"][cache.positions["forced"][roots]] = 1
-        new_nodes = count * (max(rule.simulations, 1) + 1)
-        self._reserve(new_nodes)
-        tree.plant(*self._arrays(), rows, trees, roots, wins)
-        own = np.empty((count, cache.positions["count"][roots].max()), tree.ROOT_EDGE)
+        most_nodes = int(self._header["nodes"][0]) + count * (max(rule.simulations, 1) + 1)
+        forest = self._forest(most_nodes)
+        root.plant(forest, rows, trees, roots, wins)
+        own = np.empty((count, cache.positions["count"][roots].max()), root.ROOT_EDGE)
         noise = self._noise(rule, random, own.shape)
-        root.add_noise(
-            self._nodes, self._edges, rows, own, self.gumbel, rule.uniform_share, rule.dirichlet_share, noise
-        )
-        self._simulate(rows, own, max(rule.simulations, 1), new_nodes)
-        return self._result(rows, own, rule)
+        root.add_noise(forest, rows, own, rule.uniform_share, rule.dirichlet_share, noise)
+        forest = self._simulate(forest, rows, own, max(rule.simulations, 1), most_nodes)
 
-    def _simulate(self, rows: Array, own: Array, simulations: int, new_nodes: int) -> None:
-        cache, widest = self.cache, self.cache.widest
+        weights = float(settings.prior_weight), float(settings.value_weight), float(rule.caution)
+        result = root.empty_result(count, own.shape[1], int(rows["done"].sum()))
+        root.summarise(forest, rows, own, root.Recipe(settings.policy == "visits", *weights), result)
+        return result
+
+    def _simulate(self, forest: Forest, rows: Array, own: Array, simulations: int, most_nodes: int) -> Forest:
+        """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
         siblings = FEW_MOVES if len(rows) <= FEW_ROWS and not in_python(self.game) else 0
-        paths = np.empty((len(rows), self.game.max_moves + 1, 2), np.int32)
-        halving = root.halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)
+        paths = np.empty((len(rows), self.game.max_moves + 1), STEP)
         asked = np.empty((4, len(rows) * max(siblings, 1)), np.int64)
-        work = rows, own, paths, halving, np.empty(self.game.max_legal), asked, siblings
-        while waiting := tree.simulate(*self._arrays(), *work):
+        halving = halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)
+        searches = Searches(rows, own, paths, asked, siblings, halving, np.empty(self.game.max_legal))
+        while count := simulate(forest, searches):
             self.between_batches()
-            cache.follow(*asked[:, :waiting])
-            if cache.widest > widest:
-                widest = cache.widest
-                self._reserve(new_nodes)
-
-    def _result(self, rows: Array, own: Array, rule: RootRule) -> Result:
-        cache, settings, count = self.cache, self.settings, len(rows)
-        filled = np.empty((count, 2))
-        tree.complete(self._header, self._nodes, self._edges, cache.positions, rows, filled)
-        counts, columns = np.empty((2, *own.shape), np.int32), np.empty((4, *own.shape), np.float32)
-        values, proven = np.empty((2, count), np.float32), np.empty(count, bool)
-        source = root.GUMBEL if self.gumbel else root.VISITS if settings.policy == "visits" else root.VALUES
-        recipe = source, float(settings.prior_weight), float(settings.value_weight), float(rule.caution)
-        arrays = self._nodes, self._edges, cache.positions, cache.links
-        root.summarise(*arrays, rows, own, filled, *recipe, counts, columns, values, proven)
-        prior, q, policy, preference = columns
-        done = int(rows["done"].sum())
-        return Result(counts[0], prior, counts[1], q, policy, preference, values[0], values[1], proven, done)
-
-    def _arrays(self) -> tuple[Array, ...]:
-        return self._header, self._nodes, self._edges, self._index, self.cache.positions, self.cache.links
+            self.cache.follow(*asked[:, :count])
+            forest = self._forest(most_nodes)
+        return forest
 
     def _trees_for(self, games: Array | None, count: int) -> Array:
         fresh = np.arange(self._next_tree, self._next_tree + count, dtype=np.int32)
@@ -161,14 +148,15 @@ class Searcher:
         self._trees[games] = trees = np.where(known == tree.NONE, fresh, known)
         return trees
 
-    def _reserve(self, new_nodes: int) -> None:
-        """Room for every node to be opened. Memory that is never written costs nothing."""
+    def _forest(self, most_nodes: int) -> Forest:
+        """The trees, with room for `most_nodes` and all their edges. Memory that is never written costs nothing."""
         nodes, edges = self._header[0].item()[:2]
-        if nodes + new_nodes > len(self._nodes):
-            self._nodes = with_room(self._nodes, nodes, new_nodes)
-            self._index = empty_index(len(self._nodes))
-            tree.reindex(self._nodes, nodes, self._index)
-        self._edges = with_room(self._edges, edges, (nodes + new_nodes) * self.cache.widest - edges)
+        if most_nodes > len(self._nodes):
+            self._nodes = with_room(self._nodes, nodes, most_nodes - nodes)
+            self._slots = empty_index(len(self._nodes))
+            tree.reindex(self._nodes, nodes, self._slots)
+        self._edges = with_room(self._edges, edges, most_nodes * self.cache.widest - edges)
+        return Forest(self._header, self._nodes, self._edges, self._slots, self.cache.positions, self.cache.links)
 
     def _noise(self, rule: RootRule, random: np.random.Generator | None, shape: tuple[int, ...]) -> Array:
         if random is not None and self.gumbel:

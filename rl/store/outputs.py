@@ -1,14 +1,18 @@
 """Files that a command is asked to write."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from envs.errors import UserError
 
 
-def output_path(name: str | Path) -> Path:
-    """Refuses a file that cannot be written now, before the work is done."""
+def output_path(name: str | Path, make_folder: bool = False) -> Path:
+    """Where to write `name`. A file that cannot be written is refused now, before the work is done."""
     path = Path(name).expanduser()
+    if make_folder:
+        with suppress(OSError):  # the tests below say why
+            path.parent.mkdir(parents=True, exist_ok=True)
     if os.path.isdir(path):
         raise UserError(f"cannot write {path}: it is a folder")
     if not os.path.isdir(path.parent):

@@ -1,17 +1,11 @@
-"""A run that is being trained: claiming its folder, resuming it, and deciding when to save.
-
-with open_run("game", settings, name, run_dir, resume) as run:
-    ...                                      # restore from run.resumed, if there is one
-    run.metrics.record(iteration, ...)       # then, for iteration 0 and each later one:
-    run.save(iteration, seconds, weights, state, last=finished or stopped)
-"""
+"""A run that is being trained: claiming its folder, resuming it, and deciding when to save."""
 
 import itertools
 import json
 import platform
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -40,37 +34,36 @@ _PACKAGES = ("nought-rl", "torch", "numpy", "numba", "gymnasium")
 
 
 class RunFolder:
+    """A folder that this process may train in. `begin` comes before `metrics` and `save`."""
+
     def __init__(self, folder: Path, kind: str, settings: RunSettings, resumed: dict[str, Any] | None) -> None:
         self.folder, self.kind, self.settings = folder, kind, settings
         self.resumed = resumed
         """The checkpoint to continue from, with `iteration`, `seconds`, `weights` and `state`. None for a new run."""
         self.saving_seconds = 0.0
         self._next_state = 0.0 if resumed is None else time.monotonic() + settings.checkpoints.state_seconds
-        self._metrics: Metrics | None = None
+        self._files = ExitStack()
 
     @property
     def finished(self) -> bool:
         """Whether the run had spent its budget before it was opened. Then nothing in the folder is touched."""
         return self.resumed is not None and _spent(self.settings, self.resumed)
 
-    @property
-    def metrics(self) -> Metrics:
-        """First use marks the start of training: what came after the resumed state is dropped, to be done again."""
-        if self._metrics is None:
-            first = 0 if self.resumed is None else self.resumed["iteration"] + 1
-            config = tomli_w.dumps(self.settings.model_dump())
-            write_text(self.folder / CONFIG_FILE, config)
-            (self.folder / CHECKPOINTS).mkdir(exist_ok=True)
-            for path in (self.folder / CHECKPOINTS).glob(f"*{PARTIAL}"):
-                path.unlink()
-            for role in (SNAPSHOT, STATE):
-                self._drop(role, [i for i in folders.checkpoints(self.folder, role) if i >= first])
-            if self.resumed and not folders.checkpoint_path(self.folder, SNAPSHOT, 0).exists() and first == 1:
-                self._write(SNAPSHOT, 0, {"seconds": 0.0, "weights": self.resumed["weights"]})
-            self._metrics = Metrics(self.folder, first)
-            self._metrics.text(first, "settings", config)
-            self._metrics.hparams(flatten(self.settings.model_dump()))
-        return self._metrics
+    def begin(self) -> None:
+        """Start writing. Whatever came after the resumed state is deleted, to be done again."""
+        first = 0 if self.resumed is None else self.resumed["iteration"] + 1
+        config = tomli_w.dumps(self.settings.model_dump())
+        write_text(self.folder / CONFIG_FILE, config)
+        (self.folder / CHECKPOINTS).mkdir(exist_ok=True)
+        for path in (self.folder / CHECKPOINTS).glob(f"*{PARTIAL}"):
+            path.unlink()
+        for role in (SNAPSHOT, STATE):
+            self._drop(role, [i for i in folders.checkpoints(self.folder, role) if i >= first])
+        if self.resumed and not folders.checkpoint_path(self.folder, SNAPSHOT, 0).exists() and first == 1:
+            self._write(SNAPSHOT, 0, {"seconds": 0.0, "weights": self.resumed["weights"]})
+        self.metrics = self._files.enter_context(closing(Metrics(self.folder, first)))
+        self.metrics.text(first, "settings", config)
+        self.metrics.hparams(flatten(self.settings.model_dump()))
 
     def save(
         self, iteration: int, seconds: float, weights: Callable[[], Any], state: Callable[[], Any], last: bool = False
@@ -98,8 +91,7 @@ class RunFolder:
             self._next_state = began + (rule.state_seconds and max(rule.state_seconds, STATE_SPACING * cost))
 
     def close(self) -> None:
-        if self._metrics is not None:
-            self._metrics.close()
+        self._files.close()
 
     def _write(self, role: str, iteration: int, content: Mapping[str, Any]) -> None:
         header = {"kind": self.kind, "iteration": iteration, "settings": self.settings.model_dump()}

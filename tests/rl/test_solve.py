@@ -68,7 +68,7 @@ def test_a_tree_shows_its_value_and_pruned_leaves(run, tmp_path):
 
 
 def test_a_hopeless_solve_gives_up_and_names_the_flag(run, monkeypatch):
-    monkeypatch.setattr(solve, "LARGE_GAME_NODES", 10_000)
+    monkeypatch.setattr("rl.interactive.solving.LARGE_GAME_NODES", 10_000)
     with pytest.raises(UserError, match="out of reach.*--max-nodes"):
         run("--game", "mnk:15,15,5")
 

@@ -9,17 +9,14 @@ from torch import Tensor
 
 from envs.game import Array
 from envs.jit import kernel
-from rl.learn.replay import Batch
 from rl.nets.kernels.dense import CHUNK, Matrices, forward, matrix_of, take_inputs
-from rl.nets.kernels.loss import loss_slopes
+from rl.nets.kernels.loss import Targets, loss_slopes
 from rl.nets.kernels.vectors import ROWS, aligned_zeros, multiply_add
-from rl.nets.sparse.network import Front
-
-_NO_ROWS = np.empty((0, 0), np.float32)
+from rl.nets.network import NO_ROWS, Front
 
 
 class Backprop:
-    """Each of `shards` threads has buffers of its own."""
+    """Finds the gradients of `layers`. Each of `shards` threads has buffers of its own."""
 
     def __init__(self, layers: Sequence[Any], residual: bool, shards: int) -> None:
         self.ahead, self.back = Matrices(layers, residual), Matrices(layers, residual, turned=True)
@@ -42,15 +39,15 @@ class Backprop:
         self.ahead.load()
         self.back.load()
 
-    def gradients(
-        self, shard: int, batch: Batch, loss_weights: tuple[float, float], losses: Array, front: Front | None
-    ) -> dict[Tensor, Tensor]:
-        """By parameter, until the shard's next call. The `front`'s outputs are overwritten with their gradients."""
-        inputs = batch.observation.reshape(len(batch.value), -1) if front is None else front.gated
-        below, added = (_NO_ROWS, _NO_ROWS) if front is None else (front.gated, front.direct)
+    def gradients(self, shard: int, front: Front, to_play: Array, targets: Targets) -> dict[Tensor, Tensor]:
+        """Each parameter's gradient, valid until the shard's next call.
+
+        A front that has weights gets its outputs overwritten with their gradients.
+        """
+        inputs = front.inputs.reshape(len(to_play), -1)
         network = self.ahead.flat, self.ahead.plan, self.back.flat, self.back.plan
         buffers = self._memory[shard], self._scratch[shard], self._weights[shard].flat, self._biases[shard]
-        _run(inputs, batch.to_play, batch.policy, batch.value, loss_weights, losses, below, added, network, buffers)
+        _run(inputs, to_play, targets, inputs if len(front.selected) else NO_ROWS, front.direct, network, buffers)
         return self._views[shard]
 
 
@@ -58,17 +55,15 @@ class Backprop:
 def _run(
     inputs: Array,
     extra: Array,
-    policy: Array,
-    value: Array,
-    loss_weights: tuple[float, float],
-    losses: Array,
+    targets: Targets,
     below: Array,
     added: Array,
     network: tuple[Array, Array, Array, Array],
     buffers: tuple[Array, Array, Array, Array],
 ) -> None:
+    """Forwards, the loss and backwards, by chunks. `below` and `added` get their gradients, if they have rows."""
     (ahead, ahead_plan, back, plan), (memory, scratch, gradient, biases) = network, buffers
-    x, slopes, last, actions = memory[0], memory[1], len(plan), policy.shape[1]
+    x, slopes, last, actions = memory[0], memory[1], len(plan), targets.policy.shape[1]
     _clear(gradient)
     _clear(biases.reshape(-1))
     for start in range(0, len(inputs), CHUNK):
@@ -77,17 +72,17 @@ def _run(
         forward(ahead, ahead_plan, x, count, scratch)
         for row in range(count):
             _copy(x[last, row], slopes[last, row], actions + 1)
-        for row in range(count if len(added) else 0):
-            for j in range(actions + 1):
-                slopes[last, row, j] += added[start + row, j]
-        logits, raw = slopes[last, :count, :actions], slopes[last, :count, actions]
-        loss_slopes(logits, raw, policy[start:], value[start:], loss_weights[0], loss_weights[1], losses)
-        for row in range(count if len(added) else 0):
-            _copy(slopes[last, row], added[start + row], actions + 1)
+            if len(added):
+                for j in range(actions + 1):
+                    slopes[last, row, j] += added[start + row, j]
+        loss_slopes(slopes[last, :count, :actions], slopes[last, :count, actions], targets, start)
         for index in range(last - 1, -1, -1):
             _step_back(index, count, len(below) > 0, x, slopes, back, plan, gradient, biases[index], scratch)
-        for row in range(count if len(below) else 0):
-            _copy(slopes[0, row], below[start + row], below.shape[1])
+        for row in range(count):
+            if len(added):
+                _copy(slopes[last, row], added[start + row], actions + 1)
+            if len(below):
+                _copy(slopes[0, row], below[start + row], below.shape[1])
 
 
 @kernel(_nrt=False)
@@ -120,7 +115,9 @@ def _step_back(
             _clear(slopes[index, row, : layer.inputs])
     shape = count, layer.outputs, layer.inputs
     multiply_add(above, False, matrix_of(back, layer), slopes[index], slopes[index], shape, lowest, scratch)
-    for row in range(count if index else 0):
+    if index == 0:
+        return
+    for row in range(count):  # back through the ReLU
         slope, awake = slopes[index, row], x[index, row]
         for j in range(layer.inputs):
             slope[j] *= np.float32(awake[j] > 0)

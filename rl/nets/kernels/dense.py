@@ -86,17 +86,20 @@ def take_inputs(inputs: Array, extra: Array, x: Array) -> None:
 
 @kernel(_nrt=False)
 def forward(flat: Array, plan: Array, x: Array, count: int, scratch: Array) -> None:
-    """`x` is `[layers + 1, CHUNK, room]`: each layer's inputs, and then the outputs."""
+    """y = relu(x @ weights + bias), layer by layer.
+
+    `x` is `[layers + 1, CHUNK, room]`: each layer's inputs, and then the outputs.
+    """
     for index in range(len(plan)):
         layer, weights = plan[index], matrix_of(flat, plan[index])
         bias, y, columns = weights[layer.inputs :], x[index + 1], layer.outputs + -layer.outputs % LANES
-        for row in range(count + -count % ROWS if layer.residual else 0):
-            for j in range(columns):
-                y[row, j] = bias[0, j] + x[index - 1, row, j]
+        if layer.residual:
+            for row in range(count + -count % ROWS):
+                for j in range(columns):
+                    y[row, j] = bias[0, j] + x[index - 1, row, j]
         floor = np.float32(0 if index < len(plan) - 1 else -np.inf)
-        multiply_add(
-            x[index], False, weights, y if layer.residual else bias, y, (count, layer.inputs, columns), floor, scratch
-        )
+        base = y if layer.residual else bias
+        multiply_add(x[index], False, weights, base, y, (count, layer.inputs, columns), floor, scratch)
 
 
 @kernel

@@ -1,20 +1,34 @@
 """The loss: a cross-entropy for the policy, and one for the value."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from envs.game import Array
 from envs.jit import kernel
 
 
-@kernel(_nrt=False)
-def loss_slopes(
-    logits: Array, raw: Array, policy: Array, value: Array, value_weight: float, scale: float, losses: Array
-) -> None:
-    """Add the two cross-entropies to `losses`, and overwrite the outputs with `scale` times their gradients.
+class Targets(NamedTuple):
+    """What a batch should have given, and how its errors count."""
 
-    `policy` is negative for an illegal move, which is left out of the softmax and gets no gradient. The value is
-    taken as a chance of winning, (1 + tanh(raw)) / 2.
+    policy: Array
+    """`[B, num_actions]`, negative for an illegal move."""
+    value: Array
+    value_weight: float
+    scale: float
+    losses: Array
+    """The policy's and the value's cross-entropies are added here."""
+
+
+@kernel(_nrt=False)
+def loss_slopes(logits: Array, raw: Array, targets: Targets, start: int) -> None:
+    """Overwrite the outputs for the samples from `start` with `scale` times the loss's gradient.
+
+    loss = -sum of policy log softmax(logits) + value_weight x the cross-entropy of (1 + tanh(raw)) / 2 against
+    (1 + value) / 2. Its slopes are softmax(logits) - policy, and value_weight x (tanh(raw) - value). An illegal move
+    is left out of the softmax and gets no gradient.
     """
+    policy, value, (value_weight, scale, losses) = targets.policy[start:], targets.value[start:], targets[2:]
     for b in range(len(logits)):
         top, total = np.float32(-np.inf), np.float32(0)
         for a in range(logits.shape[1]):

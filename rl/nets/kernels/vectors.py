@@ -150,7 +150,9 @@ def add_rows(matrix: Array, rows: Array, total: Array) -> None:
     whole = len(total) - len(total) % lanes
     for left in range(0, whole, lanes):
         _add_strip(matrix, rows, total, left)
-    for i in range(len(rows) if whole < len(total) else 0):
+    if whole == len(total):
+        return
+    for i in range(len(rows)):
         rest, term = total[whole:], matrix[rows[i], whole:]
         for j in range(len(rest)):
             rest[j] += term[j]

@@ -1,4 +1,4 @@
-"""The line-pattern network's direct path, on boards where any cell can be played.
+"""The sparse network's direct path, on boards where any cell can be played.
 
 A line's pattern adds to the logit of each of its cells, and to the value. All lines share these weights, so what three
 in a row means is learned once. The table and the head have to learn it for each place on the board.
@@ -13,7 +13,6 @@ from torch.nn.functional import embedding
 
 from envs.game import Array
 from envs.jit import kernel
-from rl.nets.sparse.lines import Layout
 
 GAIN = 8.0
 """The weights count this many times, so that at the head's learning rate they soon reach the size of a logit."""
@@ -24,13 +23,6 @@ class Wiring(NamedTuple):
     """`[table rows]`: the pattern that a row stands for, or -1."""
     outputs: Array
     """`[table rows, k + 1]`: its line's cells, and then the place of the value."""
-
-
-def make_wiring(layout: Layout, num_actions: int) -> Wiring:
-    per_line = int(layout.starts[1] - layout.starts[0])
-    lines, patterns = np.divmod(np.arange(-1, layout.table_rows // 2 - 1), per_line)
-    outputs = np.column_stack([layout.lines[lines], np.full(len(lines), num_actions)])
-    return Wiring(np.tile(np.where(lines < 0, -1, patterns), 2), np.tile(outputs, (2, 1)).astype(np.uint8))
 
 
 def direct_in_torch(wiring: Wiring, weights: Tensor, rows: Tensor, on: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""Which rows of the line-pattern network's table a position selects.
+"""Line patterns: the sparse network's features for k-in-a-row games.
 
 Each player has their own half of the table. Within it, in order:
 
@@ -18,15 +18,20 @@ A pattern is which cells of the line are filled or, for lines longer than `LONGE
 from typing import NamedTuple
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from envs.game import Array, InARow
 from envs.jit import kernel
+from rl.nets.sparse.direct import Wiring
 
 LONGEST_PATTERN = 6
 BLOCK = 64
 
 
-class Layout(NamedTuple):
+class Lines(NamedTuple):
+    """`Features` for a game that is `InARow`."""
+
     lines: Array
     """`[lines, k]` cells."""
     weights: Array
@@ -37,19 +42,66 @@ class Layout(NamedTuple):
     """`[codes, 2]`: a line's code to its row among the line's (or -1), and to its one empty place (or -1)."""
     starts: Array
     """`[lines + 1]`: each line's first row, and then the columns'."""
-    sizes: Array
-    """The board's rows and columns, then `per_column` (0 without gravity), `per_player`, `shift` and `playable`."""
-
-    @property
-    def table_rows(self) -> int:
-        return 2 * int(self.sizes[3])
+    rows: int
+    columns: int
+    per_column: int
+    """A column's rows of the table, or 0 without gravity."""
+    per_player: int
+    shift: int
+    playable: int
 
     @property
     def most_selected(self) -> int:
-        return 2 + len(self.lines) + 3 * int(self.sizes[1])
+        return 2 + len(self.lines) + 3 * self.columns
+
+    @property
+    def usually_selected(self) -> float:
+        return 1 + len(self.lines) / 2
+
+    def select(self, observation: Array, to_play: Array) -> Array:
+        selected = np.empty((len(observation), self.most_selected + 1), np.int32)
+        _select_rows(self, observation.reshape(len(observation), 2, -1), to_play, selected)
+        return selected
+
+    def wiring(self, num_actions: int) -> Wiring | None:
+        if self.per_column:
+            return None
+        lines, patterns = np.divmod(np.arange(-1, self.per_player - 1), self.starts[1] - self.starts[0])
+        outputs = np.column_stack([self.lines[lines], np.full(len(lines), num_actions)])
+        return Wiring(np.tile(np.where(lines < 0, -1, patterns), 2), np.tile(outputs, (2, 1)).astype(np.uint8))
+
+    def select_in_torch(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        rows, columns, per_column, _, shift, playable = self[5:]
+        lines, weights, bases, table, starts = (torch.from_numpy(array.astype(np.int64)) for array in self[:5])
+        stones = observation.flatten(2).long()[:, :, lines]  # [B, 2, lines, k]
+        marks, empty = stones[:, 0] + stones[:, 1] * 2**shift, observation.sum(1) == 0
+        levels, height = torch.arange(rows - 1, -1, -1)[:, None], rows - empty.long().sum(1)
+        if playable:
+            marks = marks + (levels == height[:, None]).flatten(1).long()[:, lines] * 4**shift
+        pattern = table[:, 0][bases + (marks * weights).sum(2)]
+        always = torch.zeros_like(pattern[:, :1])
+        picks = [(always, always == 0), (starts[:-1] + pattern, pattern >= 0)]
+        if per_column:
+            filled = stones.sum(3)
+            nearly = (filled == lines.shape[1] - 1) & (filled.sum(1, keepdim=True) == filled)
+            on_line = torch.from_numpy(np.eye(rows * columns, dtype=np.float32)[self.lines].sum(1))
+            wins = ((nearly.float() @ on_line).reshape(-1, 2, rows, columns) > 0) & empty[:, None]
+            owners = wins[:, 0].long() + 2 * wins[:, 1].long()  # [B, rows, columns]
+            low = torch.where(owners > 0, levels, rows).amin(1)
+            high = torch.where((owners > 0) & (levels > low[:, None]), levels, rows).amin(1)
+            low_owner, high_owner = ((owners * (levels == at[:, None])).sum(1) - 1 for at in (low, high))
+            first = starts[-1] + torch.arange(columns) * per_column
+            singles, pairs = first + rows + 1, first + rows + 1 + 3 * (rows + 1) * rows // 2
+            picks += [
+                (first + height, height >= 0),
+                (singles + 3 * (low * (low + 1) // 2 + height) + low_owner, low < rows),
+                (pairs + 9 * (high * (high - 1) // 2 + low) + 3 * low_owner + high_owner, high < rows),
+            ]
+        return torch.cat([row for row, _ in picks], dim=1), torch.cat([on for _, on in picks], dim=1).long()
 
 
-def make_layout(game: InARow, playable: bool) -> Layout:
+def line_features(game: InARow, playable: bool) -> Lines:
+    """Number the patterns that each of the game's lines can show."""
     k, rows, columns, playable = game.k, game.rows, game.columns, playable and game.gravity
     weights = 2 ** np.arange(k) if k <= LONGEST_PATTERN else np.ones(k, np.int64)
     full = int(weights.sum())
@@ -66,14 +118,9 @@ def make_layout(game: InARow, playable: bool) -> Layout:
     patterns = np.stack([np.where(kinds, kinds.cumsum(axis=1) - 1, -1), np.where(kinds, gaps, -1)], axis=-1)
     starts = np.cumsum([1, *kinds.sum(axis=1)[kind_of]])
     per_column = (rows + 1 + 3 * (rows + 1) * rows // 2 + 9 * rows * (rows - 1) // 2) * game.gravity
-    return Layout(
-        np.ascontiguousarray(game.lines, np.uint32),
-        weights,
-        (kind_of * len(codes)).astype(np.uint16),
-        patterns.reshape(-1, 2).astype(np.int16),
-        starts,
-        np.array([rows, columns, per_column, starts[-1] + columns * per_column, shift, playable], np.int64),
-    )
+    lines, bases = np.ascontiguousarray(game.lines, np.uint32), (kind_of * len(codes)).astype(np.uint16)
+    sizes = rows, columns, per_column, int(starts[-1]) + columns * per_column, shift, int(playable)
+    return Lines(lines, weights, bases, patterns.reshape(-1, 2).astype(np.int16), starts, *sizes)
 
 
 def _under_gravity(game: InARow, line: list[int], filled: Array, ready: Array) -> Array:
@@ -95,37 +142,28 @@ def _distinct(masks: list[Array]) -> tuple[Array, Array]:
 
 
 @kernel
-def select_rows(
-    stones: Array,
-    to_play: Array,
-    lines: Array,
-    weights: Array,
-    bases: Array,
-    patterns: Array,
-    starts: Array,
-    sizes: Array,
-    selected: Array,
-) -> None:
-    """`stones` is `[B, 2, cells]`. `selected[b]` gets the number of rows, and then the rows."""
-    cells, per_column, per_player, movers = stones.shape[2], sizes[2], sizes[3], (1 << sizes[4]) - 1
+def _select_rows(features: Lines, stones: Array, to_play: Array, selected: Array) -> None:
+    """`stones` is `[B, 2, cells]`. The lines' codes are worked out for a `BLOCK` of positions at a time."""
+    lines, patterns, starts = features.lines, features.patterns, features.starts
+    cells, movers = stones.shape[2], (1 << features.shift) - 1
     marks, codes = np.zeros((cells, BLOCK), np.uint16), np.empty((len(lines), BLOCK), np.uint16)
     owners, nearly = np.empty(cells, np.uint8), np.empty(len(lines) + 1, np.uint32)
-    heights = np.empty((sizes[1], BLOCK), np.uint16)
+    heights = np.empty((features.columns, BLOCK), np.uint16)
     for b in range(len(stones)):
         lane = b % BLOCK
         if lane == 0:
-            _mark_cells(stones[b : b + BLOCK], sizes, marks, heights)
-            _line_codes(marks, lines, weights, bases, codes)
-        base, out, n, threats = to_play[b] * per_player, selected[b], np.uint64(2), np.uint64(0)
+            _mark_cells(features, stones[b : b + BLOCK], marks, heights)
+            _line_codes(marks, lines, features.weights, features.bases, codes)
+        base, out, n, threats = to_play[b] * features.per_player, selected[b], np.uint64(2), np.uint64(0)
         out[1] = base
-        for line in range(len(lines)):  # always written and sometimes kept, which spares the branches
+        for line in range(len(lines)):  # `if row >= 0: append(row)` with no branch: always write, sometimes keep
             code = codes[line, lane]
             row, gap = patterns[code, 0], patterns[code, 1]
             out[n], nearly[threats] = base + starts[line] + row, line
             n += np.uint64(row >= 0)
             threats += np.uint64(gap >= 0)
         out[0] = n - np.uint64(1)
-        if per_column:
+        if features.per_column:
             for cell in range(cells):
                 owners[cell] = 0
             threatened = 0
@@ -133,24 +171,26 @@ def select_rows(
                 code = codes[line, lane]
                 cell = lines[line, patterns[code, 1]]
                 owners[cell] |= 1 + (code & movers == 0)
-                threatened |= 1 << cell % np.uint32(sizes[1])
-            _select_columns(heights[:, lane], threatened, owners, sizes, base + starts[-1], out)
+                threatened |= 1 << cell % np.uint32(features.columns)
+            _select_columns(features, heights[:, lane], threatened, owners, base + starts[-1], out)
 
 
 @kernel(_nrt=False)
-def _mark_cells(stones: Array, sizes: Array, marks: Array, heights: Array) -> None:
-    """With the positions of a block side by side, a step is a few vector operations for them all."""
-    columns, shift = sizes[1], sizes[4]
+def _mark_cells(features: Lines, stones: Array, marks: Array, heights: Array) -> None:
+    """Give each cell its field of the code. With a block's positions side by side, these are vector operations."""
+    rows, columns, shift = features.rows, features.columns, features.shift
     for lane in range(len(stones)):
         for cell in range(len(marks)):
             marks[cell, lane] = stones[lane, 0, cell] | stones[lane, 1, cell] << shift
-    flag = np.uint16(sizes[5] << 2 * shift)
-    for column in range(columns if sizes[2] else 0):
+    flag = np.uint16(features.playable << 2 * shift)
+    if not features.per_column:
+        return
+    for column in range(columns):
         height = heights[column]
         for lane in range(BLOCK):
             height[lane] = 0
-        for level in range(sizes[0]):
-            mark = marks[(sizes[0] - 1 - level) * columns + column]
+        for level in range(rows):
+            mark = marks[(rows - 1 - level) * columns + column]
             for lane in range(BLOCK):
                 stone, landing = mark[lane], flag * np.uint16(height[lane] == np.uint16(level))
                 mark[lane] = stone if stone else landing
@@ -170,15 +210,16 @@ def _line_codes(marks: Array, lines: Array, weights: Array, bases: Array, codes:
 
 
 @kernel(_nrt=False, forceinline=True)
-def _select_columns(heights: Array, threatened: int, owners: Array, sizes: Array, first: int, out: Array) -> None:
-    """`threatened` has a bit for each column with a winning cell."""
-    rows, columns, n = sizes[0], sizes[1], out[0] + 1
+def _select_columns(features: Lines, heights: Array, threatened: int, owners: Array, first: int, out: Array) -> None:
+    """Add each column's rows to `out`. `threatened` has a bit for each column with a winning cell."""
+    rows, columns, n = features.rows, features.columns, out[0] + 1
     for column in range(columns):
         height = np.int64(heights[column])
         out[n] = first + height
         n += 1
         low = low_owner = -1
-        for level in range(height, rows if threatened >> column & 1 else 0):
+        top = rows if threatened >> column & 1 else height
+        for level in range(height, top):
             owner = owners[(rows - 1 - level) * columns + column] - 1
             if owner >= 0 and low < 0:
                 low, low_owner = level, owner
@@ -189,5 +230,5 @@ def _select_columns(heights: Array, threatened: int, owners: Array, sizes: Array
                 out[n] = first + rows + 1 + 3 * (rows + 1) * rows // 2 + pair
                 n += 1
                 break
-        first += sizes[2]
+        first += features.per_column
     out[0] = n - 1

@@ -1,19 +1,11 @@
-"""Summing rows of the line-pattern table, which takes as long as fetching them from memory does."""
-
-from typing import NamedTuple
+"""Summing rows of the sparse network's table, which takes as long as fetching them from memory does."""
 
 import numpy as np
 
 from envs.game import Array
 from envs.jit import kernel, prefetch
 from rl.nets.kernels.vectors import add_rows, aligned_zeros
-
-
-class ScaledRows(NamedTuple):
-    """A weight is its entry in `rows` `[n, 2 * width]` times its player's and column's in `units` `[2, 2 * width]`."""
-
-    rows: Array
-    units: Array
+from rl.nets.network import ScaledRows
 
 
 class ByteTable:

@@ -7,6 +7,7 @@ import torch
 from envs.batches import play_moves
 from envs.game import ONGOING
 from envs.registry import make_game
+from rl.console.interrupts import Interrupted, StopRequest
 from rl.exact import enumerate_positions
 from rl.judge.exhaustive import Examiner
 from rl.judge.players import network_player
@@ -21,7 +22,7 @@ from rl.learn.workers import Workers
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
-from rl.nets.kernels.loss import loss_slopes
+from rl.nets.kernels.loss import Targets, loss_slopes
 from rl.settings.base import build
 from rl.settings.games import Config, LearnSettings, NetSettings, SearchSettings, SelfPlaySettings
 from tests.toys import Encore, arbitrary, uniform
@@ -159,11 +160,10 @@ def test_distinct_draws_only_the_newest_sample_of_a_position_and_its_images():
 
 
 @pytest.mark.parametrize("share", [0.1, 0.5, 1])
-def test_distinct_follows_a_window_that_grows_shrinks_and_wraps_and_survives_an_undo(share):
+def test_distinct_follows_a_window_that_grows_shrinks_and_wraps(share):
     settings = LearnSettings(distinct=True, symmetries=False, replay_size=20, replay_share=share)
     replay, random, cells = Replay(TICTACTOE, settings), np.random.default_rng(0), []
     for count in (3, 1, 12, 1, 2, 25, 1, 7, 1, 1):
-        replay.add(marked([5, 6], [-1, -1]))()
         new = random.integers(18, size=count).tolist()
         replay.add(marked(new, range(len(cells), len(cells) + count)))
         cells += new
@@ -196,7 +196,7 @@ def test_the_loss_and_its_gradient_equal_torch_s_and_illegal_logits_get_none():
     expected = torch_loss(logits, raw, policy, value)
     (expected[0] + 2 * expected[1]).backward()
     slopes, losses = [logits.detach().numpy().copy(), raw.detach().numpy().copy()], np.zeros(2)
-    loss_slopes(*slopes, policy.numpy(), value.numpy(), 2.0, 0.5, losses)
+    loss_slopes(*slopes, Targets(policy.numpy(), value.numpy(), 2.0, 0.5, losses), 0)
     np.testing.assert_allclose(losses / 2, [loss.item() for loss in expected], rtol=1e-5)
     np.testing.assert_allclose(slopes[0], logits.grad, atol=1e-6)
     np.testing.assert_allclose(slopes[1], raw.grad, atol=1e-6)
@@ -291,16 +291,20 @@ def test_threads_play_different_games():
 
 
 @pytest.mark.parametrize("checks_left", [2, 20], ids=["in-the-gradient-steps", "in-self-play"])
-def test_an_iteration_that_is_interrupted_leaves_no_trace(checks_left, monkeypatch):
+@pytest.mark.parametrize("distinct", [False, True])
+def test_a_trainer_saved_after_an_interruption_goes_on_as_if_there_had_been_none(checks_left, distinct):
     options = {"selfplay.archive_share": 0.5, "learn.steps": 4, "learn.replay_size": 2500, "net.kind": "lines"}
-    options["learn.byte_table"] = True
-    monkeypatch.setattr("rl.learn.learner.BRIEF_SAMPLES", 0)
+    options |= {"learn.byte_table": True, "learn.distinct": distinct, "learn.replay_share": 1}
     steady, disturbed = trainer(TICTACTOE, **options), trainer(TICTACTOE, **options)
-    steady.iterate(0)
-    disturbed.iterate(0)
-    checks, before = [], copy.deepcopy(disturbed.state()["replay"])
-    steady.iterate(0, lambda: checks.append(False))
-    assert disturbed.iterate(0, iter([*checks[checks_left:], True]).__next__) is None
-    np.testing.assert_equal(disturbed.state()["replay"], before)
-    disturbed.iterate(0)
-    assert all(map(torch.equal, steady.network.parameters(), disturbed.network.parameters()))
+    for each in (steady, disturbed) * 2:
+        each.iterate(0)
+    assert disturbed.replay.added > 2500  # so the dropped iteration overwrites samples
+    checks = []
+    steady.iterate(0, lambda: checks.append(StopRequest()))
+    requests = iter([*checks[checks_left:], StopRequest(2)])
+    with pytest.raises(Interrupted):
+        disturbed.iterate(0, lambda: next(requests).check())
+    network = build_network(TICTACTOE, steady.config.net, 0)
+    network.load_state_dict(disturbed.weights)
+    Trainer(TICTACTOE, network, steady.config, Hardware(), Cluster(), disturbed.state()).iterate(0)
+    assert all(map(torch.equal, steady.network.parameters(), network.parameters()))

@@ -40,7 +40,7 @@ def test_every_network_is_told_whose_move_it_is(kind):
 def test_only_lines_with_stones_of_one_colour_are_selected(moves, lines):
     game = make_game("tictactoe")
     state = replay(game, moves)
-    assert small(game, "lines").front(game.observe(state), game.to_play(state))[0][0, 0] == 1 + lines
+    assert small(game, "lines").front(game.observe(state), game.to_play(state)).selected[0, 0] == 1 + lines
 
 
 def test_weights_follow_the_seed_and_leave_torch_s_generator_alone():
@@ -119,7 +119,7 @@ def test_playable_patterns_lose_no_line_and_tell_a_supported_cell_from_a_floatin
     states = np.concatenate([replay(game, [0, 0, 1]), replay(game, [0, 0, 6])])
     line = [sorted(cells) for cells in game.lines.tolist()].index([28, 29, 30, 31])
     for network, different in ((plain, 1), (playable, 2)):
-        start, stop = network.layout.starts[line : line + 2] + network.layout.table_rows // 2
+        start, stop = network.features.starts[line : line + 2] + network.features.per_player
         rows = {row for found in selected(network, states) for row in found[1 : found[0] + 1] if start <= row < stop}
         assert len(rows) == different
 
@@ -131,11 +131,11 @@ def test_a_byte_table_is_within_half_a_unit_a_row_and_cannot_overflow(spec):
     weights, inputs = network.table.detach().numpy(), (game.observe(states), game.to_play(states))
     weights[len(weights) // 2 :] *= 3
     weights[:, 0] = 1
-    rounded = ByteTable(weights, network.layout.most_selected)
+    rounded = ByteTable(weights, network.most_selected)
     for player in range(2):
         rounded.refresh(player)
-    exact, near = (network.front(*inputs, np.empty((len(states), 136), np.float32), t) for t in (None, rounded.table))
+    exact, near = (network.front(*inputs, t, np.empty((len(states), 136), np.float32)) for t in (None, rounded.table))
     bound = exact.selected[:, :1] * rounded.table.units[inputs[1]] / 2
     assert (np.abs(exact.sums - near.sums) <= bound).all()
     assert not np.array_equal(exact.sums, near.sums)
-    assert int(np.abs(rounded.table.rows).max()) * network.layout.most_selected < 2**15
+    assert int(np.abs(rounded.table.rows).max()) * network.most_selected < 2**15

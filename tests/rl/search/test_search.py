@@ -7,7 +7,8 @@ from envs.registry import make_game
 from rl.exact import enumerate_positions
 from rl.judge.exhaustive import Examiner
 from rl.search import searcher as searcher_module
-from rl.search.root import halving_schedule, winning_moves
+from rl.search.choose import halving_schedule
+from rl.search.root import winning_moves
 from rl.search.searcher import RootRule, Searcher, check_size
 from rl.settings.games import SearchSettings
 from tests.rl.search import reference

@@ -1,4 +1,4 @@
-"""Training the line-pattern table: RMSprop with one moment a row, touching only the rows that a batch used.
+"""Training a sparse network's table, touching only the rows that a batch used.
 
 A row's gradient is the sum of the slopes of the samples that selected it. It is made when the row is updated, and
 never stored.
@@ -12,19 +12,18 @@ from envs.jit import kernel, prefetch
 from rl.learn.cluster import Cluster
 from rl.learn.workers import Workers, shares
 from rl.nets.kernels.vectors import add_rows, aligned_zeros
-from rl.nets.sparse.network import Front, LineNet
+from rl.nets.network import Front
+from rl.nets.sparse.rmsprop import step_row
 from rl.nets.sparse.sums import ByteTable, round_row
 from rl.settings.games import LearnSettings
 
-DECAY = 0.99
 _NO_COPY = np.empty((0, 0), np.int8), np.empty((0, 0), np.float32), 0
 
 
 class TableOptimiser:
-    """`parts` are the shards' shares of a batch."""
+    """Trains `table`, of which a sample selects `most` rows at most. `parts` are the shards' shares of a batch."""
 
-    def __init__(self, network: LineNet, settings: LearnSettings, parts: list[slice], workers: Workers) -> None:
-        table, most = network.table.detach().numpy(), network.layout.most_selected
+    def __init__(self, table: Array, most: int, settings: LearnSettings, parts: list[slice], workers: Workers) -> None:
         self.table, self.settings, self.parts, self.workers = table, settings, parts, workers
         self._bytes = ByteTable(table, most) if settings.byte_table else None
         self.stand_in = None if self._bytes is None else self._bytes.table
@@ -44,17 +43,15 @@ class TableOptimiser:
             self.workers.map(self._bytes.refresh, range(2))
 
     def note(self, shard: int, front: Front) -> None:
-        """`front` has its sums in the shard's part of `slopes`, and the gradient of `gated` in place of that."""
-        _back_through_gate(front.sums, front.gated)
+        """Take in a shard's samples. `front` has its sums in `slopes`, and its `inputs` hold their gradient."""
+        _back_through_gate(front.sums, front.inputs)
         _invert(front.selected, self.parts[shard].start, self._bounds[shard], self._samples[shard])
 
     def step(self, rate: float, cluster: Cluster) -> None:
+        """Update the rows that the noted samples selected. Each thread takes a range of the table."""
         terms = (self.slopes, self._bounds, self._samples) if cluster.size == 1 else self._averaged(cluster)
-        copy = (
-            _NO_COPY
-            if self._bytes is None
-            else (self._bytes.table.rows, 1 / self._bytes.table.units, self._bytes.largest)
-        )
+        rounded = self._bytes
+        copy = _NO_COPY if rounded is None else (rounded.table.rows, 1 / rounded.table.units, rounded.largest)
         rate *= self.settings.table_rate_factor
 
         def update(rows: slice) -> None:
@@ -77,6 +74,7 @@ class TableOptimiser:
 
 @kernel(_nrt=False)
 def _back_through_gate(sums: Array, upstream: Array) -> None:
+    """Overwrite `sums` with their gradient, given that of relu(first half) x second half."""
     width = upstream.shape[1]
     for b in range(len(sums)):
         first, second, up = sums[b, :width], sums[b, width:], upstream[b]
@@ -138,13 +136,6 @@ def _update(
                 prefetch(entries, (row + 2) * width + j)
         if _is_used(bounds, row):
             _row_gradient(slopes, bounds, samples, row, total)
-            square = np.float32(0)
-            for j in range(width):
-                square += total[j] * total[j]
-            moments[row, 0] = DECAY * moments[row, 0] + (1 - DECAY) * square / width
-            moments[row, 1] = DECAY * moments[row, 1] + (1 - DECAY)
-            scale = np.float32(rate / (np.sqrt(moments[row, 0] / moments[row, 1]) + 1e-8))
-            for j in range(width):
-                table[row, j] -= scale * total[j]
+            step_row(table[row], total, moments[row], rate, False)
             if len(rounded):
                 round_row(table[row], factors[2 * row // len(table)], largest, rounded[row])

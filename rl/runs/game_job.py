@@ -1,0 +1,88 @@
+"""Training on a game, as a `Job` for the loop: the trainer's reports become curves, and the judge adds its own."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Literal
+
+from rl.console.interrupts import Interrupted
+from rl.judge.monitor import Monitor
+from rl.learn.trainer import LearningReport, SelfPlayReport, Trainer
+from rl.runs.loop import Scalars
+from rl.store.run import RunFolder
+
+Order = float | Literal["send your state", "finish"]
+"""What rank 0 tells the others. A number asks for an iteration, and is the share of the budget that is spent."""
+
+_STATUS = {
+    "minimax/optimal_share": "optimal {:.2%}",
+    "minimax/mistake_rate": "mistakes {:.1%}",
+    "ladder/elo": "Elo {:.0f}",
+    "loss/total": "loss {:.3f}",
+}
+
+
+class GameJob:
+    """Lives on rank 0. The other ranks `follow` it."""
+
+    def __init__(self, trainer: Trainer, monitor: Monitor | None, folder: RunFolder) -> None:
+        self.trainer, self.monitor, self.folder, self.latest = trainer, monitor, folder, Scalars()
+        self.iteration, self.counters = 0, Scalars(seconds=0.0, cpu_seconds=0.0, games=0, simulations=0)
+        if folder.resumed:
+            self.iteration, self.counters = folder.resumed["iteration"], folder.resumed["state"]["counters"]
+
+    def iterate(self, progress: float, check: Callable[[], None]) -> Scalars:
+        played, learned = self.trainer.iterate(self.trainer.cluster.broadcast(progress), check)
+        self.counters["games"] += played.games
+        self.counters["simulations"] += played.simulations
+        return _curves(played, learned)
+
+    def judge(self, scalars: Scalars, last: bool) -> Scalars:
+        config, monitor = self.trainer.config, self.monitor
+        if monitor and (last or monitor.is_due(self.iteration, self.counters["seconds"])):
+            scalars = scalars | monitor.measure(self.iteration)
+        if monitor and (last or self.iteration % max(config.judge.every, config.checkpoints.snapshot_every) == 0):
+            self.folder.metrics.image(self.iteration, "opening_policy", monitor.opening_picture())
+        self.latest |= scalars
+        return scalars
+
+    def weights(self) -> dict[str, Any]:
+        return self.trainer.weights
+
+    def state(self) -> dict[str, Any]:
+        self.trainer.cluster.broadcast("send your state")
+        ranks = self.trainer.cluster.gather(self.trainer.state())
+        return {"counters": self.counters, "judge": self.monitor and self.monitor.state(), "ranks": ranks}
+
+    def status(self) -> str:
+        figures = [text.format(self.latest[tag]) for tag, text in _STATUS.items() if tag in self.latest]
+        return "  ".join([f"{self.counters['games']:,} games", *figures])
+
+    def summary(self, finished: bool) -> str:
+        """What was done and how good the result is, for a person."""
+        done = "Played {games:,} games, {simulations:,} simulations, in {seconds:.1f} s.".format(**self.counters)
+        return f"{done}\n{self.monitor.verdict(self.latest)}" if self.monitor and finished else done
+
+
+def follow(trainer: Trainer, check: Callable[[], None]) -> None:
+    """Do as rank 0 says."""
+    order: Order | None
+    while (order := trainer.cluster.broadcast(None)) != "finish":
+        if isinstance(order, float):
+            with suppress(Interrupted):
+                trainer.iterate(order, check)
+        else:
+            trainer.cluster.gather(trainer.state())
+
+
+def _curves(played: SelfPlayReport, learned: LearningReport) -> Scalars:
+    scalars = {
+        "speed/simulations_per_second": played.simulations / played.seconds,
+        "speed/evaluations_per_second": played.evaluations / played.seconds,
+        "speed/selfplay_seconds": played.seconds,
+        "speed/learning_seconds": learned.seconds,
+    }
+    if played.games:
+        totals = {"first_player_wins": played.first, "draws": played.draws, "second_player_wins": played.second}
+        scalars |= {f"selfplay/{name}": n / played.games for name, n in {**totals, "moves": played.length}.items()}
+    losses = {f"loss/{name}": loss for name, loss in learned.losses._asdict().items()} if learned.losses else {}
+    return scalars | {"training/replay": learned.replay, "training/rate": learned.rate} | losses
