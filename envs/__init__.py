@@ -10,5 +10,7 @@ def _register(name: str, **arguments: str) -> None:
 
 _register("TicTacToe-v0", game="tictactoe")
 _register("ConnectFour-v0", game="connect4")
+_register("Othello-v0", game="othello")
+_register("Hex-v0", game="hex:11")
 _register("Game-v0")
 gymnasium.register("Versus-v0", "envs.versus:VersusEnv")

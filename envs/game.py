@@ -40,7 +40,7 @@ class Game(Protocol):
 
     @property
     def symmetries(self) -> Sequence[Symmetry]:
-        """Every symmetry, the identity first."""
+        """Every symmetry of the rules, the identity first. One need not map the start to itself."""
 
     def initial(self, count: int) -> Array:
         """`count` copies of the starting state."""
@@ -104,6 +104,18 @@ class InARow(Board, Protocol):
     k: int
     lines: Array
     """`[lines, k]`: the cells of every winning line."""
+
+
+@runtime_checkable
+class SetsUp(Protocol):
+    """A board game that can start from any board, with no moves that lead to it."""
+
+    def set_up(self, cells: Array, to_play: int | None) -> Array:
+        """The batch of one state with these `[rows, columns]` marks: 0 for empty, 1 for X, 2 for O.
+
+        With `to_play` None the game works out the mover. A named mover who must pass hands the turn over, which the
+        state's `to_play` shows. The game may be over. An impossible board, or an unknown mover, is a `UserError`.
+        """
 
 
 @runtime_checkable

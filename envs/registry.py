@@ -8,9 +8,24 @@ from envs.adapters.code import names_code
 from envs.errors import UserError
 from envs.game import Game
 
-FORMS = ("tictactoe", "mnk:COLUMNS,ROWS,K", "connect4", "connect4:COLUMNS,ROWS", "openspiel:NAME", "FILE.py:Class")
+FORMS = (
+    "tictactoe",
+    "mnk:COLUMNS,ROWS,K",
+    "connect4",
+    "connect4:COLUMNS,ROWS",
+    "othello",
+    "othello:6",
+    "hex:N",
+    "openspiel:NAME",
+    "FILE.py:Class",
+)
 
-EXAMPLES = ("tictactoe", "mnk:4,3,3", "mnk:9,8,4", "mnk:15,15,5", "connect4", "connect4:5,4", "connect4:8,7")
+EXAMPLES = (
+    *("tictactoe", "mnk:4,3,3", "mnk:9,8,4", "mnk:15,15,5"),
+    *("connect4", "connect4:5,4", "connect4:8,7"),
+    *("othello", "othello:6"),
+    *("hex:3", "hex:7", "hex:11", "hex:13"),
+)
 """Games of every built-in kind. The conformance test checks each."""
 
 _KNOWN_AS = {
@@ -21,6 +36,9 @@ _KNOWN_AS = {
     "connectfour": "connect4",
     "c4": "connect4",
     "gomoku": "mnk:15,15,5",
+    "othello": "othello",
+    "reversi": "othello",
+    "hex": "hex:N",
     "mnk": "mnk:COLUMNS,ROWS,K",
 }
 
@@ -52,6 +70,14 @@ def make_game(spec: Any) -> Game:
         from envs.games.mnk import MNK
 
         return MNK(*_sizes(spec, arguments, "COLUMNS,ROWS,K", "mnk:4,4,3")) if kind == "mnk" else MNK(3, 3, 3)
+    if kind == "othello":
+        from envs.games.othello import Othello
+
+        return Othello(*_sizes(spec, arguments, "N", "othello:6")) if colon else Othello()
+    if kind == "hex":
+        from envs.games.hex import Hex
+
+        return Hex(*_sizes(spec, arguments, "N", "hex:7"))
     close = difflib.get_close_matches(re.sub(r"[-_ ]", "", kind[:40]), _KNOWN_AS, n=1)
     suggestion = f" Did you mean {_KNOWN_AS[close[0]]}?" if close else ""
     raise UserError(f"unknown game {spec[:80]!r}.{suggestion} The games are: {', '.join(FORMS)}")
@@ -65,5 +91,6 @@ def is_game(spec: Any) -> bool:
 def _sizes(spec: str, arguments: str, names: str, example: str) -> list[int]:
     sizes = re.split(r"\s*,\s*|\s+", arguments.strip())
     if len(sizes) != names.count(",") + 1 or not all(re.fullmatch(r"[0-9]{1,18}", size) for size in sizes):
-        raise UserError(f"game {spec[:80]!r} needs the whole numbers {names} after a colon, such as {example}")
+        numbers = "numbers" if "," in names else "number"
+        raise UserError(f"game {spec[:80]!r} needs the whole {numbers} {names} after a colon, such as {example}")
     return [int(size) for size in sizes]

@@ -1,10 +1,12 @@
 """What the built-in games share: the class around their kernels, the status word, hashing, and a grid's geometry."""
 
 from collections.abc import Callable, Sequence
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from envs.errors import UserError
 from envs.game import ONGOING, Array, Symmetry
 from envs.jit import kernel
 
@@ -15,6 +17,9 @@ PLAYING = np.uint64(ONGOING << 8)
 DRAWN = np.uint64(0)
 WON_BY_FIRST = np.uint64(0x01 << 8)
 WON_BY_SECOND = np.uint64(0xFF << 8)
+
+Words = tuple[int, ...]
+"""A tuple as long as a bitboard. Its length is part of its type, so a kernel's loops over it unroll."""
 
 
 class Kernels(NamedTuple):
@@ -89,6 +94,24 @@ class LineGame(BitboardGame):
         return moves, verdicts
 
 
+class LetteredGame(BitboardGame):
+    """A `BitboardGame` that `HasMoveNames`: a move is called after its cell, and `a1` is the top left."""
+
+    @property
+    def _letters(self) -> str:
+        return ascii_lowercase[: self.columns]
+
+    def move_name(self, state: Any, action: int) -> str:
+        row, column = divmod(action, self.columns)
+        return f"{self._letters[column]}{row + 1}"
+
+    def _checked_marks(self, cells: Array) -> Array:
+        cells = np.asarray(cells)
+        if cells.shape != (self.rows, self.columns) or not np.isin(cells, (0, 1, 2)).all():
+            raise UserError(f"a board of {self.name} has {self.rows} rows of {self.columns} cells, each X, O or empty")
+        return cells
+
+
 @kernel
 def next_status(status: np.uint64, won: bool, full: bool) -> np.uint64:
     """The status after a move that `won`, or that left the board `full`, or neither."""
@@ -107,6 +130,65 @@ def scramble(word: np.uint64) -> np.uint64:
     return word ^ (word >> np.uint64(31))
 
 
+@kernel(forceinline=True)
+def _as_bytes(bits: np.uint64) -> np.uint64:
+    """The lowest eight bits, a byte each: copy them eight times, keep bit `i` of copy `i`, and carry it to the top."""
+    kept = (bits & np.uint64(0xFF)) * np.uint64(0x0101010101010101) & np.uint64(0x8040201008040201)
+    return (kept + np.uint64(0x7F7F7F7F7F7F7F7F)) >> np.uint64(7) & np.uint64(0x0101010101010101)
+
+
+@kernel(forceinline=True, _nrt=False)
+def unpack_word(word: np.uint64, w: int, out: Array) -> None:
+    """Write word `w` of a bitboard, in which bit `i` is cell `i`, into its cells of the bytes `out`."""
+    cell, end = 64 * w, min(64 * w + 64, len(out))
+    while cell + 8 <= end:
+        out[cell : cell + 8].view(np.uint64)[0] = _as_bytes(word)
+        cell, word = cell + 8, word >> np.uint64(8)
+    while cell < end:
+        out[np.uint64(cell)] = word & ONE
+        cell, word = cell + 1, word >> ONE
+
+
+# The next three kernels serve a state that begins with the mover's stones and the opponent's, as `pack` makes them.
+
+
+@kernel(_nrt=False)
+def empty_cells(words: Words, states: Array, legal: Array) -> None:
+    """`Kernels.legal`, where a stone may go on any empty cell."""
+    n, flags = len(words), legal.view(np.uint8)
+    for row in range(states.shape[0]):
+        for w in range(n):
+            empty = ~(states[row, w] | states[row, n + w])
+            unpack_word(empty if states[row, -1] & ~ONE == PLAYING else ZERO, w, flags[row])
+
+
+@kernel(_nrt=False)
+def stone_planes(words: Words, states: Array, stones: Array) -> None:
+    """`Kernels.observe`."""
+    n = len(words)
+    for row in range(states.shape[0]):
+        for plane in range(2):
+            for w in range(n):
+                unpack_word(states[row, plane * n + w], w, stones[row, plane])
+
+
+@kernel
+def stone_keys(words: Words, states: Array, keys: Array) -> None:
+    """`Kernels.keys`, where the stones show whose turn it is."""
+    for row in range(states.shape[0]):
+        key = ZERO
+        for w in range(2 * len(words)):
+            key = scramble(key ^ states[row, w])
+        keys[row] = key
+
+
+def pack(cells: Array) -> Array:
+    """`[..., words]` uint64: bitboards of `[..., cells]` bool, in which bit `i` is cell `i`."""
+    padded = np.zeros((*cells.shape[:-1], -(-cells.shape[-1] // 64) * 64), np.bool_)
+    padded[..., : cells.shape[-1]] = cells
+    return np.packbits(padded, axis=-1, bitorder="little").view(np.uint64)
+
+
 def winning_lines(columns: int, rows: int, k: int) -> Array:
     """`[lines, k]`: every run of `k` cells across, down or along a diagonal."""
     lines = [
@@ -123,3 +205,13 @@ def grid_symmetry(cells: Array, actions: Array) -> Symmetry:
     """The symmetry that moves both players' stones as it moved `cells`, a grid of cell numbers."""
     flat = cells.ravel()
     return Symmetry(np.concatenate([flat, flat + flat.size]), np.ascontiguousarray(actions))
+
+
+def rectangle_symmetries(columns: int, rows: int) -> list[Symmetry]:
+    """Every reflection and turn of a board whose actions are its cells, the identity first."""
+    cells = np.arange(rows * columns).reshape(rows, columns)
+    images = [cells, cells[:, ::-1], cells[::-1], cells[::-1, ::-1]]
+    if rows == columns:
+        images += [image.T for image in images]
+    distinct = {image.tobytes(): image for image in images}  # a board of one row is its own reflection
+    return [grid_symmetry(image, image.ravel()) for image in distinct.values()]

@@ -5,8 +5,6 @@ A state is four bitboards and the status word. Bit `i` of a bitboard is cell `i`
     [ mover's stones | opponent's stones | mover's threats | opponent's threats | status ]
 
 A threat is an empty cell that would complete a line. Keeping them makes both a win and the look-ahead a bit test.
-
-Kernels take `words`, a tuple as long as a bitboard. Its length is part of its type, so their loops over it unroll.
 """
 
 from functools import partial
@@ -14,14 +12,12 @@ from functools import partial
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Symmetry
+from envs.game import ONGOING, Array
 from envs.games import bitboard
-from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, next_status, scramble
+from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, Words, next_status
 from envs.jit import kernel, popcount
 
 MAX_SIDE = 15
-
-Words = tuple[int, ...]
 
 
 class MNK(LineGame):
@@ -33,10 +29,11 @@ class MNK(LineGame):
             raise UserError(f"{self.name}: columns and rows must each be from 1 to the limit of {MAX_SIDE}")
         if not 2 <= k <= max(columns, rows):
             raise UserError(f"{self.name}: k must be at least 2, and a line of k must fit on the board")
-        self.k, self.lines, self.symmetries = k, bitboard.winning_lines(columns, rows, k), _symmetries(columns, rows)
+        self.k, self.lines = k, bitboard.winning_lines(columns, rows, k)
+        self.symmetries = bitboard.rectangle_symmetries(columns, rows)
         words = (0,) * -(-columns * rows // 64)
         lines_through = _lines_through(self.lines, columns * rows, len(words))
-        others = (partial(each, words) for each in (_legal, _observe, _keys))
+        others = (partial(each, words) for each in (bitboard.empty_cells, bitboard.stone_planes, bitboard.stone_keys))
         super().__init__(columns, rows, 4 * len(words) + 1, Kernels(partial(_step, lines_through, words), *others))
         self._lookahead, self._roll_out = partial(_lookahead, words), partial(_roll_out, lines_through, words)
 
@@ -46,20 +43,11 @@ class MNK(LineGame):
         return outcomes
 
 
-def _symmetries(columns: int, rows: int) -> list[Symmetry]:
-    cells = np.arange(rows * columns).reshape(rows, columns)
-    images = [cells, cells[:, ::-1], cells[::-1], cells[::-1, ::-1]]
-    if rows == columns:
-        images += [image.T for image in images]
-    distinct = {image.tobytes(): image for image in images}  # a board of one row is its own reflection
-    return [bitboard.grid_symmetry(image, image.ravel()) for image in distinct.values()]
-
-
 def _lines_through(lines: Array, cells: int, words: int) -> Array:
     """`[cells, most, words]`: bitboards of the lines through each cell, repeated to one length to spare a branch."""
     member = np.zeros((len(lines), 64 * words), np.bool_)
     np.put_along_axis(member, lines, True, axis=1)
-    boards = np.packbits(member, axis=1, bitorder="little").view(np.uint64)
+    boards = bitboard.pack(member)
     most = member.sum(axis=0).max()
     return np.stack([np.resize(boards[member[:, cell]], (most, words)) for cell in range(cells)])
 
@@ -89,48 +77,9 @@ def _step(lines_through: Array, words: Words, states: Array, actions: Array, aft
         after[row, 4 * n] = next_status(states[row, 4 * n], won, stones == lines_through.shape[0])
 
 
-@kernel(inline="always")
-def _unpack(word: np.uint64, w: int, out: Array, row: int) -> None:
-    """Write word `w` of a bitboard into its cells of `out[row]`."""
-    for cell in range(64 * w, min(64 * w + 64, out.shape[1])):
-        out[row, np.uint64(cell)] = word & ONE
-        word >>= ONE
-
-
-@kernel
-def _legal(words: Words, states: Array, legal: Array) -> None:
-    n = len(words)
-    for row in range(states.shape[0]):
-        for w in range(n):
-            empty = ~(states[row, w] | states[row, n + w])
-            _unpack(empty if states[row, 4 * n] & ~ONE == PLAYING else ZERO, w, legal, row)
-
-
-@kernel
-def _observe(words: Words, states: Array, stones: Array) -> None:
-    n = len(words)
-    for row in range(states.shape[0]):
-        for w in range(n):
-            mover, opponent = states[row, w], states[row, n + w]
-            for cell in range(64 * w, min(64 * w + 64, stones.shape[2])):
-                stones[row, 0, np.uint64(cell)] = mover & ONE
-                stones[row, 1, np.uint64(cell)] = opponent & ONE
-                mover >>= ONE
-                opponent >>= ONE
-
-
-@kernel
-def _keys(words: Words, states: Array, keys: Array) -> None:
-    for row in range(states.shape[0]):
-        key = ZERO
-        for w in range(2 * len(words)):
-            key = scramble(key ^ states[row, w])
-        keys[row] = key
-
-
-@kernel
+@kernel(_nrt=False)
 def _lookahead(words: Words, states: Array, moves: Array, verdicts: Array) -> None:
-    n = len(words)
+    n, flags = len(words), moves.view(np.uint8)
     for row in range(states.shape[0]):
         wins = threats = 0
         for w in range(n):
@@ -140,7 +89,7 @@ def _lookahead(words: Words, states: Array, moves: Array, verdicts: Array) -> No
         for w in range(n):
             empty = ~(states[row, w] | states[row, n + w])
             chosen = states[row, 2 * n + w] if wins else states[row, 3 * n + w] if threats else empty
-            _unpack(chosen if playing else ZERO, w, moves, row)
+            bitboard.unpack_word(chosen if playing else ZERO, w, flags[row])
         verdicts[row] = 1 if playing and wins else -1 if playing and threats > 1 else ONGOING
 
 

@@ -3,11 +3,20 @@
 import numpy as np
 import pytest
 
-from envs.game import ONGOING, HasLookahead, InARow, for_mover
+from envs.game import ONGOING, HasLookahead, InARow, SetsUp, for_mover
 from envs.registry import EXAMPLES, make_game
 from tests.plain_games import has_line, random_actions, random_states
 
-EDGES = ("mnk:8,8,8", "mnk:13,5,5", "mnk:7,1,2", "mnk:1,5,3", "connect4:1,63", "connect4:3,20", "connect4:32,1")
+EDGES = (
+    "mnk:8,8,8",
+    "mnk:13,5,5",
+    "mnk:7,1,2",
+    "mnk:1,5,3",
+    "connect4:1,63",
+    "connect4:3,20",
+    "connect4:32,1",
+    "hex:8",
+)
 
 
 @pytest.fixture(scope="module", params=[*EXAMPLES, *EDGES])
@@ -76,6 +85,9 @@ def test_every_symmetry_commutes_with_the_rules(game):
     assert (identity.observation == np.arange(np.prod(game.observation_shape))).all()
     for symmetry in game.symmetries:
         rng, states, images = np.random.default_rng(3), game.initial(8), game.initial(8)
+        if isinstance(game, SetsUp):  # the image of the start may be another board
+            cells = game.cells(states)[0]
+            images[:] = game.set_up(cells.ravel()[symmetry.observation[: cells.size]].reshape(cells.shape), 0)
         while len(states):
             actions = random_actions(game, states, rng)
             states, images = game.step(states, actions), game.step(images, np.argsort(symmetry.actions)[actions])
@@ -84,6 +96,13 @@ def test_every_symmetry_commutes_with_the_rules(game):
             assert (game.legal(states)[:, symmetry.actions] == game.legal(images)).all()
             assert (game.outcome(states) == game.outcome(images)).all()
             states, images = (batch[game.outcome(batch) == ONGOING] for batch in (states, images))
+
+
+def test_setting_up_the_board_of_a_position_gives_that_position(game, states):
+    if not isinstance(game, SetsUp):
+        pytest.skip("it is not set up from boards")
+    for state in np.concatenate([states[::7], states[game.outcome(states) != ONGOING]])[:, None]:
+        assert (game.set_up(game.cells(state)[0], int(game.to_play(state)[0])) == state).all()
 
 
 def test_lookahead_agrees_with_trying_every_move_and_reply(game, states):

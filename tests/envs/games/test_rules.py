@@ -7,7 +7,7 @@ from envs import batches
 from envs.errors import UserError
 from envs.game import ONGOING, replay
 from envs.registry import make_game
-from tests.plain_games import random_actions
+from tests.peer_rules import assert_same_games
 
 
 def expand(game, states):
@@ -58,21 +58,15 @@ def test_connect_four_has_the_known_number_of_positions_after_each_move():
         ("connect4:5,4", "connect_four(columns=5,rows=4)", 10_000),
         ("mnk:4,3,3", "mnk(m=4,n=3,k=3)", 10_000),
         ("mnk:15,15,5", "mnk(m=15,n=15,k=5)", 30),
+        ("othello", "othello", 200),
+        ("hex:3", "hex(board_size=3)", 200),
+        ("hex:7", "hex(board_size=7)", 200),
+        ("hex:9", "hex(board_size=9)", 30),
+        ("hex:13", "hex(board_size=13)", 30),
     ],
 )
 def test_random_games_have_the_same_moves_and_outcomes_as_openspiel(ours, theirs, count):
-    peer = pytest.importorskip("pyspiel").load_game(theirs)
-    game, rng = make_game(ours), np.random.default_rng(0)
-    states, peers = game.initial(count), [peer.new_initial_state() for _ in range(count)]
-    while peers:
-        assert game.legal(states).tolist() == [state.legal_actions_mask() for state in peers]
-        assert game.to_play(states).tolist() == [state.current_player() for state in peers]
-        actions = random_actions(game, states, rng)
-        states = game.step(states, actions)
-        for state, action in zip(peers, actions.tolist(), strict=True):
-            state.apply_action(action)
-        assert game.outcome(states).tolist() == [s.returns()[0] if s.is_terminal() else ONGOING for s in peers]
-        states, peers = states[game.outcome(states) == ONGOING], [state for state in peers if not state.is_terminal()]
+    assert_same_games(make_game(ours), pytest.importorskip("pyspiel").load_game(theirs), count)
 
 
 @pytest.mark.parametrize(
@@ -102,6 +96,8 @@ def test_cells_count_row_by_row_from_the_top_left():
         (" Connect4:7, 6 ", "connect4"),
         ("MNK:4, 4, 03", "mnk:4,4,3"),
         ("connect4:9,6", None),
+        ("Othello:8", "othello"),
+        ("HEX: 07", "hex:7"),
     ],
 )
 def test_a_game_has_one_name_however_it_is_spelled(spec, name):
@@ -126,6 +122,12 @@ def test_a_game_has_one_name_however_it_is_spelled(spec, name):
         ("connect4:8,8", "<= 64"),
         ("connect4:3,3", "must fit"),
         ("connect4:0,9", "must fit"),
+        ("reversi", "Did you mean othello"),
+        ("othello:10", "6 or 8"),
+        ("hex", "such as hex:7"),
+        ("hex:7x7", "whole number N"),
+        ("hex:2", "from 3"),
+        ("hex:14", "limit of 13"),
     ],
 )
 def test_a_bad_game_is_refused_with_the_cause(spec, message):
@@ -153,3 +155,88 @@ def test_a_rollout_keeps_a_finished_result_and_sees_a_line_across_two_words():
         stepped += game.outcome(states)[game.outcome(states) != ONGOING].tolist()
         states = states[game.outcome(states) == ONGOING]
     assert outcomes[1:].mean() == pytest.approx(np.mean(stepped), abs=0.03)
+
+
+@pytest.mark.parametrize("spec", ["othello:6", "hex:4", "hex:9"])
+def test_rollouts_end_as_games_of_random_steps_do(spec):
+    game, random = make_game(spec), np.random.default_rng(0)
+    states, stepped = game.initial(1), []
+    for _ in range(game.max_moves // 2):
+        states = game.step(states, batches.random_actions(game.legal(states), random))
+    states = states.repeat(10_000, axis=0)
+    outcomes = game.rollouts(states, random)
+    while len(states):
+        states = game.step(states, batches.random_actions(game.legal(states), random))
+        stepped += game.outcome(states)[game.outcome(states) != ONGOING].tolist()
+        states = states[game.outcome(states) == ONGOING]
+    assert outcomes.mean() == pytest.approx(np.mean(stepped), abs=0.04)
+
+
+def test_othello_has_the_known_number_of_lines_of_play():
+    game = make_game("othello")
+    states = game.initial(1)
+    for expected in (4, 12, 56, 244, 1396, 8200, 55_092, 390_216):
+        states = expand(game, states)
+        assert len(states) == expected
+
+
+def marks(text):
+    return np.array([[".XO".index(mark) for mark in row] for row in text.split("/")])
+
+
+def test_small_othello_flips_as_the_large_board_does_and_keeps_off_its_rim():
+    small, large, random = make_game("othello:6"), make_game("othello"), np.random.default_rng(0)
+    for _ in range(5):
+        state = small.initial(1)
+        while small.outcome(state)[0] == ONGOING:
+            framed = large.set_up(np.pad(small.cells(state)[0], 1), int(small.to_play(state)[0]))
+            assert (large.legal(framed).reshape(8, 8)[1:7, 1:7].ravel() == small.legal(state)[0]).all()
+            action = batches.random_actions(small.legal(state), random)
+            state, framed = small.step(state, action), large.step(framed, action + 9 + 2 * (action // 6))
+            assert (large.cells(framed)[0, 1:7, 1:7] == small.cells(state)[0]).all()
+
+
+def test_an_othello_player_with_no_move_hands_the_turn_over():
+    game, cells = make_game("othello:6"), marks("XO..../....../..XX../..XX../....../......")
+    for named in (0, 1, None):
+        state = game.set_up(cells, named)
+        assert game.to_play(state)[0] == 0
+        assert [game.move_name(state[0], move) for move in np.flatnonzero(game.legal(state))] == ["c1"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "board", "to_play", "message"),
+    [
+        ("othello:6", "....../....../..XO../..O.../....../......", 0, "middle"),
+        ("othello:6", "....../....../.XXX../..XO../....../......", None, "whose turn"),
+        ("othello", "XO/OX", 0, "8 rows of 8"),
+        ("hex:3", "XX./.../...", None, "2 X and 0 O"),
+        ("hex:3", "X../.../...", 0, "O is to move"),
+        ("hex:3", "XO./XO./XO.", None, "X has won"),
+    ],
+)
+def test_an_impossible_board_is_refused_with_the_cause(spec, board, to_play, message):
+    with pytest.raises(UserError, match=message):
+        make_game(spec).set_up(marks(board), to_play)
+
+
+def test_othello_and_hex_are_drawn_with_their_cell_names():
+    othello, hex_ = make_game("othello:6"), make_game("hex:3")
+    assert othello.render(replay(othello, [13])[0]).splitlines() == [
+        "  a b c d e f",
+        "1 . . . . . .",
+        "2 . . . . . .",
+        "3 . X X X . .",
+        "4 . . X O . .",
+        "5 . . . . . .",
+        "6 . . . . . .",
+        "X 4, O 1",
+    ]
+    assert hex_.render(replay(hex_, [2, 3])[0]).splitlines() == [
+        "     a b c",
+        "      X X X",
+        "   1 O . . X O",
+        "    2 O O . . O",
+        "     3 O . . . O",
+        "          X X X",
+    ]

@@ -1,0 +1,129 @@
+"""Hex, with no swap rule. X moves first and joins the top row to the bottom one. O joins the left and right columns.
+
+Each row lies half a cell to the right of the one above, so `a1` is an acute corner:
+
+    a1  b1  c1
+      a2  b2  c2
+        a3  b3  c3
+
+A state is four bitboards and the status word. Bit `i` of a bitboard is cell `i`, so it takes one to three words:
+
+    [ mover's stones | opponent's stones | mover's rooted stones | opponent's rooted stones | status ]
+
+A stone is rooted once a chain joins it to its player's first edge, the top or the left. That happens once to a stone,
+so testing for a win costs little. Kernels take `words`, a tuple as long as a bitboard, so that their loops unroll.
+"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from envs.batches import play_moves
+from envs.errors import UserError
+from envs.game import Array
+from envs.games import bitboard
+from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LetteredGame, Words, next_status
+from envs.jit import kernel, lowest_bit
+
+MIN_SIDE, MAX_SIDE = 3, 13
+
+AROUND = ((-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1))
+"""The steps in rows and columns to a cell's six neighbours, clockwise."""
+
+
+class Hex(LetteredGame):
+    """It `SetsUp`, `HasMoveNames` and `HasRollouts`. A half turn is the one symmetry that keeps the players' edges."""
+
+    def __init__(self, side: int) -> None:
+        self.name = f"hex:{side}"
+        if not MIN_SIDE <= side <= MAX_SIDE:
+            raise UserError(f"{self.name}: the board's side must be from {MIN_SIDE} to the limit of {MAX_SIDE}")
+        cells = np.arange(side * side).reshape(side, side)
+        self.symmetries = [bitboard.grid_symmetry(image, image.ravel()) for image in (cells, cells[::-1, ::-1])]
+        row, column = np.divmod(cells.ravel(), side)
+        touching = [(row - row[:, None] == down) & (column - column[:, None] == right) for down, right in AROUND]
+        self.neighbours = bitboard.pack(np.any(touching, axis=0))
+        """`[cells, words]`: the cells around each cell."""
+        self.edges = bitboard.pack(np.array([[along == 0, along == side - 1] for along in (row, column)]))
+        """`[2, 2, words]`: each player's first edge and last edge."""
+        words = (0,) * self.neighbours.shape[1]
+        others = (partial(each, words) for each in (bitboard.empty_cells, bitboard.stone_planes, bitboard.stone_keys))
+        kernels = Kernels(partial(_step, self.neighbours, self.edges, words), *others)
+        super().__init__(side, side, 4 * len(words) + 1, kernels)
+        self._roll_out = partial(_roll_out, self.neighbours, self.edges, words)
+
+    def set_up(self, cells: Array, to_play: int | None) -> Array:
+        cells = self._checked_marks(cells)
+        stones = [np.flatnonzero(cells == mark) for mark in (1, 2)]
+        mover, count = len(stones[0]) - len(stones[1]), f"it has {len(stones[0])} X and {len(stones[1])} O"
+        if mover not in (0, 1):
+            raise UserError(f"impossible board: {count}, but X moves first and turns alternate")
+        if to_play not in (None, mover):
+            raise UserError(f"impossible board: {count}, so {'XO'[mover]} is to move")
+        moves = np.concatenate(stones)
+        moves[::2], moves[1::2] = stones
+        state = play_moves(self, moves[None])
+        # In this order a chain may be complete too soon, and later moves would then overwrite the outcome.
+        rooted = state[0, :-1].reshape(4, -1)[2:]
+        if (rooted[0] & self.edges[mover, 1]).any():
+            raise UserError(f"impossible board: {'XO'[mover]} has won, but the other player has moved since")
+        won = (rooted[1] & self.edges[1 - mover, 1]).any()
+        state[0, -1] = next_status(np.uint64(1 - mover), won, False)
+        return state
+
+    def rollouts(self, states: Array, random: np.random.Generator) -> Array:
+        legal = self.legal(states)
+        self._roll_out(ends := states.copy(), legal, random.random(legal.shape, np.float32))
+        return self.outcome(ends)
+
+    def render(self, state: Any) -> str:
+        lines = ["     " + " ".join(self._letters), "      " + " ".join("X" * self.columns)]
+        for number, row in enumerate(self.cells(state[None])[0], 1):
+            lines.append(f"{number:{number + 3}} O " + " ".join(".XO"[cell] for cell in row) + " O")
+        return "\n".join([*lines, " " * (self.rows + 7) + " ".join("X" * self.columns)])
+
+
+@kernel(inline="always")
+def _place(
+    neighbours: Array, edges: Array, n: int, states: Array, row: int, cell: int, after: Array, fresh: Array
+) -> None:
+    """Write to `after[row]` the state after a stone on `cell`. `fresh` is room for the stones still to spread from."""
+    status = states[row, 4 * n]
+    player, touch = status & ONE, ZERO
+    for w in range(n):
+        stone = ONE << np.uint64(cell & 63) if cell >> 6 == w else ZERO
+        after[row, w], after[row, n + w] = states[row, n + w], states[row, w] | stone
+        after[row, 2 * n + w], after[row, 3 * n + w] = states[row, 3 * n + w], states[row, 2 * n + w]
+        touch |= (stone & edges[player, 0, w]) | (neighbours[cell, w] & after[row, 3 * n + w])
+        fresh[w] = stone
+    won, word = False, cell >> 6 if touch else n
+    while word < n:
+        rooted = 64 * word + lowest_bit(fresh[word])
+        after[row, 3 * n + word] |= ONE << np.uint64(rooted & 63)
+        word = n
+        for w in range(n):
+            fresh[w] = (fresh[w] | (neighbours[rooted, w] & after[row, n + w])) & ~after[row, 3 * n + w]
+            won |= after[row, 3 * n + w] & edges[player, 1, w] != ZERO
+            word = w if fresh[w] else word
+    after[row, 4 * n] = next_status(status, won, False)
+
+
+@kernel
+def _step(neighbours: Array, edges: Array, words: Words, states: Array, actions: Array, after: Array) -> None:
+    fresh = np.empty(len(words), np.uint64)
+    for row in range(states.shape[0]):
+        _place(neighbours, edges, len(words), states, row, actions[row], after, fresh)
+
+
+@kernel
+def _roll_out(neighbours: Array, edges: Array, words: Words, states: Array, legal: Array, chance: Array) -> None:
+    fresh = np.empty(len(words), np.uint64)
+    for row in range(states.shape[0]):
+        empty = np.flatnonzero(legal[row])
+        left = len(empty)
+        while states[row, -1] & ~ONE == PLAYING:
+            pick = int(np.float64(chance[row, left - 1]) * left)
+            _place(neighbours, edges, len(words), states, row, empty[pick], states, fresh)
+            left -= 1
+            empty[pick] = empty[left]
