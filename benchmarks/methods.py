@@ -60,7 +60,7 @@ def trainer_with(change, preset="connect4", base=SHORT):
     network = build_network(game, config.net, config.seed)
     if change == "one table":
         front = network.front
-        network.front = lambda stones, to_play, *rest, **named: front(stones, 0 * to_play, *rest, **named)
+        network.front = lambda inputs, *rest: front(inputs._replace(to_play=0 * inputs.to_play), *rest)
     if change == "no keys":
         game, calls = type(game)(), itertools.count()
         game.keys = lambda states: np.arange(len(states), dtype=np.uint64) + np.uint64(next(calls) << 20)

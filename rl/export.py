@@ -25,7 +25,8 @@ def main(argv: list[str] | None = None) -> None:
     difference = write_onnx(agent, path)
     game = agent.game
     print(f"Wrote {path} from {agent.path}. It matches torch within {difference:.0e}.")
-    print(f"  in:  observation [batch, {', '.join(map(str, game.observation_shape))}], to_play [batch]")
+    legal = f", legal [batch, {game.num_actions}]" if agent.network.sees_legal else ""
+    print(f"  in:  observation [batch, {', '.join(map(str, game.observation_shape))}], to_play [batch]{legal}")
     print(f"  out: logits [batch, {game.num_actions}], value [batch]")
     if agent.config.search.lookahead:
         say(

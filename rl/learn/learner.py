@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.optim.adamw import adamw
 
 from envs.game import Array
 from rl.learn.cluster import Cluster
@@ -17,10 +18,10 @@ from rl.nets.evaluator import is_compiled
 from rl.nets.hardware import Hardware
 from rl.nets.kernels.backprop import Backprop
 from rl.nets.kernels.loss import Targets, loss_slopes
-from rl.nets.network import Front, Network
+from rl.nets.network import Front, Inputs, Network, with_legal
 from rl.settings.games import LearnSettings
 
-BETAS, EPSILON = (0.9, 0.99), 1e-8
+_ADAMW: Any = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-8, "amsgrad": False, "maximize": False, "fused": True}
 
 
 class Losses(NamedTuple):
@@ -45,12 +46,14 @@ class Learner:
     ) -> None:
         self.network, self.settings, self.hardware = network, settings, hardware
         self.workers, self.cluster, self.parts = workers, cluster, shares(settings.batch, shards)
-        self.parameters = [p for p in network.dense.to(hardware.device).parameters() if p.requires_grad]
+        self.parameters: list[Tensor] = [p for p in network.dense.to(hardware.device).parameters() if p.requires_grad]
+        for parameter in self.parameters:  # the fused step pairs the tensors' memory, and ignores their strides
+            parameter.data = parameter.data.contiguous()
         self.means, self.squares = ([torch.zeros_like(p) for p in self.parameters] for _ in range(2))
         self.steps = torch.zeros((), device=hardware.device)
         self.table = self.backprop = None
         if (table := network.sparse_table()) is not None:
-            self.table = TableOptimiser(table, network.most_selected, settings, self.parts, workers)
+            self.table = TableOptimiser(table, network.views, network.most_selected, settings, self.parts, workers)
         if is_compiled(network, hardware):
             self.backprop = Backprop(network.layers(), network.residual, shards)
 
@@ -105,7 +108,8 @@ class Learner:
 
         gradients, *others = self.workers.map(work, range(len(self.parts)))
         for other in others:
-            torch._foreach_add_(gradients, other)
+            for total, part in zip(gradients, other, strict=True):
+                total += part
         self.cluster.average(gradients)
         self._adamw(gradients, rate)
         if self.table is not None:
@@ -114,31 +118,32 @@ class Learner:
     def gradients(self, shard: int, batch: Batch, losses: Array) -> list[Tensor]:
         """A shard's part of the gradient of each of `parameters`. The table's optimiser is told its part."""
         network, table, settings = self.network, self.table, self.settings
-        targets = Targets(batch.policy, batch.value, float(settings.value_loss_weight), 1 / settings.batch, losses)
-        kept = () if table is None else (table.stand_in, table.slopes[self.parts[shard]])
-        front = network.front(batch.observation, batch.to_play, *kept)
+        inputs = with_legal(network, batch.observation, batch.to_play, lambda: batch.policy >= 0)
+        policy = batch.policy if inputs.outputs is None else batch.policy.take(inputs.outputs[:-1], axis=1)
+        targets = Targets(policy, batch.value, float(settings.value_loss_weight), 1 / settings.batch, losses)
+        front = network.front(inputs, *(() if table is None else (table.stand_in, table.slopes[table.parts[shard]])))
         if self.backprop is None:
-            found = self._in_torch(front, batch.to_play, targets)
+            found = self._in_torch(inputs, front, targets)
         else:
             found = self.backprop.gradients(shard, front, batch.to_play, targets)
         if table is not None:
             table.note(shard, front)
-        found = found | network.front_gradients(front)
+        found = found | network.front_gradients(inputs, front)
         return [found[parameter].contiguous() for parameter in self.parameters]
 
-    def _in_torch(self, front: Front, to_play: Array, targets: Targets) -> dict[Tensor, Tensor]:
+    def _in_torch(self, inputs: Inputs, front: Front, targets: Targets) -> dict[Tensor, Tensor]:
         """What `Backprop.gradients` does, for any network and device."""
         tensor, below = self.hardware.tensor, self.table is not None
         with torch.enable_grad(), self.hardware.autocast():
-            inputs = tensor(front.inputs).requires_grad_(below)
-            outputs = self.network.dense(inputs, tensor(to_play))
+            x, picked = tensor(front.inputs).requires_grad_(below), [] if inputs.outputs is None else [inputs.outputs]
+            outputs = self.network.dense(x, tensor(inputs.to_play), *picked)
         slopes = [np.require(output.detach().to("cpu", torch.float32).numpy(), None, ["C", "O"]) for output in outputs]
         front.add_direct(*slopes)
         loss_slopes(*slopes, targets, 0)
         # This has the loss's gradient. Handing autograd the slopes themselves would import sympy, which takes a second.
         with torch.enable_grad():
             linear_loss = (outputs[0] * tensor(slopes[0])).sum() + (outputs[1] * tensor(slopes[1])).sum()
-        found = list(torch.autograd.grad(linear_loss, self.parameters + [inputs] * below, materialize_grads=True))
+        found = list(torch.autograd.grad(linear_loss, self.parameters + [x] * below, materialize_grads=True))
         if below:
             front.inputs[:] = found.pop().cpu().numpy()
         if len(front.direct):
@@ -146,21 +151,10 @@ class Learner:
         return dict(zip(self.parameters, found, strict=True))
 
     def _adamw(self, gradients: list[Tensor], rate: float) -> None:
-        """One step of `torch.optim.AdamW(fused=True)`. Making that class imports for longer than a short run lasts."""
-        self.steps += 1
+        """One step of AdamW. Making a `torch.optim.AdamW` would import for longer than a short run lasts."""
+        steps, decay = [self.steps.clone() for _ in gradients], self.settings.weight_decay
         with torch.no_grad():
-            torch._fused_adamw_(
-                self.parameters,  # type: ignore[arg-type]
-                gradients,
-                self.means,
-                self.squares,
-                [],
-                [self.steps] * len(gradients),
-                lr=rate,
-                beta1=BETAS[0],
-                beta2=BETAS[1],
-                weight_decay=self.settings.weight_decay,
-                eps=EPSILON,
-                amsgrad=False,
-                maximize=False,
+            adamw(
+                self.parameters, gradients, self.means, self.squares, [], steps, lr=rate, weight_decay=decay, **_ADAMW
             )
+        self.steps += 1

@@ -21,9 +21,12 @@ _NO_COPY = np.empty((0, 0), np.int8), np.empty((0, 0), np.float32), 0
 
 
 class TableOptimiser:
-    """Trains `table`, of which a sample selects `most` rows at most. `parts` are the shards' shares of a batch."""
+    """Trains `table`, of which each of `views` selects up to `most` rows. `parts` are the shards' shares of a batch."""
 
-    def __init__(self, table: Array, most: int, settings: LearnSettings, parts: list[slice], workers: Workers) -> None:
+    def __init__(
+        self, table: Array, views: int, most: int, settings: LearnSettings, parts: list[slice], workers: Workers
+    ) -> None:
+        parts = [slice(part.start * views, part.stop * views) for part in parts]  # each view is a sample here
         self.table, self.settings, self.parts, self.workers = table, settings, parts, workers
         self._bytes = ByteTable(table, most) if settings.byte_table else None
         self.stand_in = None if self._bytes is None else self._bytes.table
@@ -32,7 +35,7 @@ class TableOptimiser:
         """A row's mean squared gradient, and the total weight of the terms in that mean."""
         self.slopes = aligned_zeros(parts[-1].stop, table.shape[1])
         """Each sample's sum of rows, which `note` turns into that sum's gradient."""
-        self._samples = np.empty((len(parts), most * (parts[-1].stop // len(parts) + 1)), np.int32)
+        self._samples = np.empty((len(parts), most * (parts[-1].stop // len(parts) + views)), np.int32)
         self._bounds = np.zeros((len(parts), len(table) + 2), np.int32)
         """`_samples[shard, _bounds[shard, row] : _bounds[shard, row + 1]]` selected the row."""
         self.refresh()
@@ -44,7 +47,7 @@ class TableOptimiser:
 
     def note(self, shard: int, front: Front) -> None:
         """Take in a shard's samples. `front` has its sums in `slopes`, and its `inputs` hold their gradient."""
-        _back_through_gate(front.sums, front.inputs)
+        _back_through_gate(front.sums, front.inputs.reshape(len(front.sums), -1))
         _invert(front.selected, self.parts[shard].start, self._bounds[shard], self._samples[shard])
 
     def step(self, rate: float, cluster: Cluster) -> None:

@@ -114,11 +114,12 @@ def _last_operation(output: Tensor) -> str:
     return "" if node is None else node.name()
 
 
-def some_positions(game: Game, count: int) -> list[Tensor]:
-    """The observations and the players of `count` unfinished positions from random play."""
+def some_positions(game: Game, count: int, with_legal: bool = False) -> list[Tensor]:
+    """The observations, players and perhaps legal moves of `count` unfinished positions from random play."""
     random, states = np.random.default_rng(0), [game.initial(1)]
     while len(states) < count:
         after = game.step(states[-1], random_actions(game.legal(states[-1]), random))
         states.append(after if game.outcome(after)[0] == ONGOING else states[0])
     batch = np.concatenate(states)
-    return [torch.from_numpy(array.astype(np.float32)) for array in (game.observe(batch), game.to_play(batch))]
+    arrays = game.observe(batch), game.to_play(batch), game.legal(batch)
+    return [torch.from_numpy(array.astype(np.float32)) for array in arrays[: 2 + with_legal]]

@@ -1,6 +1,8 @@
 """A network as the function that the search calls."""
 
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import lru_cache, partial
 
 import numpy as np
@@ -9,18 +11,21 @@ import torch
 from envs.game import Array, Game
 from rl.nets.hardware import Hardware
 from rl.nets.kernels import dense
-from rl.nets.network import Network, ScaledRows
+from rl.nets.network import Inputs, Network, ScaledRows, with_legal
 from rl.search.cache import Evaluator
 
 CPU_CHUNK = 512
 """The activations of a larger batch fall out of the CPU's cache."""
 
 _FP32_CPU = Hardware()
+_ONE_AT_A_TIME = threading.Lock()
+"""torch's MPS backend crashes when two threads call it at once."""
 
 
 def is_compiled(network: Network, hardware: Hardware) -> bool:
     """Whether kernels run this network's dense part, in place of torch."""
-    return hardware == _FP32_CPU and any(first.out_features <= dense.WIDEST for first in network.layers()[:1])
+    narrow = any(first.out_features <= dense.WIDEST for first in network.layers()[:1])
+    return hardware == _FP32_CPU and narrow and not network.picks_outputs
 
 
 def make_evaluator(
@@ -33,37 +38,43 @@ def make_evaluator(
     run_dense = _in_kernels(network) if is_compiled(network, hardware) else partial(_in_torch, network, hardware)
 
     def evaluate(states: Array) -> tuple[Array, Array]:
-        to_play = game.to_play(states)
-        front = network.front(game.observe(states), to_play, table)
-        logits, raw = np.empty((len(states), game.num_actions), np.float32), np.empty(len(states), np.float32)
-        run_dense(front.inputs, to_play, logits, raw)
+        inputs = with_legal(network, game.observe(states), game.to_play(states), lambda: game.legal(states))
+        width = game.num_actions if inputs.outputs is None else len(inputs.outputs) - 1
+        logits, raw = np.empty((len(states), width), np.float32), np.empty(len(states), np.float32)
+        with _ONE_AT_A_TIME if hardware.device == "mps" else nullcontext():
+            front = network.front(inputs, table)
+            run_dense(front.inputs, inputs, logits, raw)
         front.add_direct(logits, raw)
+        if inputs.outputs is not None:  # nobody reads an illegal move's logit
+            picked, logits = logits, np.empty((len(states), game.num_actions), np.float32)
+            logits[:, inputs.outputs[:-1]] = picked
         return logits, np.tanh(raw, out=raw)
 
     return evaluate
 
 
-def _in_torch(network: Network, hardware: Hardware, inputs: Array, to_play: Array, logits: Array, raw: Array) -> None:
+def _in_torch(network: Network, hardware: Hardware, x: Array, inputs: Inputs, logits: Array, raw: Array) -> None:
     chunks = -(-len(raw) // CPU_CHUNK) if hardware.device == "cpu" else 1
+    picked = [] if inputs.outputs is None else [inputs.outputs]
     with torch.inference_mode(), hardware.autocast():
         for chunk in range(chunks):
             part = slice(len(raw) * chunk // chunks, len(raw) * (chunk + 1) // chunks)
-            outputs = network.dense(hardware.tensor(inputs[part]), hardware.tensor(to_play[part]))
+            outputs = network.dense(hardware.tensor(x[part]), hardware.tensor(inputs.to_play[part]), *picked)
             logits[part], raw[part] = (output.to("cpu", torch.float32).numpy() for output in outputs)
 
 
-def _in_kernels(network: Network) -> Callable[[Array, Array, Array, Array], None]:
+def _in_kernels(network: Network) -> Callable[[Array, Inputs, Array, Array], None]:
     layers = network.layers()
 
     @lru_cache(maxsize=1)
-    def packed(_version: int) -> dense.Matrices:
+    def packed(_version: object) -> dense.Matrices:
         """The weights as the kernels read them. torch counts a tensor's changes, and the layers all change together."""
         matrices = dense.Matrices(layers, network.residual)
         matrices.load()
         return matrices
 
-    def run(inputs: Array, to_play: Array, logits: Array, raw: Array) -> None:
-        weights = packed(layers[0].weight._version)
-        dense.run_layers(inputs.reshape(len(raw), -1), to_play, weights.flat, weights.plan, weights.room, logits, raw)
+    def run(x: Array, inputs: Inputs, logits: Array, raw: Array) -> None:
+        weights = packed(getattr(layers[0].weight, "_version", object()))  # should torch drop it, pack every time
+        dense.run_layers(x.reshape(len(raw), -1), inputs.to_play, weights.flat, weights.plan, weights.room, logits, raw)
 
     return run

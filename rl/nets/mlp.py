@@ -6,7 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from rl.nets.network import Network
+from envs.game import Array
+from rl.nets.network import Network, logits_and_value
 
 
 class MLP(Network):
@@ -19,9 +20,8 @@ class MLP(Network):
     def layers(self) -> list[Any]:
         return [*self.hidden, self.out]
 
-    def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, observation: Tensor, to_play: Tensor, outputs: Array | None = None) -> tuple[Tensor, Tensor]:
         x = torch.cat([observation.flatten(1), to_play[:, None]], dim=1)
         for layer in self.hidden:
             x = layer(x).relu_()
-        x = self.out(x)
-        return x[:, :-1], x[:, -1]
+        return logits_and_value(self.out, x, outputs)

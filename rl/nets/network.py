@@ -4,6 +4,8 @@ A network is a *front*, which runs in kernels on the CPU, and then a *dense* par
 and their front hands on the observation as it is. `forward`, in torch, is the whole, and is what is exported.
 """
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +15,9 @@ from envs.game import Array
 
 NO_ROWS = np.empty((0, 0), np.float32)
 
+MANY_ACTIONS = 1024
+"""With more than this, few are legal at once, and working out every logit would be most of a network's cost."""
+
 
 class ScaledRows(NamedTuple):
     """A table of weights: an entry of `rows` `[n, size]`, times its player's and column's in `units` `[2, size]`."""
@@ -21,17 +26,28 @@ class ScaledRows(NamedTuple):
     units: Array
 
 
+class Inputs(NamedTuple):
+    """`B` positions."""
+
+    observation: Array
+    to_play: Array
+    legal: Array = np.empty((0, 0), np.bool_)
+    """`[B, num_actions]`, for a network that `sees_legal`."""
+    outputs: Array | None = None
+    """Where the network `picks_outputs`: the actions whose logits are wanted, and then `num_actions` for the value."""
+
+
 class Front(NamedTuple):
     """What a network's front makes of `B` positions."""
 
     inputs: Array
     """For the dense part."""
     direct: Array = NO_ROWS
-    """`[B, num_actions + 1]`, to be added to the logits and the raw value."""
+    """`[B, outputs]`, to be added to the logits and the raw value."""
     selected: Array = NO_ROWS
-    """`[B, 1 + most]`: how many rows of the table each position selects, and which."""
+    """`[B x views, 1 + most]`: how many rows of the table each view selects, and which."""
     sums: Array = NO_ROWS
-    """`[B, size]`: the sum of those rows."""
+    """`[B x views, size]`: the sum of those rows."""
 
     def add_direct(self, logits: Array, raw: Array) -> None:
         if len(self.direct):
@@ -49,8 +65,10 @@ class Network(nn.Module):
     """Whether the `layers` between the first and the last are residual blocks of two."""
     draws_at_random = False
     """Whether it may use torch's generator in training, as dropout does."""
-    most_selected = 0
-    """The most rows of `sparse_table` that one position selects."""
+    sees_legal = False
+    """Whether it takes the legal moves too. `forward` then has them as a third argument, of zeros and ones."""
+    views, most_selected = 1, 0
+    """How many sums of `sparse_table`'s rows a position makes, and the most rows in one."""
 
     @property
     def dense(self) -> nn.Module:
@@ -61,16 +79,33 @@ class Network(nn.Module):
         """The dense part's linear layers in order, if it is just those with ReLU between. Kernels can run that."""
         return []
 
+    @cached_property
+    def picks_outputs(self) -> bool:
+        """Whether the dense part takes `Inputs.outputs` as a third argument, and gives only those."""
+        return any(last.out_features > MANY_ACTIONS for last in self.layers()[-1:])
+
     def sparse_table(self) -> Array | None:
         """The front's weights, if it has a table. That is trained a row at a time, by its own optimiser."""
         return None
 
-    def front(
-        self, observation: Array, to_play: Array, table: ScaledRows | None = None, sums: Array | None = None
-    ) -> Front:
+    def front(self, inputs: Inputs, table: ScaledRows | None = None, sums: Array | None = None) -> Front:
         """`table` stands in for the network's own, and `sums` is where to keep each position's sum."""
-        return Front(observation)
+        return Front(inputs.observation)
 
-    def front_gradients(self, front: Front) -> dict[Tensor, Tensor]:
+    def front_gradients(self, inputs: Inputs, front: Front) -> dict[Tensor, Tensor]:
         """The gradients of the parameters behind `front.direct`, once that has been overwritten with its own."""
         return {}
+
+
+def with_legal(network: Network, observation: Array, to_play: Array, legal: Callable[[], Array]) -> Inputs:
+    """The network's inputs. `legal` is called only if it has a use for the legal moves."""
+    if network.picks_outputs:
+        allowed = legal()
+        return Inputs(observation, to_play, allowed, np.flatnonzero(np.append(allowed.any(axis=0), True)))
+    return Inputs(observation, to_play, legal()) if network.sees_legal else Inputs(observation, to_play)
+
+
+def logits_and_value(last: nn.Linear, x: Tensor, outputs: Array | None) -> tuple[Tensor, Tensor]:
+    """Apply a network's `last` layer, or just its rows for `outputs`."""
+    y = last(x) if outputs is None else nn.functional.linear(x, last.weight[outputs], last.bias[outputs])
+    return y[:, :-1], y[:, -1]

@@ -21,11 +21,10 @@ from rl.nets.hardware import torch_threads
 from rl.runs.agent import Agent
 from rl.store.atomic import replacing
 
-VERSION = 1
-"""Of the inputs, the outputs and the metadata."""
-
 OPSET = 18
-INPUTS, OUTPUTS = ["observation", "to_play"], ["logits", "value"]
+INPUTS, OUTPUTS = ["observation", "to_play", "legal"], ["logits", "value"]
+"""Format 1 has the first two inputs. A network that sees the legal moves needs the third, and is format 2."""
+
 TOLERANCE = 1e-4
 _CHECKED = 128
 
@@ -35,8 +34,8 @@ class _Exported(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
-        logits, raw = self.network(observation, to_play)
+    def forward(self, observation: Tensor, to_play: Tensor, legal: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        logits, raw = self.network(observation, to_play, *([] if legal is None else [legal]))
         return logits, raw.tanh()
 
 
@@ -44,7 +43,7 @@ def write_onnx(agent: Agent, path: Path) -> float:
     """Returns the largest difference from torch on some positions from random play."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     _, _, runtime = (require(module, "onnx") for module in ("onnx", "onnxscript", "onnxruntime"))
-    module, inputs = _Exported(agent.network).eval(), some_positions(agent.game, _CHECKED)
+    module, inputs = _Exported(agent.network).eval(), some_positions(agent.game, _CHECKED, agent.network.sees_legal)
     with torch_threads(1):
         model = _convert(module, inputs, agent.config.net.kind)
         for key, value in _metadata(agent).items():
@@ -63,9 +62,9 @@ def _convert(module: nn.Module, inputs: list[Tensor], kind: str) -> Any:
             program: Any = torch.onnx.export(
                 module,
                 tuple(inputs),
-                input_names=INPUTS,
+                input_names=INPUTS[: len(inputs)],
                 output_names=OUTPUTS,
-                dynamic_shapes=[{0: batch}, {0: batch}],
+                dynamic_shapes=[{0: batch}] * len(inputs),
                 opset_version=OPSET,
                 dynamo=True,
                 verbose=False,
@@ -83,8 +82,8 @@ def _convert(module: nn.Module, inputs: list[Tensor], kind: str) -> Any:
 
 
 def _metadata(agent: Agent) -> dict[str, Any]:
-    game = agent.game
-    facts = {"nought_format": VERSION, "game": game.name, "lookahead": int(agent.config.search.lookahead)}
+    game, version = agent.game, 2 if agent.network.sees_legal else 1
+    facts = {"nought_format": version, "game": game.name, "lookahead": int(agent.config.search.lookahead)}
     return facts | ({"k": game.k, "gravity": int(game.gravity)} if isinstance(game, InARow) else {})
 
 
@@ -96,7 +95,7 @@ def _compare(runtime: Any, data: bytes, module: nn.Module, inputs: list[Tensor])
         batch = [tensor[:count].clone() for tensor in inputs]
         try:
             session = runtime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
-            found = session.run(OUTPUTS, {name: tensor.numpy() for name, tensor in zip(INPUTS, batch, strict=True)})
+            found = session.run(OUTPUTS, {name: tensor.numpy() for name, tensor in zip(INPUTS, batch, strict=False)})
         except Exception as error:  # onnxruntime's errors share no base class
             raise UserError(f"the exported network does not run on a batch of {count}: {str(error)[:300]}") from error
         with torch.no_grad():

@@ -6,9 +6,10 @@ from typing import Any
 
 from envs.adapters.code import code_name, missing_code, names_code
 from envs.errors import UserError
-from envs.game import Game, InARow, survey_of
+from envs.game import Adapted, Game, InARow, in_python, survey_of
 from envs.registry import make_game
 from rl.console.messages import command_line, suggest
+from rl.nets.sparse.marks import read_marks
 from rl.settings.base import build, flatten, merge, read_toml
 from rl.settings.games import Config
 from rl.store import folders
@@ -17,26 +18,43 @@ _PACKAGE = Path(__file__).parents[1]
 PRESETS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 """A wheel carries the clone's configs/ inside the package."""
 
-REPLAY_BYTES = 2**30
+REPLAY_BYTES, ITERATION_BYTES = 2**30, 2**26
+"""The most observations that a preset keeps, and that it makes in one iteration or draws in one batch."""
+
+OPENING_SHARE = 0.9
+"""Of a random game's length: how deep a board game's random openings go."""
+
+PYTHON_RULES = {"selfplay.games": 512, "learn.batch": 1024, "judge.simulations": 200}
+"""Rules in Python make few samples, so a board game's preset learns from each sooner, and more often."""
 
 
 def preset_for(game: Game) -> str:
-    if not isinstance(game, InARow):
-        return "large-game" if survey_of(game).positions is None else "small-game"
-    cells = game.rows * game.columns
-    if cells <= 9:
-        return "tictactoe"
-    if cells <= 25:
-        return "small-board"
-    return "connect4" if game.gravity else "gomoku"
+    """The name of the preset that `game` gets."""
+    if isinstance(game, InARow):
+        cells, large = game.rows * game.columns, "connect4" if game.gravity else "gomoku"
+        return "tictactoe" if cells <= 9 else "small-board" if cells <= 25 else large
+    if survey_of(game).positions is not None:
+        return "small-game"
+    return "large-game" if read_marks(game) is None else "large-board"
 
 
 def _preset(game: Game) -> dict[str, Any]:
-    """The game's preset, with a shorter replay if its observations are large."""
-    preset = read_toml(PRESETS / f"{preset_for(game)}.toml")
+    """The game's preset, fitted to the length of its games, the speed of its rules and the size of its observation."""
+    name = preset_for(game)
+    preset = read_toml(PRESETS / f"{name}.toml")
+    if name == "large-board" and (marks := read_marks(game)):
+        preset["selfplay.random_opening"] = round(OPENING_SHARE * marks.mean_length)
+        preset["net.playable"] = not isinstance(game, Adapted)
+        preset |= PYTHON_RULES if in_python(game) else {}
     if not isinstance(game, InARow):
-        fitting = REPLAY_BYTES // game.observe(game.initial(1)).nbytes
-        preset["learn.replay_size"] = min(preset["learn.replay_size"], fitting)
+        size = game.observe(game.initial(1)).nbytes
+        fitting = {
+            "learn.replay_size": REPLAY_BYTES // size,
+            "learn.batch": ITERATION_BYTES // size,
+            "selfplay.games": max(1, ITERATION_BYTES // size // preset["selfplay.moves"]),
+        }
+        usual = flatten(Config().model_dump()) | preset
+        preset |= {key: min(usual[key], most) for key, most in fitting.items()}
     return preset
 
 

@@ -23,6 +23,9 @@ UNSEEN, ASKED = -1, -2
 """A link's `child` before the move has been stepped."""
 
 MIN_PRIOR = 1e-12
+_SPAN = 128
+"""Of thousands of actions few are legal, so this many illegal ones are passed over at once."""
+
 _NO_LINKS = np.empty(0, np.int64)
 
 POSITION = np.dtype(
@@ -84,7 +87,7 @@ class Cache:
             moves, verdicts = cast(HasLookahead, game).lookahead(states)
         else:
             moves, verdicts = game.legal(states), np.full(count, UNPROVEN, np.int8)
-        self.links = with_room(self.links, self.links_used, count * game.max_legal + 1)
+        self.links = with_room(self.links, self.links_used, int(np.count_nonzero(moves)) + 1)
         positions, wanted = self.positions[start : start + count], np.empty(count, np.int64)
         facts = game.to_play(states), game.outcome(states), moves, verdicts
         self.links_used, widest, count = _record(positions, self.links, self.links_used, *facts, self.lookahead, wanted)
@@ -161,9 +164,12 @@ def _record(
     for b in range(len(positions)):
         position = positions[b]
         position.first = used
-        for action in range(moves.shape[1]):  # always written and sometimes kept, which spares a branch
-            links[used].child, links[used].action, links[used].prior = UNSEEN, action, 1.0
-            used += moves[b, action]
+        for start in range(0, moves.shape[1], _SPAN):
+            span = moves[b, start : start + _SPAN]
+            if len(span) < _SPAN or _any(span):
+                for i in range(len(span)):  # `if span[i]: append` with no branch: always write, sometimes keep
+                    links[used].child, links[used].action, links[used].prior = UNSEEN, start + i, 1.0
+                    used += span[i]
         position.count = used - position.first
         widest = max(widest, position.count)
         position.to_play = to_play[b]
@@ -174,6 +180,14 @@ def _record(
             wanted[count] = b
             count += 1
     return used, widest, count
+
+
+@kernel(_nrt=False, forceinline=True)
+def _any(span: Array) -> bool:
+    found = False
+    for i in range(_SPAN):
+        found |= span[i]
+    return found
 
 
 @kernel(_nrt=False)

@@ -20,12 +20,14 @@ class NetSettings(Section):
     head: int = Field(default=0, ge=0, le=8192)
     playable: bool = False
     direct: bool = False
+    patterns: int = Field(default=729, ge=4, le=65_536)
+    views: int = Field(default=8, ge=1, le=64)
 
     @field_validator("kind")
     @classmethod
     def _known_kind(cls, kind: str) -> str:
-        if kind not in ("mlp", "one-hot", "lines", "resnet") and not names_code(kind):
-            raise ValueError("should be 'mlp', 'one-hot', 'lines', 'resnet' or FILE.py:Class")
+        if kind not in ("mlp", "one-hot", "lines", "windows", "resnet") and not names_code(kind):
+            raise ValueError("should be 'mlp', 'one-hot', 'lines', 'windows', 'resnet' or FILE.py:Class")
         return kind
 
     @property

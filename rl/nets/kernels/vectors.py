@@ -19,7 +19,6 @@ from envs.jit import kernel
 ROWS, LANES = 4, 16
 """The product is made in tiles of this shape."""
 
-_STRIP = 64
 _HUGE_PAGE = 2**21
 
 
@@ -64,13 +63,13 @@ def _tile(_typing: Any, a: Any, _steps: Any, active: Any, b: Any, base: Any, c: 
     return numba.void(a, steps, active, b, base, c, at, numba.float32), emit
 
 
-def _strip(_typing: Any, matrix: Any, rows: Any, total: Any, _left: Any) -> Any:
-    """`add_rows` for the `_STRIP` columns from `left`, or twice as many of int8."""
+def _strip(_typing: Any, matrix: Any, rows: Any, total: Any, _left: Any, columns: Any) -> Any:
+    """`add_rows` for a constant number of `columns`, from `left`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         matrix, rows, total = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in range(3))
         left, whole = arguments[3], signature.args[0].dtype == numba.int8
-        lanes = _STRIP * (1 + whole)
+        lanes = columns.literal_value
         stored, floats = (ir.VectorType(array.data.type.pointee, lanes) for array in (matrix, total))
         summed = ir.VectorType(ir.IntType(16), lanes) if whole else floats
         running = cgutils.alloca_once_value(builder, summed(None))
@@ -85,7 +84,7 @@ def _strip(_typing: Any, matrix: Any, rows: Any, total: Any, _left: Any) -> Any:
         builder.store(builder.fadd(builder.load(out, align=4), found), out, align=4)
         return context.get_dummy_value()
 
-    return numba.void(matrix, rows, total, numba.int64), emit
+    return numba.void(matrix, rows, total, numba.int64, columns), emit
 
 
 def _vector_at(builder: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
@@ -94,7 +93,7 @@ def _vector_at(builder: Any, matrix: Any, row: Any, column: Any, vector: Any) ->
 
 
 _add_tile: Any = intrinsic(_tile)
-_add_strip: Any = intrinsic(_strip)
+_add_strip: Any = intrinsic(prefer_literal=True)(_strip)
 
 
 @kernel(_nrt=False)
@@ -146,10 +145,16 @@ def to_panels(matrix: Array, flat: Array) -> None:
 @kernel(_nrt=False, forceinline=True)
 def add_rows(matrix: Array, rows: Array, total: Array) -> None:
     """`total += matrix[rows].sum(axis=0)`, for int32 `rows`. `matrix` may be int8, if the sums fit in int16."""
-    lanes = _STRIP * (1 + (matrix.itemsize == 1))
-    whole = len(total) - len(total) % lanes
-    for left in range(0, whole, lanes):
-        _add_strip(matrix, rows, total, left)
+    whole = 0
+    while matrix.itemsize == 1 and whole + 128 <= len(total):  # each strip is as wide as the registers allow
+        _add_strip(matrix, rows, total, whole, 128)
+        whole += 128
+    while whole + 64 <= len(total):
+        _add_strip(matrix, rows, total, whole, 64)
+        whole += 64
+    if whole + 32 <= len(total):
+        _add_strip(matrix, rows, total, whole, 32)
+        whole += 32
     if whole == len(total):
         return
     for i in range(len(rows)):

@@ -1,5 +1,6 @@
 """`Features`: which rows of the sparse network's table a position selects."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 from torch import Tensor
@@ -21,11 +22,28 @@ class Features(Protocol):
     @property
     def usually_selected(self) -> float: ...
 
-    def select(self, observation: Array, to_play: Array) -> Array:
-        """`[B, 1 + most_selected]` int32: how many rows each position selects, and then those, in order."""
+    @property
+    def views(self) -> int:
+        """In how many ways a position is looked at. Each selects its own rows."""
 
-    def select_in_torch(self, observation: Tensor) -> tuple[Tensor, Tensor]:
-        """The same for export: `[B, n]` candidate rows within the player's half, and 1 where each is selected."""
+    @property
+    def sees_legal(self) -> bool:
+        """Whether the rows depend on the legal moves."""
+
+    def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
+        """`[B x views, 1 + most_selected]` int32: how many rows each view selects, and then those, in order."""
+
+    def select_in_torch(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The same for export: `[B, views, n]` candidate rows within the player's half, and 1 where each is selected.
+
+        The row that is always on comes first, and then a candidate for each window of the `wiring`.
+        """
+
+    def stored(self) -> dict[str, Array]:
+        """What a checkpoint has to hold, because the game and the settings alone do not fix it."""
+
+    def restored(self, arrays: Mapping[str, Array]) -> "Features":
+        """The features that `stored` gave `arrays` for."""
 
     def wiring(self, num_actions: int) -> Wiring | None:
         """The direct path from rows to moves, if the board has one."""

@@ -15,6 +15,7 @@ A pattern is which cells of the line are filled or, for lines longer than `LONGE
     [ playable | opponent's | mover's ]
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,21 @@ class Lines(NamedTuple):
     def usually_selected(self) -> float:
         return 1 + len(self.lines) / 2
 
-    def select(self, observation: Array, to_play: Array) -> Array:
+    @property
+    def views(self) -> int:
+        return 1
+
+    @property
+    def sees_legal(self) -> bool:
+        return False
+
+    def stored(self) -> dict[str, Array]:
+        return {}
+
+    def restored(self, arrays: Mapping[str, Array]) -> "Lines":
+        return self
+
+    def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
         selected = np.empty((len(observation), self.most_selected + 1), np.int32)
         _select_rows(self, observation.reshape(len(observation), 2, -1), to_play, selected)
         return selected
@@ -67,10 +82,12 @@ class Lines(NamedTuple):
         if self.per_column:
             return None
         lines, patterns = np.divmod(np.arange(-1, self.per_player - 1), self.starts[1] - self.starts[0])
-        outputs = np.column_stack([self.lines[lines], np.full(len(lines), num_actions)])
-        return Wiring(np.tile(np.where(lines < 0, -1, patterns), 2), np.tile(outputs, (2, 1)).astype(np.uint8))
+        patterns = np.tile(np.where(lines < 0, -1, patterns), 2).astype(np.int32)
+        slots = np.column_stack([self.lines, np.full(len(self.lines), num_actions)]).astype(np.uint16)
+        reads = np.arange(num_actions + 1, dtype=np.uint16)[:, None]
+        return Wiring(patterns, np.tile(lines, 2).astype(np.int16), slots, reads)
 
-    def select_in_torch(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+    def select_in_torch(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
         rows, columns, per_column, _, shift, playable = self[5:]
         lines, weights, bases, table, starts = (torch.from_numpy(array.astype(np.int64)) for array in self[:5])
         stones = observation.flatten(2).long()[:, :, lines]  # [B, 2, lines, k]
@@ -97,7 +114,8 @@ class Lines(NamedTuple):
                 (singles + 3 * (low * (low + 1) // 2 + height) + low_owner, low < rows),
                 (pairs + 9 * (high * (high - 1) // 2 + low) + 3 * low_owner + high_owner, high < rows),
             ]
-        return torch.cat([row for row, _ in picks], dim=1), torch.cat([on for _, on in picks], dim=1).long()
+        candidates, selected = (torch.cat(parts, dim=1)[:, None].long() for parts in zip(*picks, strict=True))
+        return candidates, selected
 
 
 def line_features(game: InARow, playable: bool) -> Lines:

@@ -51,11 +51,12 @@ def sum_and_gate(rows: Array, units: Array, selected: Array, order: Array, sums:
     `sums` may be one row, used over again.
     """
     width, entries = gated.shape[1], rows.reshape(-1)
+    lines = min(4, 2 * width * rows.itemsize // 64)  # of the CPU's cache, to fetch ahead. It goes on from there.
     for place in range(len(order)):
         b, following = order[place], selected[order[min(place + 1, len(order) - 1)]]
         for i in range(1, following[0] + 1):
             start = np.int64(following[i]) * 2 * width
-            for line in range(4):  # the CPU goes on from there
+            for line in range(lines):
                 prefetch(entries, start + line * 64 // rows.itemsize)
         total = sums[min(b, len(sums) - 1)]
         for j in range(2 * width):

@@ -25,6 +25,7 @@ from rl.nets.hardware import Hardware
 from rl.nets.kernels.loss import Targets, loss_slopes
 from rl.settings.base import build
 from rl.settings.games import Config, LearnSettings, NetSettings, SearchSettings, SelfPlaySettings
+from tests.board_games import PawnRace
 from tests.toys import Encore, arbitrary, uniform
 
 TICTACTOE, CONNECT4 = make_game("tictactoe"), make_game("connect4")
@@ -215,16 +216,28 @@ def test_the_loss_and_its_gradient_equal_torch_s_and_illegal_logits_get_none():
         {"kind": "lines", "width": 8, "depth": 1, "direct": True},
         {"kind": "lines", "width": 8, "depth": 1, "head": 260, "direct": True},
         {"kind": "resnet", "width": 8, "depth": 1},
+        {"kind": "windows", "width": 32, "depth": 1, "patterns": 81, "playable": True, "direct": True},
+        {"kind": "windows", "width": 32, "depth": 1, "patterns": 81, "views": 2, "direct": True, "head": 260},
     ],
     ids=lambda net: "-".join(map(str, net.values())),
 )
-def test_a_step_follows_autograd_s_gradient(net, shards):
+def test_a_step_has_autograd_s_gradient_and_follows_it(net, shards):
+    game = make_game("othello:6" if net["kind"] == "windows" else "mnk:6,5,4" if "direct" in net else "connect4")
+    assert_a_step_is_torch_s(game, net, shards)
+
+
+@pytest.mark.parametrize("kind", ["mlp", "windows"])
+def test_with_many_actions_the_legal_logits_alone_give_the_whole_gradient(kind):
+    net = {"kind": kind, "width": 8, "depth": 1, "playable": True, "direct": kind == "windows"}
+    assert assert_a_step_is_torch_s(make_game(PawnRace), net, 1).picks_outputs
+
+
+def assert_a_step_is_torch_s(game, net, shards):
     settings = LearnSettings(steps=1, batch=149, table_rate_factor=3)
-    game = make_game("mnk:6,5,4") if "direct" in net else CONNECT4
     replay = Replay(game, settings)
-    replay.add(self_play(game, evaluate=arbitrary(game), simulations=3, random_opening=25).play()[0])
+    replay.add(self_play(game, evaluate=arbitrary(game), simulations=3, random_opening=25, moves=4).play()[0])
     network = build_network(game, NetSettings(**net), 0)
-    if "direct" in net:
+    if net.get("direct"):
         network.head.direct.detach().normal_(0, 0.05, generator=torch.Generator().manual_seed(0))
     twin = copy.deepcopy(network)
     learner = Learner(network, settings, Hardware(), shards, Workers(shards), Cluster())
@@ -233,15 +246,34 @@ def test_a_step_follows_autograd_s_gradient(net, shards):
     observation, to_play, policy, value = (
         torch.tensor(a).float() for a in replay.batch(replay.draw(149, np.random.default_rng(0)))
     )
-    policy_loss, value_loss = torch_loss(*twin(observation, to_play), policy, value)
+    legal = [(policy >= 0).float()] * twin.sees_legal
+    policy_loss, value_loss = torch_loss(*twin(observation, to_play, *legal), policy, value)
     (policy_loss + 2 * value_loss).backward()
+    means = dict(zip(learner.parameters, learner.means, strict=True))
     for (name, ours), theirs in zip(network.named_parameters(), twin.parameters(), strict=True):
         gradient = theirs.grad
+        # A first step shows only the gradient's direction. Its size is in the optimiser's moments.
         if name == "table":
-            expected = theirs - 0.03 * gradient / (gradient.square().mean(1, keepdim=True).sqrt() + 1e-8)
-        else:  # Adam's first step
+            size = gradient.square().mean(1, keepdim=True).sqrt()
+            np.testing.assert_allclose(np.sqrt(learner.table.moments[:, :1] / 0.01), size, rtol=1e-3, atol=1e-8)
+            expected = theirs - 0.03 * gradient / (size + 1e-8)
+        else:
+            np.testing.assert_allclose(means[ours] / 0.1, gradient, atol=1e-5 * gradient.abs().max(), err_msg=name)
             expected = theirs * (1 - 0.01 * settings.weight_decay) - 0.01 * gradient / (gradient.abs() + 1e-8)
-        np.testing.assert_allclose(ours.detach(), expected.detach(), atol=2e-4, err_msg=name)
+        clear = (gradient.abs() > 1e-6) | (gradient == 0) | (name == "table")
+        np.testing.assert_allclose(ours.detach()[clear], expected.detach()[clear], atol=2e-4, err_msg=name)
+    return network
+
+
+def test_a_network_learns_the_same_whatever_the_strides_of_its_weights():
+    replay = Replay(TICTACTOE, LearnSettings())
+    replay.add(self_play(TICTACTOE, simulations=3).play()[0])
+    plain, turned = (build_network(TICTACTOE, NetSettings(kind="resnet", width=4, depth=1), 0) for _ in range(2))
+    for network in (plain, turned.to(memory_format=torch.channels_last)):
+        learner = Learner(network, LearnSettings(steps=2, batch=32), Hardware(), 1, Workers(1), Cluster())
+        learner.learn(replay, 0.01, np.random.default_rng(0))
+    for ours, theirs in zip(turned.parameters(), plain.parameters(), strict=True):
+        np.testing.assert_allclose(ours.detach(), theirs.detach(), atol=1e-4)
 
 
 def test_steps_keep_the_byte_table_up_to_date():

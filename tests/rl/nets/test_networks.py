@@ -8,6 +8,7 @@ from envs.registry import make_game
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware, choose_hardware
+from rl.nets.network import Inputs
 from rl.nets.sparse.direct import GAIN
 from rl.nets.sparse.sums import ByteTable
 from rl.settings.games import NetSettings
@@ -40,7 +41,7 @@ def test_every_network_is_told_whose_move_it_is(kind):
 def test_only_lines_with_stones_of_one_colour_are_selected(moves, lines):
     game = make_game("tictactoe")
     state = replay(game, moves)
-    assert small(game, "lines").front(game.observe(state), game.to_play(state)).selected[0, 0] == 1 + lines
+    assert small(game, "lines").front(Inputs(game.observe(state), game.to_play(state))).selected[0, 0] == 1 + lines
 
 
 def test_weights_follow_the_seed_and_leave_torch_s_generator_alone():
@@ -103,7 +104,9 @@ def test_the_direct_path_reaches_just_the_cells_of_the_lines_that_hold_a_stone()
     game = make_game("tictactoe")
     network, state = small(game, "lines", direct=True), replay(game, [1])
     network.head.direct.detach().fill_(1 / GAIN)
-    assert network.front(game.observe(state), game.to_play(state)).direct.tolist() == [[1, 2, 1, 0, 1, 0, 0, 1, 0, 2]]
+    assert network.front(Inputs(game.observe(state), game.to_play(state))).direct.tolist() == [
+        [1, 2, 1, 0, 1, 0, 0, 1, 0, 2]
+    ]
 
 
 def test_playable_patterns_lose_no_line_and_tell_a_supported_cell_from_a_floating_one():
@@ -111,7 +114,7 @@ def test_playable_patterns_lose_no_line_and_tell_a_supported_cell_from_a_floatin
     plain, playable = small(game, "lines"), small(game, "lines", playable=True)
 
     def selected(network, states):
-        return network.front(game.observe(states), game.to_play(states)).selected
+        return network.front(Inputs(game.observe(states), game.to_play(states))).selected
 
     states = random_positions(game, 500, 40)
     assert (selected(plain, states)[:, 0] == selected(playable, states)[:, 0]).all()
@@ -134,7 +137,9 @@ def test_a_byte_table_is_within_half_a_unit_a_row_and_cannot_overflow(spec):
     rounded = ByteTable(weights, network.most_selected)
     for player in range(2):
         rounded.refresh(player)
-    exact, near = (network.front(*inputs, t, np.empty((len(states), 136), np.float32)) for t in (None, rounded.table))
+    exact, near = (
+        network.front(Inputs(*inputs), t, np.empty((len(states), 136), np.float32)) for t in (None, rounded.table)
+    )
     bound = exact.selected[:, :1] * rounded.table.units[inputs[1]] / 2
     assert (np.abs(exact.sums - near.sums) <= bound).all()
     assert not np.array_equal(exact.sums, near.sums)

@@ -1,13 +1,17 @@
 import contextlib
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from envs.errors import UserError
+from rl.nets.build import build_network
 from rl.runs.presets import PRESETS, resolve
 from rl.settings.base import build, flatten, parse_overrides, read_toml
-from rl.settings.games import Config
+from rl.settings.games import Config, NetSettings
+from tests.own_games import Wythoff
 
 CLEAN = '# café\ngame = "connect4"\niterations = 1000\n\n[learn]\nrate = 0.001\n'
 KEYS = sorted(flatten(Config().model_dump()))
@@ -104,3 +108,17 @@ def test_any_value_is_kept_as_it_was_written_or_refused(key, value):
 @pytest.mark.parametrize("name", ["default", str(PRESETS / "default.toml")])
 def test_default_is_another_name_for_the_small_game_preset(name):
     assert resolve(name, {}, {})[1] == resolve("small-game", {}, {})[1]
+
+
+def with_observation_of(size):
+    return type("Seen", (Wythoff,), {"observe": lambda self, state: np.arange(size) == state[0], "max_moves": 2})
+
+
+def test_the_preset_makes_few_samples_at_a_time_of_a_large_observation():
+    config = resolve(None, {"game": with_observation_of(100_000)}, {})[1]
+    assert 400_000 * max(config.selfplay.games * config.selfplay.moves, config.learn.batch) <= 2**26
+
+
+def test_a_first_layer_that_is_too_large_is_refused_with_the_limit():
+    with pytest.raises(UserError, match="1,048,576 observed numbers .* the limit is 200,000,000"):
+        build_network(SimpleNamespace(observation_shape=(2**20,), num_actions=3), NetSettings(width=192), 0)

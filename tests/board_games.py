@@ -1,0 +1,36 @@
+"""A board game with from-and-to moves, as a user would write it."""
+
+import numpy as np
+
+
+class PawnRace:
+    """Six by six. A pawn steps forwards or takes diagonally, and the far row wins. Action = 36 * from + to."""
+
+    num_actions = 36 * 36
+    max_moves = 80
+
+    def initial(self):
+        return (frozenset(range(6)), frozenset(range(30, 36)), 0)
+
+    def to_play(self, state):
+        return state[2]
+
+    def legal(self, state):
+        own, other, ahead = state[state[2]], state[1 - state[2]], -6 if state[2] else 6
+        steps = [(cell, cell + ahead + side) for cell in own for side in (-1, 0, 1) if 0 <= cell % 6 + side < 6]
+        return [36 * cell + to for cell, to in steps if to not in own and (to not in other or to != cell + ahead)]
+
+    def step(self, state, action):
+        cell, to = divmod(action, 36)
+        own, other = state[state[2]] - {cell} | {to}, state[1 - state[2]] - {to}
+        return (other, own, 0) if state[2] else (own, other, 1)
+
+    def outcome(self, state):
+        if max(state[0], default=0) >= 30 or not state[1]:
+            return 1
+        return -1 if min(state[1]) < 6 or not state[0] else None
+
+    def observe(self, state):
+        planes = np.zeros((2, 36), np.float32)
+        planes[0, list(state[state[2]])] = planes[1, list(state[1 - state[2]])] = 1
+        return planes.reshape(2, 6, 6)

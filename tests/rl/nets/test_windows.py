@@ -1,0 +1,126 @@
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+from envs.errors import UserError
+from envs.registry import make_game
+from rl import api
+from rl.nets.build import build_network
+from rl.nets.evaluator import make_evaluator
+from rl.nets.network import Inputs
+from rl.nets.sparse.marks import read_marks
+from rl.nets.sparse.shapes import choose_windows
+from rl.runs.agent import load_agent, load_weights
+from rl.runs.presets import preset_for, resolve
+from rl.settings.games import NetSettings
+from tests.board_games import PawnRace
+from tests.own_games import Kalah
+from tests.toys import random_positions
+
+BREAKTHROUGH = "openspiel:breakthrough(rows=6,columns=6)"
+TINY = {"iterations": 2, "selfplay.games": 16, "learn.steps": 2, "learn.batch": 32, "judge.every": 0, "net.width": 16}
+
+
+def windows(game, **options):
+    settings = {"kind": "windows", "width": 32, "depth": 1, "patterns": 256, "playable": True, "direct": True}
+    network = build_network(game, NetSettings(**settings | options), 0)
+    if network.head.direct is not None:
+        network.head.direct.detach().normal_(0, 0.01, generator=torch.Generator().manual_seed(0))
+    return network
+
+
+def inputs_of(game, states):
+    return game.observe(states), game.to_play(states), game.legal(states)
+
+
+@pytest.mark.parametrize("spec", ["othello", "othello:6", "hex:3", "hex:13", "connect4", BREAKTHROUGH, PawnRace])
+def test_the_kernels_give_what_plain_torch_does(spec):
+    game = make_game(spec)
+    network, states = windows(game), random_positions(game, 70, min(game.max_moves, 30))
+    network.table.detach().mul_(5)
+    logits, values = make_evaluator(game, network)(states)
+    with torch.no_grad():
+        expected, raw = network(*(torch.tensor(array).float() for array in inputs_of(game, states)))
+    legal = game.legal(states)
+    np.testing.assert_allclose(logits[legal], expected[legal], atol=2e-5)
+    np.testing.assert_allclose(values, raw.tanh(), atol=2e-5)
+
+
+def test_random_play_finds_the_cells_that_a_move_leaves_and_reaches():
+    cells = read_marks(make_game(PawnRace)).move_cells
+    seen = np.flatnonzero(cells[:, 1] >= 0)
+    assert len(seen) > 150  # of the 160 moves that the pawns have
+    assert cells[seen].tolist() == [list(divmod(action, 36)) for action in seen]
+
+
+def test_random_play_finds_the_cell_of_a_move_that_also_turns_others():
+    cells = read_marks(make_game("openspiel:othello")).move_cells
+    assert cells[:64, 1].tolist() == [-1 if cell in (27, 28, 35, 36) else cell for cell in range(64)]
+    assert cells[64].tolist() == [-1, -1]  # the pass
+
+
+@pytest.mark.parametrize(("spec", "shown"), [("othello", True), ("hex:5", False), ("connect4", False)])
+def test_legal_moves_are_a_mark_only_where_the_board_does_not_show_them(spec, shown):
+    assert windows(make_game(spec)).sees_legal == shown
+
+
+@pytest.mark.parametrize(("spec", "steps"), [("othello", {1, 7, 8, 9}), ("hex:8", set())])
+def test_strips_run_the_ways_in_which_moves_change_cells_and_blocks_cover_the_board(spec, steps):
+    chosen = choose_windows(read_marks(make_game(spec)).changes, 3, 4, 256)
+    assert {abs(w.cells[1] - w.cells[0]) for w in chosen if not w.playable} == steps
+    assert {cell for w in chosen if w.playable for cell in w.cells} == set(range(64))
+
+
+def test_a_position_s_images_have_its_own_views_in_another_order():
+    game = make_game("othello")
+    network, (observation, to_play, legal) = windows(game), inputs_of(game, random_positions(game, 1, 30))
+
+    def views(symmetry):
+        image = observation.reshape(1, -1)[:, symmetry.observation].reshape(observation.shape)
+        return sorted(network.front(Inputs(image, to_play, legal[:, symmetry.actions].copy())).selected.tolist())
+
+    assert len({tuple(view) for view in views(game.symmetries[0])}) == 8
+    assert all(views(symmetry) == views(game.symmetries[0]) for symmetry in game.symmetries)
+
+
+def test_a_checkpoint_keeps_its_own_windows():
+    game = make_game("othello:6")
+    stored, fresh, states = windows(game, patterns=81), windows(game), random_positions(game, 5, 20)
+    load_weights(fresh, stored.state_dict(), "file")
+    np.testing.assert_equal(make_evaluator(game, fresh)(states), make_evaluator(game, stored)(states))
+
+
+@pytest.mark.parametrize("name", ["cells", "weights", "move_cells", "plain"])
+def test_windows_that_would_read_outside_the_table_are_refused(name):
+    network = windows(make_game("othello:6"))
+    weights = network.state_dict() | {f"features_{name}": network.state_dict()[f"features_{name}"] + 100}
+    with pytest.raises(UserError, match="file.pt do not fit"):
+        load_weights(network, weights, "file.pt")
+
+
+def test_a_game_with_no_planes_of_marks_is_refused():
+    with pytest.raises(UserError, match="planes, rows, columns"):
+        windows(make_game(Kalah))
+
+
+@pytest.mark.parametrize("spec", ["othello", "othello:6", "hex:3", "hex:11", BREAKTHROUGH, PawnRace])
+def test_a_large_board_game_gets_the_windows(spec):
+    assert preset_for(make_game(spec)) == "large-board"
+
+
+def test_openings_go_nearly_as_deep_as_a_random_game():
+    assert resolve(None, {"game": "othello"}, {})[1].selfplay.random_opening in (52, 53, 54)  # games last 60 moves
+    assert 22 < resolve(None, {"game": "othello:6"}, {})[1].selfplay.random_opening < 30  # and these 32
+
+
+@pytest.mark.parametrize(("spec", "names", "version"), [("othello:6", 3, "2"), (BREAKTHROUGH, 2, "1")])
+def test_the_export_matches_the_search_s_evaluator(tmp_path, spec, names, version):
+    run = api.train(spec, settings=TINY, run_dir=tmp_path)
+    session, agent = onnxruntime.InferenceSession(api.export(run, tmp_path / "player.onnx")), load_agent(run)
+    states = random_positions(agent.game, 50, 20)
+    arrays = dict(zip(["observation", "to_play", "legal"][:names], inputs_of(agent.game, states), strict=False))
+    found = session.run(["logits", "value"], {name: np.float32(array) for name, array in arrays.items()})
+    for got, wanted in zip(found, make_evaluator(agent.game, agent.network)(states), strict=True):
+        np.testing.assert_allclose(got, wanted, atol=1e-4)
+    assert session.get_modelmeta().custom_metadata_map["nought_format"] == version
