@@ -143,6 +143,8 @@ class Survey(NamedTuple):
     """Whether it is proven that no position repeats and no game outlasts `max_moves`."""
     levels: Array = np.empty((0, 2))
     """`[K, 2]`: each place in the flat observation that is not always 0 or 1, with each value that it takes."""
+    results: frozenset[int] = frozenset()
+    """The outcomes that some game ends with."""
 
 
 @runtime_checkable
@@ -156,10 +158,28 @@ class Adapted(Protocol):
     def state_of(self, state: Any) -> Array:
         """The batch of one for a state of the rules' own kind."""
 
+    counted: bool
+    """Whether the number of moves played is part of a state, so that the game is a draw at `max_moves`."""
+
+    @property
+    def uncounted(self) -> Game:
+        """The same rules with no count and no such draw. Its keys are those of this game's states at a count of 0."""
+
+    def moves_played(self, states: Array) -> Array:
+        """`[B]` int64: each state's count, or 0 where there is none."""
+
+    def with_moves_played(self, states: Array, counts: Array) -> Array:
+        """The same positions with these counts. `states` may also be those of `uncounted`."""
+
 
 def survey_of(game: Game) -> Survey:
     """`Adapted.survey`, for any game. Built-in games are not surveyed."""
     return getattr(game, "survey", Survey())
+
+
+def counting(game: Game) -> Adapted | None:
+    """The game, if it is `Adapted.counted`."""
+    return game if isinstance(game, Adapted) and game.counted else None
 
 
 def in_python(game: Game) -> bool:

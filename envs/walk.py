@@ -18,6 +18,10 @@ class PositionGraph(NamedTuple):
     """`[3, M]` int32: the row that each move leaves, its action, and the row that it reaches."""
     sorted_keys: Array
     sorted_rows: Array
+    depths: Array
+    """`[N]`: the fewest moves that reach each position."""
+    complete: bool
+    """Whether every legal move is listed. Those of a position `max_moves` from the start are not."""
 
     def rows_of(self, keys: Array) -> Array:
         """`[B]`: the rows that have these keys, or -1 for a position that no game reaches."""
@@ -42,12 +46,17 @@ class PositionGraph(NamedTuple):
 
 
 def walk(game: Game, too_many: Callable[[int, int], bool]) -> PositionGraph | None:
-    """Every position within `max_moves` of the start, or None once `too_many(positions, moves)` says so."""
+    """Every position within `max_moves` of the start, or None once `too_many(positions, moves)` says so.
+
+    That is asked after every few thousand moves, so it can also show progress, or raise to abandon the walk.
+    """
     chunks, depths, moves = [game.initial(1)], [0], list[Array]()
     keys, rows = game.keys(chunks[0]), np.zeros(1, np.int32)
-    first_row = steps = 0
+    first_row, steps, complete = 0, 0, True
     for states, depth in zip(chunks, depths, strict=True):  # both grow as positions are found
-        parent, action = np.nonzero(game.legal(states) & (depth < game.max_moves))
+        legal = game.legal(states)
+        complete &= depth < game.max_moves or not legal.any()
+        parent, action = np.nonzero(legal & (depth < game.max_moves))
         reached = game.step(states[parent], np.ascontiguousarray(action))
         distinct, first, which = np.unique(game.keys(reached), return_index=True, return_inverse=True)
         found = _find(keys, rows, distinct)
@@ -62,7 +71,8 @@ def walk(game: Game, too_many: Callable[[int, int], bool]) -> PositionGraph | No
         fresh, size = reached[first[new]], max(_CHUNK, len(keys) // 16) // game.max_legal + 1
         chunks += [fresh[start : start + size] for start in range(0, len(fresh), size)]
         depths += [depth + 1] * (len(chunks) - len(depths))
-    return PositionGraph(np.concatenate(chunks), np.concatenate(moves, axis=1), keys, rows)
+    row_depths = np.repeat(depths, list(map(len, chunks)))
+    return PositionGraph(np.concatenate(chunks), np.concatenate(moves, axis=1), keys, rows, row_depths, complete)
 
 
 def _find(sorted_keys: Array, rows: Array, keys: Array) -> Array:

@@ -4,6 +4,8 @@ import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 
 class Kalah:
     """Three pits a side and two seeds a pit. Ending in one's own store earns another turn. Counts are raw numbers."""
@@ -182,6 +184,37 @@ class Corridor:
         return [come == n for come, n in itertools.product(state[:2], range(8))]
 
 
+class Ring:
+    """A cat, which goes one or two cells on or one back, chases a mouse round a ring. The mouse goes one or stays.
+
+    The cat wins when they meet, and the mouse by being in cell 0 while the cat is not next to it. Ending a move on
+    cell 3 earns another turn. Either can go round for ever.
+    """
+
+    num_actions = 3
+    cells = 7
+
+    def initial(self):
+        return (0, 4, 0)  # the cat, the mouse, the mover
+
+    def to_play(self, state):
+        return state[2]
+
+    def legal(self, state):
+        return range(3)
+
+    def step(self, state, action):
+        cat, mouse, player = state
+        cell = (state[player] + ((1, 2, -1), (1, 0, -1))[player][action]) % self.cells
+        return (*((cat, cell) if player else (cell, mouse)), player if cell == 3 else 1 - player)
+
+    def outcome(self, state):
+        return 1 if state[0] == state[1] else -1 if state[1] == 0 and 1 < state[0] < self.cells - 1 else None
+
+    def observe(self, state):
+        return [[cell == n for n in range(self.cells)] for cell in state[:2]]
+
+
 class Wythoff:
     """Take any number from one heap, or the same number from both. The observation is just the two sizes."""
 
@@ -205,3 +238,38 @@ class Wythoff:
 
     def observe(self, state):
         return state[:2]
+
+
+def batched(plain):
+    """The same rules as a batched class, for a plain one whose states are flat tuples of whole numbers."""
+    rules = plain()
+
+    def rows(states):
+        return map(tuple, states.tolist())
+
+    class Batched:
+        batched, num_actions, max_moves = True, plain.num_actions, getattr(plain, "max_moves", 1000)
+
+        def initial(self, count):
+            return np.array([rules.initial()] * count)
+
+        def to_play(self, states):
+            return np.array([rules.to_play(state) for state in rows(states)])
+
+        def legal(self, states):
+            return np.array([[a in rules.legal(state) for a in range(self.num_actions)] for state in rows(states)])
+
+        def step(self, states, actions):
+            return np.array(list(map(rules.step, rows(states), actions.tolist())))
+
+        def outcome(self, states):
+            return np.array([2 if (result := rules.outcome(state)) is None else result for state in rows(states)])
+
+        def observe(self, states):
+            return np.array([rules.observe(state) for state in rows(states)], float)
+
+    return Batched
+
+
+def variant(base, **members):
+    return type(base.__name__, (base,), members)

@@ -76,7 +76,7 @@ def users_code(doing: str) -> Iterator[None]:
 def describe_failure(error: BaseException) -> str:
     """`raised ...`, then the frames of the traceback that belong to neither Nought nor an installed library."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not _is_ours(frame.filename)]
-    frames = [frame for frame in frames if not _is_library(frame.filename)] or frames
+    frames = [frame for frame in frames if not is_library(frame.filename)] or frames
     places = [(frame.filename, frame.lineno, f", in {frame.name}", frame.line) for frame in frames[-_MOST_FRAMES:]]
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename:
@@ -92,7 +92,7 @@ def _is_ours(file: str) -> bool:
     return any(Path(file).is_relative_to(package) for package in _OURS)
 
 
-def _is_library(file: str) -> bool:
+def is_library(file: str) -> bool:
     installed = not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
     return installed or file.startswith("<frozen") or Path(file).is_relative_to(Path(traceback.__file__).parent)
 

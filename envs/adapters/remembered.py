@@ -1,14 +1,16 @@
 """`Rules` as a batched `Game`. Answers are remembered, so plain Python is asked about a position only once."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from hashlib import blake2b
 from random import Random
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from envs.adapters.rules import BrokenRule, Rules
+from envs.adapters.rules import BrokenRule, FindLine, NotTheSame, Rules
 from envs.game import ONGOING, Array, Survey, Symmetry
 
 MEMORY_BYTES = 128 * 2**20
@@ -20,9 +22,21 @@ _NODE_BYTES, _STEP_BYTES = 450, 150
 class Node:
     """A state and what the rules said about it. It has no link to other nodes, so forgetting frees them."""
 
-    __slots__ = ("state", "key", "moves", "path", "player", "outcome", "legal", "observation")
+    __slots__ = (
+        "state",
+        "identity",
+        "key",
+        "moves",
+        "path",
+        "player",
+        "outcome",
+        "legal",
+        "observation",
+        "__weakref__",
+    )
 
     state: Any
+    identity: bytes
     key: int
     moves: int
     """How many have been played, or always 0 where the game does not count them."""
@@ -43,7 +57,11 @@ class Node:
 
 
 class RememberedGame:
-    """Its states are `Node`s. With `counted`, the number of moves is part of a state, and `max_moves` is a draw."""
+    """Its states are `Node`s. With `counted`, the number of moves is part of a state, and `max_moves` is a draw.
+
+    A state with the identity of a known one must give the same answers. `confirm_same` may test more: it is given the
+    two states, and a way to find the moves that lead to each.
+    """
 
     def __init__(
         self,
@@ -52,13 +70,16 @@ class RememberedGame:
         symmetries: Sequence[Symmetry],
         counted: bool,
         memory: int = MEMORY_BYTES,
+        confirm_same: Callable[[Any, Any, FindLine, FindLine], None] | None = None,
     ) -> None:
         self.name, self.rules, self.symmetries, self.counted, self.memory = name, rules, symmetries, counted, memory
-        self.survey, self.in_python = Survey(), True
+        self.survey, self.in_python, self.confirm_same = Survey(), True, confirm_same
         self.num_actions = self.max_legal = rules.num_actions
         self.max_moves, self.observation_shape = rules.max_moves, rules.observation_shape
         self._nodes: dict[int, Node] = {}
         self._steps: dict[tuple[int, int], Node] = {}
+        self._still_held = WeakValueDictionary[int, Node]()
+        """Forgotten nodes that a listing or a search still has, and that new states must therefore agree with."""
         self._used = 0
         self._start = self._node(rules.initial(), 0, None)
 
@@ -114,11 +135,31 @@ class RememberedGame:
         """The batch of one for a state of the rules' own kind. No survey vouches for it, so moves count from here."""
         return np.full(1, self._node(state, 1, None), object)
 
+    @cached_property
+    def uncounted(self) -> "RememberedGame":
+        if not self.counted:
+            return self
+        return RememberedGame(self.name, self.rules, self.symmetries, False, self.memory, self.confirm_same)
+
+    def moves_played(self, states: Array) -> Array:
+        return np.array([node.moves for node in states.tolist()], np.int64)
+
+    def with_moves_played(self, states: Array, counts: Array) -> Array:
+        pairs = zip(states.tolist(), counts.tolist(), strict=True)
+        nodes = [
+            self._nodes.get(_key(node.identity, count)) or self._node(node.state, count, node.path, node.identity)
+            for node, count in pairs
+        ]
+        return np.fromiter(nodes, object, len(nodes))
+
+    def _forget(self) -> None:
+        self._steps.clear()
+        nodes, self._nodes, self._used = self._nodes, {}, 0
+        self._still_held.update(nodes)
+
     def _follow(self, parent: Node, action: int) -> Node:
         if self._used > self.memory:
-            self._nodes.clear()
-            self._steps.clear()
-            self._used = 0
+            self._forget()
         try:
             state = self.rules.step(parent.state, action)
         except BrokenRule as error:
@@ -128,23 +169,33 @@ class RememberedGame:
         self._used += _STEP_BYTES
         return child
 
-    def _node(self, state: Any, moves: int, path: Any) -> Node:
+    def _node(self, state: Any, moves: int, path: Any, identity: bytes | None = None) -> Node:
         node, rules = Node(), self.rules
         node.state, node.moves, node.path, node.observation = state, moves, path, None
         try:
-            identity = rules.identity(state)
-            node.key = int.from_bytes(blake2b(identity + moves.to_bytes(4), digest_size=8).digest())
-            if known := self._nodes.get(node.key):
-                return known
+            node.identity = rules.identity(state) if identity is None else identity
             node.player, node.outcome, legal = rules.describe(state)
         except BrokenRule as error:
             raise error.after(node.line()) from error.__cause__
         if moves >= self.max_moves and node.outcome == ONGOING:
             node.outcome, legal = 0, ()
-        node.legal = array("h", legal).tobytes()
+        node.key, node.legal = _key(node.identity, moves), array("h", legal).tobytes()
+        if known := self._nodes.get(node.key) or self._still_held.get(node.key):
+            self._check_same(known, node)
+            return known
         self._nodes[node.key] = node
-        self._used += _NODE_BYTES + len(node.legal) + rules.size(state, identity)
+        self._used += _NODE_BYTES + len(node.legal) + len(node.identity) + rules.size(state, node.identity)
         return node
+
+    def _check_same(self, known: Node, node: Node) -> None:
+        if known.outcome != node.outcome:
+            raise NotTheSame(f"outcome of {self.name} gives two answers", known.line(), node.line())
+        if known.legal != node.legal and set(array("h", known.legal)) != set(array("h", node.legal)):
+            raise NotTheSame(f"legal of {self.name} gives two answers", known.line(), node.line())
+        if known.player != node.player and node.outcome == ONGOING:
+            raise NotTheSame(f"to_play of {self.name} gives two answers", known.line(), node.line())
+        if self.confirm_same is not None and known.state is not node.state:
+            self.confirm_same(known.state, node.state, known.line, node.line)
 
     def _observe(self, node: Node) -> bytes:
         try:
@@ -153,3 +204,7 @@ class RememberedGame:
             raise error.after(node.line()) from error.__cause__
         self._used += len(node.observation)
         return node.observation
+
+
+def _key(identity: bytes, moves: int) -> int:
+    return int.from_bytes(blake2b(identity + moves.to_bytes(4), digest_size=8).digest())

@@ -1,8 +1,8 @@
 """`Rules`: a game one state at a time, as a user's class or another library gives it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 from envs.errors import UserError
 
@@ -10,6 +10,9 @@ MAX_ACTIONS = 2**15 - 1
 MAX_MOVES = 100_000
 MAX_OBSERVATION = 2**20
 _MOVES_SHOWN = 200
+
+FindLine: TypeAlias = Callable[[], Sequence[int]]
+"""Gives the moves that lead to a state. They are seldom needed, and a game may be long."""
 
 
 class Rules(Protocol):
@@ -50,9 +53,27 @@ class BrokenRule(UserError):
     def after(self, moves: Sequence[int]) -> UserError:
         if not moves:
             return UserError(f"{self}\nThis was at the start of the game.")
-        more = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""
-        shown = list(moves[:_MOVES_SHOWN])
-        return UserError(
-            f"{self}\nThis was after the moves {','.join(str(move + 1) for move in shown)}{more} "
-            f"(counted from 1; your code saw the actions {shown})."
+        actions = f"counted from 1; your code saw the actions {list(moves[:_MOVES_SHOWN])}"
+        return UserError(f"{self}\nThis was {_place(moves)} ({actions}).")
+
+
+class NotTheSame(UserError):
+    """Two states have one identity, and yet are not one position. Each line is the moves that lead to one."""
+
+    def __init__(self, evidence: str, line: Sequence[int], other_line: Sequence[int]) -> None:
+        super().__init__(
+            f"the state {_place(line)} and the state {_place(other_line)} (counted from 1) have the same content "
+            f"as far as Nought can read it, but {evidence}.\nPut everything that the rules depend on into the state, "
+            "as tuples, frozensets, numbers, text, enums or compared fields of a frozen dataclass."
         )
+
+
+class RulesWarning(UserWarning):
+    """The rules can be used, but may not be what their author meant."""
+
+
+def _place(moves: Sequence[int]) -> str:
+    if not moves:
+        return "at the start"
+    more = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""
+    return f"after the moves {','.join(str(move + 1) for move in moves[:_MOVES_SHOWN])}{more}"

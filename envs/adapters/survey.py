@@ -29,9 +29,10 @@ def survey(game: Game) -> Survey:
     states, layers = graph.states, graph.layers()
     counts = set().union(*(_counts(game, part) for part in np.array_split(states, len(states) // _CHUNK + 1)))
     levels = sorted(counts | {(place, value) for place, _ in counts for value in (0, 1)})
-    walked_to_the_end = len(np.unique(graph.moves[0])) == np.count_nonzero(game.outcome(states) == ONGOING)
-    always_ends = walked_to_the_end and layers is not None and len(layers) <= game.max_moves + 1
-    return Survey(len(states), always_ends, np.array(levels if len(levels) <= MOST_LEVELS else []).reshape(-1, 2))
+    always_ends = graph.complete and layers is not None and len(layers) <= game.max_moves + 1
+    kept = np.array(levels if len(levels) <= MOST_LEVELS else []).reshape(-1, 2)
+    game.to_play(states)  # a batched class's answers are checked only when they are asked for
+    return Survey(len(states), always_ends, kept, frozenset(game.outcome(states).tolist()) - {ONGOING})
 
 
 def _counts(game: Game, states: Array) -> set[tuple[int, float]]:

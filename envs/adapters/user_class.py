@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.code import describe_failure, users_code
+from envs.adapters.constants import Constants
 from envs.adapters.fingerprint import fingerprint
 from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, MAX_OBSERVATION, BrokenRule
 from envs.errors import UserError
@@ -51,8 +52,15 @@ def check_members(user: Any) -> tuple[int, int]:
 
 
 class UserRules:
-    def __init__(self, user: Any, name: str | None = None) -> None:
+    """A state's identity is its declared content, or with `whole` all of it, as `fingerprint` defines those."""
+
+    def __init__(
+        self, user: Any, name: str | None = None, constants: Constants | None = None, whole: bool = False
+    ) -> None:
         self.user, self.name = user, name or type(user).__name__
+        self.constants, self.whole = constants or Constants(None), whole
+        self.always_two_long = False
+        """Whether `legal` gave two numbers every time that it was checked, as a mask of two actions would."""
         self.num_actions, self.max_moves = check_members(user)
         self.observation_shape: tuple[int, ...] = ()
         try:
@@ -73,8 +81,11 @@ class UserRules:
         return self._state("step", state, action)
 
     def identity(self, state: Any) -> bytes:
+        return self.content(state, self.whole)
+
+    def content(self, state: Any, whole: bool) -> bytes:
         try:
-            return fingerprint(state)
+            return fingerprint(state, self.constants, whole)
         except Exception as error:
             raise BrokenRule(
                 f"{self.name} made the state {brief(state)}, whose content cannot be read ({type(error).__name__}). "
@@ -127,7 +138,9 @@ class UserRules:
         elif actions[0] < 0 or actions[-1] >= self.num_actions:
             wrong = actions[0] if actions[0] < 0 else actions[-1]
             problem = f"gave the action {wrong}, which is out of range: actions run from 0 to {self.num_actions - 1}"
-        elif len(actions) == self.num_actions > 2 and actions[-1] <= 1:
+        elif (len(actions) == self.num_actions > 2 and actions[-1] <= 1) or (
+            self.always_two_long and actions == [1, 1]
+        ):
             problem = f"gave {brief(answer)}, which looks like a mask; it should list the legal actions"
         else:
             return actions

@@ -20,7 +20,7 @@ from envs.registry import make_game
 from rl.exact import enumerate_positions, exact_solver
 from rl.judge.opponents import rollout_player
 from rl.runs.presets import preset_for
-from tests.own_games import Chomp, Corridor, Kalah
+from tests.own_games import Chomp, Corridor, Kalah, variant
 from tests.plain_games import random_states
 from tests.runs import ROOT
 
@@ -28,10 +28,6 @@ EXAMPLES = ROOT / "examples"
 Nim = runpy.run_path(str(EXAMPLES / "nim.py"))["Nim"]
 TicTacToe = runpy.run_path(str(EXAMPLES / "tictactoe.py"))["TicTacToe"]
 FastDots = runpy.run_path(str(EXAMPLES / "fast_dots.py"))["FastDots"]
-
-
-def variant(base=Nim, **members):
-    return type(base.__name__, (base,), members)
 
 
 def refusal(game):
@@ -93,19 +89,19 @@ def at_17(answer, method):
     ],
 )
 def test_a_wrong_answer_names_the_method_and_moves_that_lead_there(method, answer, words):
-    message = refusal(variant(**{method: at_17(answer, method)}))
+    message = refusal(variant(Nim, **{method: at_17(answer, method)}))
     assert message.startswith(f"Nim.{method}((17, ") and words in message
     assert sum(map(int, message.split("after the moves ")[1].split()[0].split(","))) == 21 - 17
 
 
 @pytest.mark.parametrize("method", ["initial", "to_play", "legal", "step", "outcome", "observe"])
 def test_a_missing_method_is_named(method):
-    assert f"Nim has no method {method}" in refusal(variant(**{method: None}))
+    assert f"Nim has no method {method}" in refusal(variant(Nim, **{method: None}))
 
 
 @pytest.mark.parametrize(("key", "value"), [("num_actions", 0), ("num_actions", 10**9), ("max_moves", 2.5)])
 def test_a_size_out_of_range_is_named(key, value):
-    assert f"Nim.{key} should be a whole number" in refusal(variant(**{key: value}))
+    assert f"Nim.{key} should be a whole number" in refusal(variant(Nim, **{key: value}))
 
 
 def test_a_mutated_state_is_noticed():
@@ -120,14 +116,14 @@ def test_a_mutated_state_is_noticed():
         state.items = list(Nim.step(self, state, action))
         return state
 
-    message = refusal(variant(initial=lambda self: Pile(), step=step))
+    message = refusal(variant(Nim, initial=lambda self: Pile(), step=step))
     assert message.startswith("Nim.step(") and "mutated" in message and "at the start" in message
 
 
 def test_rules_with_chance_in_them_are_noticed():
     dice = np.random.default_rng(0)
     assert "two different answers" in refusal(
-        variant(step=lambda s, state, a: (max(0, state[0] - int(dice.integers(1, 3))), 0))
+        variant(Nim, step=lambda s, state, a: (max(0, state[0] - int(dice.integers(1, 3))), 0))
     )
 
 
@@ -200,7 +196,7 @@ def test_a_game_that_cycles_is_a_draw_at_max_moves():
 
 def test_a_win_that_comes_after_max_moves_is_a_draw():
     """From 21 stones the winner needs 11 moves."""
-    games = [make_game(variant(max_moves=limit)) for limit in (10, 11)]
+    games = [make_game(variant(Nim, max_moves=limit)) for limit in (10, 11)]
     assert [exact_solver(game).values(game.initial(1))[0] for game in games] == [0, 1]
 
 
@@ -210,7 +206,7 @@ def test_a_batched_game_that_cycles_is_a_draw_at_max_moves():
 
 
 def test_a_state_that_no_game_reaches_still_ends_at_max_moves():
-    game = make_game(variant(max_moves=25))
+    game = make_game(variant(Nim, max_moves=25))
     states = game.state_of((100, 0))
     for _ in range(24):
         states = game.step(states, np.array([0]))
@@ -230,7 +226,7 @@ def test_each_question_is_put_to_the_class_once():
         asked[state, action] += 1
         return Nim.step(self, state, action)
 
-    game = make_game(variant(step=step))
+    game = make_game(variant(Nim, step=step))
     asked.clear()
     random_states(game, 50)
     assert not asked

@@ -1,0 +1,132 @@
+"""Guarding the claim that two states of a user's class are one position."""
+
+import heapq
+import itertools
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from envs.adapters.rules import BrokenRule, FindLine, NotTheSame, RulesWarning
+from envs.adapters.user_class import UserRules, brief
+
+MOST_STEPS = 50_000
+_MOST_BYTES = 2**24
+"""Of content read, because a state that holds its whole past grows with the game."""
+
+Line = list[int]
+
+
+class Sameness:
+    """Is shown each pair of states that have one identity, and raises `NotTheSame` if it can tell them apart.
+
+    `lines` are some whole games, which reach deeper than a search from the start does.
+    """
+
+    def __init__(self, rules: UserRules, lines: Sequence[Line]) -> None:
+        self.rules, self.lines = rules, lines
+        self._equality_counts, self._searched = True, rules.whole
+
+    def check_lines(self) -> None:
+        """Compare the states that meet in those games."""
+        first: dict[bytes, tuple[Any, Line, Any]] = {}
+        for state, line in self._along_lines():
+            answers = self._answers(state)
+            known, known_line, expected = first.setdefault(self.rules.identity(state), (state, line, answers))
+            self.confirm(known, state, known_line.copy, line.copy)
+            self._compare(expected, answers, known_line, line)
+
+    def confirm(self, known: Any, state: Any, known_line: FindLine, line: FindLine) -> None:
+        self._ask_equality(known, state, known_line, line)
+        if not self._searched and ((content := self._whole(state)) is None or content != self._whole(known)):
+            self._search()
+            self._searched = True
+
+    def _ask_equality(self, known: Any, state: Any, known_line: FindLine, line: FindLine) -> None:
+        if not self._equality_counts or _equal(known, state):
+            return
+        again = self.rules.initial()
+        for action in line():
+            if action not in self.rules.describe(again)[2]:
+                return
+            again = self.rules.step(again, action)
+        if self.rules.identity(again) != self.rules.identity(state):  # its game began from a state of the user's
+            return
+        if _equal(again, state):
+            raise NotTheSame(f"== says that {brief(known)} and {brief(state)} differ", known_line(), line())
+        # The same moves give a state that is not equal, so == compares addresses and says nothing about positions.
+        self._equality_counts = False
+
+    def _search(self) -> None:
+        """Something that the identity leaves out varies, so look for a place where it changes an answer.
+
+        This walks the states by their whole content. Reaching them all proves that it changes none. A history makes
+        that impossible, so the positions take turns, and each is tried with as many pasts as the limits allow.
+        """
+        rules, order, turns = self.rules, itertools.count(), Counter[bytes]()
+        waiting: list[tuple[int, int, Any, bytes, Line]] = []
+        seen, steps, size = set[bytes](), 0, 0
+
+        def meet(state: Any, line: Line) -> bytes:
+            nonlocal steps, size
+            identity, content = rules.identity(state), self._whole(state)
+            steps, size = steps + 1, size + (10_000 if content is None else len(content))
+            if content not in seen:
+                seen.update([content] if content else [])
+                turns[identity] += 1
+                heapq.heappush(waiting, (turns[identity], next(order), state, identity, line))
+            return identity
+
+        for state, line in self._along_lines():
+            if size < _MOST_BYTES // 2:
+                meet(state, line)
+        first: dict[bytes, tuple[Any, Line, Any]] = {}
+        while waiting and steps < MOST_STEPS and size < _MOST_BYTES:
+            _, _, state, identity, line = heapq.heappop(waiting)
+            try:
+                answers = self._answers(state)
+                answers["observe"] = hash(rules.observe(state))
+                actions = sorted(answers["legal"]) if len(line) < rules.max_moves else []
+                children = [meet(rules.step(state, action), [*line, action]) for action in actions]
+            except BrokenRule as error:
+                raise error.after(line) from error.__cause__
+            answers |= {"step": hash(tuple(children))} if actions else {}
+            known, known_line, expected = first.setdefault(identity, (state, line, answers))
+            self._ask_equality(known, state, known_line.copy, line.copy)
+            self._compare(expected, answers, known_line, line)
+            expected.update(answers)
+        if waiting:
+            message = (
+                f"states of {rules.name} hold something that they say does not count, such as a compare=False field. "
+                f"It changed no answer in {steps:,} moves, and exact results assume that it never does."
+            )
+            warnings.warn(message, RulesWarning, stacklevel=1)
+
+    def _along_lines(self) -> Iterator[tuple[Any, Line]]:
+        for line in self.lines:
+            yield (state := self.rules.initial()), []
+            for ply, action in enumerate(line[:2000], start=1):
+                yield (state := self.rules.step(state, action)), line[:ply]
+
+    def _answers(self, state: Any) -> dict[str, Any]:
+        player, outcome, legal = self.rules.describe(state)
+        return {"outcome": outcome, "legal": set(legal), "to_play": player if legal else None}
+
+    def _compare(self, expected: dict[str, Any], answers: dict[str, Any], known_line: Line, line: Line) -> None:
+        for method, answer in answers.items():
+            if expected.get(method, answer) != answer:
+                raise NotTheSame(f"{self.rules.name}.{method} gives two answers", known_line, line)
+
+    def _whole(self, state: Any) -> bytes | None:
+        """None if it cannot be read, which is no fault as long as the identity can."""
+        try:
+            return self.rules.content(state, whole=True)
+        except BrokenRule:
+            return None
+
+
+def _equal(one: Any, other: Any) -> bool:
+    try:
+        return bool(one == other)
+    except Exception:  # as for a dataclass that holds an array
+        return False
