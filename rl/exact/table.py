@@ -1,26 +1,33 @@
 """Every position of a small game, solved backwards from the end."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from envs.batches import random_actions
-from envs.game import ONGOING, Array, Game
+from envs.game import ONGOING, Array, Game, counting, for_mover
 from envs.walk import PositionGraph, walk
-from rl.exact.scoring import a_move_earlier, final_worth, to_scores
+from rl.exact.retrograde import solve_backwards
+from rl.exact.scoring import to_scores
 
 DEFAULT_LIMIT = 200_000
 MAX_ENTRIES = 2**25
 """The limit on positions times actions, whatever limit on positions is asked for."""
 
 _SAMPLE_FROM = 6000
+_CHUNK = 4096
 
 
 @dataclass(frozen=True)
 class PositionTable:
-    """`N` positions in breadth-first order, so row 0 is the start. Values and scores are for the player to move."""
+    """`N` positions in breadth-first order, so row 0 is the start. Values and scores are for the player to move.
+
+    In a game that counts its moves, a position has one row for all its counts. `states`, `ongoing`, `values` and
+    `scores` then give it at the lowest count that it can have.
+    """
 
     game: Game
     states: Array
@@ -33,35 +40,81 @@ class PositionTable:
     scores: Array
     """`[N]` float: the value's sign, and larger for a sooner end."""
     worth: Array
-    """`[N]` int32, as `rl.exact.scoring` defines it."""
+    """`[N]` int32, as `rl.exact.scoring` defines it, with all of `max_moves` still to play."""
     graph: PositionGraph
 
     def index(self, states: Array) -> Array:
         """`[B]`: the rows of `states`, or -1 for a state that no game reaches."""
-        return self.graph.rows_of(self.game.keys(states))
+        if (counter := counting(self.game)) is None:
+            return self.graph.rows_of(self.game.keys(states))
+        rows = self.graph.rows_of(self.game.keys(counter.with_moves_played(states, np.zeros(len(states), np.int64))))
+        return np.where(counter.moves_played(states) >= self.graph.depths[rows], rows, -1)
+
+    def moves_played(self, states: Array) -> Array:
+        """`[B]`: 0 in a game that does not count them."""
+        counter = counting(self.game)
+        return np.zeros(len(states), np.int64) if counter is None else counter.moves_played(states)
+
+    def worth_of(self, states: Array) -> Array:
+        """`[B]`."""
+        if ((rows := self.index(states)) < 0).any():
+            raise ValueError(f"a state cannot be reached in {self.game.name}")
+        return in_time(self.worth[rows], self.moves_played(states))
 
 
-def enumerate_positions(game: Game, limit: int = DEFAULT_LIMIT) -> PositionTable | None:
-    """The solved table, or None if the game has more than `limit` positions, finished ones included."""
-    limit = min(limit, MAX_ENTRIES // game.num_actions)
-    hopeless = cache(lambda: _surely_exceeds(game, limit))
-    graph = walk(game, lambda positions, _: positions > limit or (positions > _SAMPLE_FROM and hopeless()))
-    if graph is None or (layers := graph.layers()) is None:  # positions that repeat leave no end to work back from
+def in_time(worth: Array, moves_played: Array | int) -> Array:
+    """What is left of `worth` after so many moves: a result that would come after `max_moves` is a draw.
+
+    A result `d` moves away is worth `max_moves + 1 - d`, and holds if `moves_played + d <= max_moves`.
+    """
+    return np.where(np.abs(worth) > moves_played, worth, 0)
+
+
+def enumerate_positions(
+    game: Game, limit: int = DEFAULT_LIMIT, on_progress: Callable[[int], None] = lambda positions: None
+) -> PositionTable | None:
+    """The solved table, or None if the game has more than `limit` positions, finished ones included.
+
+    `on_progress` is called often, with the number of positions found so far. It may raise to abandon the work.
+    """
+    limit, counter = min(limit, MAX_ENTRIES // game.num_actions), counting(game)
+    rules = game if counter is None else counter.uncounted
+    graph = _walk_up_to(rules, limit, on_progress)
+    if graph is None or (counter is None and not graph.complete):
         return None
     states, (parents, actions, reached) = graph.states, graph.moves
     children = np.full((len(states), game.num_actions), -1, np.int32)
     children[parents, actions] = reached
-    players, ongoing, worth = game.to_play(states), game.outcome(states) == ONGOING, final_worth(game, states)
-    for layer in reversed(layers):
-        rows = layer[ongoing[layer]]
-        below = children[rows]
-        moves = a_move_earlier(worth[below], players[below] == players[rows, None])
-        worth[rows] = moves.max(axis=1, where=below >= 0, initial=-game.max_moves - 1)
-    values = np.sign(worth).astype(np.int8)
-    return PositionTable(game, states, children, ongoing, values, to_scores(game, states, worth), worth, graph)
+    results, distances = solve_backwards(parents, reached, rules.to_play(states), rules.outcome(states))
+    sooner = (game.max_moves + 1 - distances).clip(min=1 if counter is None else 0)
+    worth = now = (for_mover(rules, states, results) * sooner).astype(np.int32)
+    if counter is not None:
+        parts = []
+        for start in range(0, len(states), _CHUNK):
+            on_progress(len(states))
+            parts.append(counter.with_moves_played(states[start:][:_CHUNK], graph.depths[start:][:_CHUNK]))
+        states, now = np.concatenate(parts), in_time(worth, graph.depths)
+    ongoing, values, scores = (
+        game.outcome(states) == ONGOING,
+        np.sign(now).astype(np.int8),
+        to_scores(game, states, now),
+    )
+    return PositionTable(game, states, children, ongoing, values, scores, worth, graph._replace(states=states))
 
 
-def _surely_exceeds(game: Game, limit: int) -> bool:
+def _walk_up_to(game: Game, limit: int, on_progress: Callable[[int], None]) -> PositionGraph | None:
+    hopeless = cache(lambda: _surely_exceeds(game, limit, lambda: on_progress(found)))
+    found = 0
+
+    def too_many(positions: int, moves: int) -> bool:
+        nonlocal found
+        on_progress(found := positions)
+        return positions > limit or (positions > _SAMPLE_FROM and hopeless())
+
+    return walk(game, too_many)
+
+
+def _surely_exceeds(game: Game, limit: int, on_move: Callable[[], None]) -> bool:
     """A birthday test, which spares a slow game the wait of counting up to `limit`.
 
     Among `n` draws from at most `limit` positions, however unevenly, `n * n / (2 * limit)` pairs are expected to be
@@ -73,15 +126,18 @@ def _surely_exceeds(game: Game, limit: int) -> bool:
     while len(drawn) < wanted:
         states, alive = game.initial(games), np.arange(games)
         histories: list[list[int]] = [[] for _ in range(games)]
-        while len(states):
+        for _ in range(game.max_moves):
+            on_move()
             states = game.step(states, random_actions(game.legal(states), rng))
             for row, key in zip(alive.tolist(), game.keys(states).tolist(), strict=True):
                 histories[row].append(key)
             ongoing = game.outcome(states) == ONGOING
             states, alive = states[ongoing], alive[ongoing]
+            if not len(states):
+                break
         usual = sorted(map(len, histories))[games // 2]
         for history in histories:
-            drawn += history[usual // 2 : usual * 4 // 5 + 1]
+            drawn += set(history[usual // 2 : usual * 4 // 5 + 1])  # a game that circles is not meeting another
         if len(drawn) - len(set(drawn)) > 6:
             return False
     return True

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from envs.game import Board, Game, for_mover
+from envs.game import Array, Board, Game, counting, for_mover
 from envs.notation.positions import format_moves
 from rl.exact import Solver, enumerate_positions
+from rl.exact.table import DEFAULT_LIMIT
 from rl.judge.elo import rate_match
 from rl.judge.exhaustive import Examiner
 from rl.judge.match import Match, play_match
@@ -46,12 +47,8 @@ class Arena:
     def judge(self, searching: SearchPlayer, on_progress: Callable[[float], None]) -> tuple[dict[str, Any], Match]:
         """The player's part of a report, and its games."""
         player, proof = each_position_once(searching), dict[str, Any]()
-        if self.examiner is not None:
-            parts = []
-            for result in searching.search(self.examiner.states):
-                parts.append(result.moves)
-                on_progress(sum(map(len, parts)) / len(self.examiner.states))
-            moves = np.concatenate(parts)
+        moves = None if self.examiner is None else _every_move(self.examiner, searching, on_progress)
+        if self.examiner is not None and moves is not None:
             player, defeat = self.examiner.as_player(moves), self.examiner.find_defeat(moves)
             proof = {"optimal_share": self.examiner.optimal_share(moves), "unbeatable": defeat is None}
             if defeat is not None:
@@ -64,6 +61,41 @@ class Arena:
         # Neither network uses chance, so an opening that comes round again gives the same two games.
         rating = rate_match(match.results, self.facts["openings"] if is_run else np.inf)
         return match.summary() | rating | proof, match
+
+
+def _every_move(examiner: Examiner, player: SearchPlayer, on_progress: Callable[[float], None]) -> Array | None:
+    """The player's `moves`, as the examiner wants them. None if that takes too many searches, so nothing is proven."""
+    counter, states = counting(examiner.table.game), examiner.states
+    if counter is None or not player.rule.simulations:  # a network never sees the count
+        return _search_all(player, states, on_progress)
+    # A search that goes no more than `deepest` moves ahead does the same whenever more moves than that are left.
+    deepest, cache = 0, player.searcher.cache
+
+    def note_depth(share: float) -> None:
+        nonlocal deepest
+        deepest = max(deepest, int(counter.moves_played(cache.states[: cache.size]).max()))
+        on_progress(share)
+
+    player.searcher.clear()
+    early = _search_all(player, counter.with_moves_played(states, np.zeros(len(states), np.int64)), note_depth)
+    moves = np.tile(early.astype(np.int16), (deepest + 1, 1))
+    late = [examiner.occurring(left) for left in range(1, deepest + 1)]
+    if sum(map(len, late)) > DEFAULT_LIMIT:
+        return None
+    for row, places in enumerate(late):
+        if len(places):
+            counts = np.full(len(places), examiner.table.game.max_moves - row - 1)
+            moves[row, places] = player(counter.with_moves_played(states[places], counts))
+            on_progress((row + 1) / deepest)
+    return moves
+
+
+def _search_all(player: SearchPlayer, states: Array, on_progress: Callable[[float], None]) -> Array:
+    parts = []
+    for result in player.search(states):
+        parts.append(result.moves)
+        on_progress(sum(map(len, parts)) / len(states))
+    return np.concatenate(parts)
 
 
 def games_as_text(game: Game, match: Match) -> str:

@@ -1,11 +1,14 @@
 """Judging a player on every position of a small game. Sampled games miss holes, and this cannot."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from envs.game import Array, for_mover
+from envs.game import Array, counting, for_mover
 from rl.exact import PositionTable
+from rl.exact.table import in_time
 from rl.judge.players import Player
 
 
@@ -19,57 +22,133 @@ class Defeat:
 
 
 class Examiner:
-    """A player is given as `moves`, its action in each of `states`."""
+    """A player is given as `moves`, its action in each of `states`.
+
+    In a game that counts its moves, a position is judged at every count that it can have. A player whose action
+    depends on the count is `[K, positions]`: its actions with 1, 2, ... moves left, and last with `K` or more.
+    """
 
     def __init__(self, table: PositionTable) -> None:
-        self.table = table
+        self.table, self._max_moves = table, table.game.max_moves
         self.rows = np.flatnonzero(table.ongoing)
         self.states, self.values = table.states[self.rows], table.values[self.rows]
-        self._players = table.game.to_play(table.states)
-        self._first_values = for_mover(table.game, table.states, table.values)
-        children = table.children[self.rows]
-        self.optimal = (children >= 0) & (self._first_values[children] == self._first_values[self.rows, None])
-        """`[positions, actions]`: the moves that keep the value."""
+        self._counted, self._players = counting(table.game) is not None, table.game.to_play(table.states)
+        self._first_worth = for_mover(table.game, table.states, table.worth)
         self._places = np.cumsum(table.ongoing) - 1
+        self.optimal = self._keeping(self.rows, table.moves_played(self.states))
+        """`[positions, actions]`: the moves that keep the value of `states`."""
 
     def optimal_share(self, moves: Array) -> float:
-        return float(self.optimal[np.arange(len(moves)), moves].mean())
+        """The share of the positions in which the player keeps the value, whenever it meets them."""
+        moves = np.atleast_2d(moves)
+        if not self._counted:
+            return float(self.optimal[np.arange(len(self.rows)), moves[0]].mean())
+        # With more moves left than any win takes and than the player can see, one count is like another.
+        longest = self._max_moves + 1 - np.abs(self._first_worth[self._first_worth != 0]).min(initial=self._max_moves)
+        plenty, right = max(int(longest) + 1, len(moves)), np.ones(len(self.rows), bool)
+        cases = {(rows, max(count, self._max_moves - plenty)) for count, rows in enumerate(self._occurring)}
+        for packed, count in cases:
+            rows = self._unfinished(packed) if count < self._max_moves else self.rows[:0]
+            after = self.table.children[rows, moves[self._choice(moves, count), self._places[rows]]]
+            right[self._places[rows]] &= (after >= 0) & (self._value(after, count + 1) == self._value(rows, count))
+        return float(right.mean())
 
     def places(self, states: Array) -> Array:
         """Where unfinished `states` are in `self.states`."""
         return self._places[self.table.index(states)]
 
+    def occurring(self, moves_left: int) -> Array:
+        """The places of the positions that some game reaches with so many moves left."""
+        count = self._max_moves - moves_left
+        return self._places[self._unfinished(self._occurring[count]) if count < len(self._occurring) else self.rows[:0]]
+
     def optimal_moves(self, states: Array) -> Array:
         """`[B, actions]` for unfinished `states`."""
-        return self.optimal[self.places(states)]
+        return self._keeping(self.table.index(states), self.table.moves_played(states))
 
     def as_player(self, moves: Array) -> Player:
-        return lambda states, random: moves[self.places(states)]
+        moves = np.atleast_2d(moves).astype(np.int64)
+        return lambda states, random: moves[self._choice(moves, self.table.moves_played(states)), self.places(states)]
 
     def find_defeat(self, moves: Array) -> Defeat | None:
         """Walk every reply to the player, on both sides. None means that it is unbeatable."""
-        defeats = [defeat for side in (0, 1) if (defeat := self._defeat(moves, side))]
+        defeats = [defeat for side in (0, 1) if (defeat := self._defeat(np.atleast_2d(moves), side))]
         return min(defeats, key=lambda defeat: len(defeat.moves), default=None)
 
     def _defeat(self, moves: Array, side: int) -> Defeat | None:
-        table, values = self.table, self._first_values * (1 - 2 * side)
-        came_from = np.full((len(values), 2), -1)
-        frontier = np.zeros(1, np.int64)
-        while len(frontier):
-            lost = frontier[~table.ongoing[frontier] & (values[frontier] < values[0])]
-            if len(lost):
-                line, row = [], lost[0]
-                while row != 0:
-                    row, action = came_from[row]
-                    line.append(int(action))
-                return Defeat(side, line[::-1], int(values[lost[0]]))
-            frontier = frontier[table.ongoing[frontier]]
-            own = np.arange(table.children.shape[1]) == moves[self._places[frontier], None]
-            parents, actions = np.nonzero(
-                (table.children[frontier] >= 0) & (own | (self._players[frontier, None] != side))
-            )
-            reached, first = np.unique(table.children[frontier[parents], actions], return_index=True)
-            new = came_from[reached, 0] < 0
-            came_from[reached[new]] = np.stack([frontier[parents], actions], axis=1)[first[new]]
-            frontier = reached[new]
+        values = np.sign(self._first_worth) * (1 - 2 * side)
+        too_little = ~self.table.ongoing & (values < values[0])
+        fronts, cleared = list[bytes](), set[bytes]()
+        for count, packed in enumerate(self._fronts(moves, side)):
+            fronts.append(packed)
+            out_of_time = self._counted and count == self._max_moves and values[0] > 0
+            if packed not in cleared or out_of_time:
+                ends = self._unpack(packed) & (too_little | (self.table.ongoing & out_of_time))
+                if ends.any():
+                    row = int(ends.argmax())
+                    result = 0 if self.table.ongoing[row] else int(values[row])
+                    return Defeat(side, self._line(fronts[:-1], row, moves, side), result)
+                cleared.add(packed)
         return None
+
+    def _line(self, fronts: list[bytes], row: int, moves: Array, side: int) -> list[int]:
+        """The moves that pass through each of `fronts` and end in `row`."""
+        line = []
+        for count, packed in reversed(list(enumerate(fronts))):
+            parents, actions = self._moves_from(packed, moves[self._choice(moves, count)], side)
+            first = (self.table.children[parents, actions] == row).argmax()
+            row = parents[first]
+            line.append(int(actions[first]))
+        return line[::-1]
+
+    @cached_property
+    def _occurring(self) -> list[bytes]:
+        """For each count, the rows that any game reaches."""
+        return list(self._fronts(np.zeros((1, len(self.rows)), np.int64), side=None))
+
+    def _fronts(self, moves: Array, side: int | None) -> Iterator[bytes]:
+        """The rows that can be reached in 0, 1, 2, ... moves, as packed bits, if `side` plays `moves`.
+
+        In a game that cycles these sets soon repeat, so each is followed only once. In a game with no count, a row
+        appears only the first time.
+        """
+        met = np.arange(len(self._players)) == 0
+        packed, following = np.packbits(met).tobytes(), dict[tuple[bytes, int], bytes]()
+        for count in range(self._max_moves + 1):
+            yield packed
+            choice = int(self._choice(moves, count))
+            if (packed, choice) not in following:
+                reached = np.zeros_like(met)
+                reached[self.table.children[self._moves_from(packed, moves[choice], side)]] = True
+                if not self._counted:
+                    reached, met = reached & ~met, reached | met
+                if not reached.any():
+                    return
+                following[packed, choice] = np.packbits(reached).tobytes()
+            packed = following[packed, choice]
+
+    def _moves_from(self, packed: bytes, moves: Array, side: int | None) -> tuple[Array, Array]:
+        """The row and the action of each move from those rows: the player's own for `side`, and else every one."""
+        rows = self._unfinished(packed)
+        own = np.arange(self.table.children.shape[1]) == moves[self._places[rows], None]
+        parents, actions = np.nonzero((self.table.children[rows] >= 0) & (own | (self._players[rows, None] != side)))
+        return rows[parents], actions
+
+    def _choice(self, moves: Array, counts: Array | int) -> Array:
+        """The row of `moves` that holds after so many moves."""
+        return np.clip(self._max_moves - counts, 1, len(moves)) - 1
+
+    def _keeping(self, rows: Array, counts: Array) -> Array:
+        """`[B, actions]`: the moves that keep the value."""
+        children, counts = self.table.children[rows], counts[:, None]
+        return (children >= 0) & (self._value(children, counts + self._counted) == self._value(rows[:, None], counts))
+
+    def _value(self, rows: Array, counts: Array | int) -> Array:
+        """For player 0, after so many moves."""
+        return np.sign(in_time(self._first_worth[rows], counts))
+
+    def _unpack(self, packed: bytes) -> Array:
+        return np.unpackbits(np.frombuffer(packed, np.uint8), count=len(self._players)).view(bool)
+
+    def _unfinished(self, packed: bytes) -> Array:
+        return np.flatnonzero(self._unpack(packed) & self.table.ongoing)

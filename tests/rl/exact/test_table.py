@@ -4,6 +4,7 @@ import pytest
 from envs.game import replay
 from envs.registry import make_game
 from rl.exact import enumerate_positions, exact_solver
+from tests.own_games import Corridor, Ring, batched, variant
 from tests.plain_games import TakeAway, plain_minimax
 
 
@@ -73,3 +74,49 @@ def test_every_symmetry_commutes_with_the_exact_solution(spec):
     for symmetry in game.symmetries:
         images = order[np.searchsorted((views @ bits)[order], views[:, symmetry.observation] @ bits)]
         np.testing.assert_array_equal(scores[images], scores[:, symmetry.actions])
+
+
+def by_count(game):
+    """Every state with its count of moves, in a plain walk."""
+    states = [game.initial(1)]
+    for _ in range(game.max_moves):
+        rows, actions = np.nonzero(game.legal(states[-1]))
+        reached = game.step(states[-1][rows], actions.copy())
+        states.append(reached[np.unique(game.keys(reached), return_index=True)[1]])
+    return np.concatenate(states)
+
+
+@pytest.mark.filterwarnings("ignore::envs.adapters.rules.RulesWarning")
+@pytest.mark.parametrize("max_moves", [1, 2, 5, 12])
+@pytest.mark.parametrize("form", [lambda plain: plain, batched], ids=["plain", "batched"])
+@pytest.mark.parametrize("rules", [Corridor, Ring])
+def test_a_game_that_cycles_has_minimaxs_score_at_every_count(monkeypatch, rules, form, max_moves):
+    monkeypatch.setattr("envs.adapters.checks.MOST_GAMES", 2)
+    game = make_game(form(variant(rules, max_moves=max_moves)))
+    solver, minimax, states = exact_solver(game), plain_minimax(game), by_count(game)
+
+    def scores(states):
+        results = [minimax(states[row : row + 1]) for row in range(len(states))]
+        return [value * (max_moves + 1 - moves) for value, moves in results]
+
+    assert solver.scores(states).tolist() == scores(states)
+    assert solver.table.scores.tolist() == scores(solver.table.states)
+
+
+def test_a_game_that_cycles_is_listed_once_however_many_moves_it_may_last():
+    short, long = (enumerate_positions(make_game(variant(Ring, max_moves=limit))) for limit in (40, 100_000))
+    assert len(short.states) == len(long.states) <= 7 * 7 * 2
+    assert sorted(short.values) == sorted(long.values)
+
+
+def test_a_listing_shows_its_progress_and_can_be_abandoned():
+    game, found = make_game("mnk:4,3,3"), []
+
+    def on_progress(positions):
+        found.append(positions)
+        if positions > 20_000:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        enumerate_positions(game, on_progress=on_progress)
+    assert found == sorted(found) and max(np.diff(found)) < 5000
