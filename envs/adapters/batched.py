@@ -101,7 +101,7 @@ class BatchedGame:
         if after.dtype != self._like.dtype and (changed := after.astype(self._like.dtype) != after).any():
             self._refuse("step", states, _rows(changed), actions)
         reached = self._pack(after, moves)
-        self._trail.add(states[:, 1:], actions, reached[:, 1:])
+        self._trail.add(states, actions, reached)
         return reached
 
     def legal(self, states: Array) -> Array:
@@ -210,7 +210,7 @@ class BatchedGame:
                 raise self._located(error, states[row]) from error.__cause__
 
     def _located(self, error: BrokenRule, state: Array) -> UserError:
-        line = self._trail.line(self._start[0, 1:], state[1:])
+        line = self._trail.line(self._start[0], state)
         if line is None:
             return UserError(f"{error}\nThis was in the state {self._unpack(state[None])[0].tolist()}.")
         return error.after(line)

@@ -19,7 +19,7 @@ _MOST_OBJECTS = 100_000
 
 
 class Constants:
-    """Everything that can be reached from the user's object and its methods before play begins."""
+    """Everything that can be reached from the user's object and its methods, at the time that this is made."""
 
     def __init__(self, user: Any) -> None:
         self._found = {id(user): ("self", user)}  # holding an object keeps its address from being used again
@@ -39,9 +39,7 @@ class Constants:
 
 def attributes(value: Any) -> dict[str, Any]:
     """What an object has in its `__dict__` and its slots, whatever it tells `pickle`."""
-    found = {}
-    with suppress(AttributeError):
-        found.update(object.__getattribute__(value, "__dict__"))
+    found = dict(object.__getattribute__(value, "__dict__")) if type(value).__dictoffset__ else {}
     for name, slot in _slots(type(value)):  # type: ignore[arg-type]
         with suppress(AttributeError):  # an empty slot
             found[name] = slot.__get__(value)

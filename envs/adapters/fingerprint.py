@@ -56,7 +56,7 @@ class _Declared:
         if kind in ATOMS:
             return value
         if kind is tuple:
-            return [item if type(item) in ATOMS else self.read(item) for item in value]
+            return self.items(value)
         if kind is object and (name := self.constants.name(value)):
             return "constant", name
         if (kind is np.ndarray or isinstance(value, np.generic)) and not value.dtype.hasobject:
@@ -80,6 +80,9 @@ class _Declared:
         finally:
             self.leave(value)
 
+    def items(self, values: Iterable[Any]) -> list[Any]:
+        return [value if type(value) in ATOMS else self.read(value) for value in values]
+
     def class_name(self, kind: type) -> Any:
         return kind.__qualname__
 
@@ -89,7 +92,7 @@ class _Declared:
     def content(self, value: Any) -> Any:
         kind: Any = type(value)
         if isinstance(value, tuple | list):
-            return self.read(tuple(value))
+            return self.items(value)
         if isinstance(value, enum.Enum):
             own = self.read(value.value)
             return own if isinstance(value, int | str) else (kind.__qualname__, own)
@@ -98,7 +101,7 @@ class _Declared:
         if isinstance(value, FunctionType):
             if "<" not in value.__qualname__ and not value.__closure__:  # neither a lambda nor an inner function
                 return value.__qualname__
-            return value.__qualname__, _code(value.__code__), self.read(tuple(captured(value).values()))
+            return value.__qualname__, _code(value.__code__), self.items(captured(value).values())
         if isinstance(value, BuiltinFunctionType):
             return value.__qualname__, self.read(value.__self__)
         if dataclasses.is_dataclass(value):
@@ -137,17 +140,21 @@ class _Whole(_Declared):
         return self.class_name(kind), parts, self.built_in_part(value)
 
     def built_in_part(self, value: Any) -> Any:
+        if isinstance(value, tuple | list):
+            return self.items(value)
+        if _is_all_python(type(value)):  # type: ignore[arg-type]
+            return None
         if isinstance(value, frozenset | set):
-            return self.read(tuple(self.in_order(value)))
+            return self.items(self.in_order(value))
         if isinstance(value, dict):
-            return self.read(tuple(value.items()))
-        if isinstance(value, tuple | list | FunctionType | BuiltinFunctionType):
+            return self.items(value.items())
+        if isinstance(value, FunctionType | BuiltinFunctionType):
             return super().content(value)
         if isinstance(value, np.ndarray):
             return value.shape, self.read(tuple(value.flat) if value.dtype.hasobject else np.asarray(value))
         if isinstance(value, int | float | str | bytes):
             return value.__getnewargs__()
-        return None if _is_all_python(type(value)) else self.recipe(value)  # type: ignore[arg-type]
+        return self.recipe(value)
 
     def in_order(self, items: Iterable[Any]) -> list[Any]:
         """A set's items in an order that does not depend on their addresses."""

@@ -27,11 +27,10 @@ def own_game(spec: Any) -> Game:
             user = user()
     if getattr(user, "batched", False) is True:
         return _adapt(code_name(spec), user, UserRules(OneAtATime(user), type(user).__name__))
-    constants = Constants(user)
     try:
-        return _adapt(code_name(spec), user, UserRules(user, constants=constants))
-    except NotTheSame:  # something counts that the states' class says does not
-        return _adapt(code_name(spec), user, UserRules(user, constants=constants, whole=True))
+        return _adapt(code_name(spec), user, UserRules(user, constants=Constants(user)))
+    except NotTheSame:  # something counts that the states' class says does not, or play has made new constants
+        return _adapt(code_name(spec), user, UserRules(user, constants=Constants(user), whole=True))
 
 
 def _adapt(name: str, user: Any, rules: UserRules) -> Game:

@@ -11,6 +11,7 @@ from envs.adapters.rules import BrokenRule, FindLine, NotTheSame, RulesWarning
 from envs.adapters.user_class import UserRules, brief
 
 MOST_STEPS = 50_000
+_MOST_KEPT = 4096
 _MOST_BYTES = 2**24
 """Of content read, because a state that holds its whole past grows with the game."""
 
@@ -26,6 +27,8 @@ class Sameness:
     def __init__(self, rules: UserRules, lines: Sequence[Line]) -> None:
         self.rules, self.lines = rules, lines
         self._equality_counts, self._searched = True, rules.whole
+        self._contents: dict[int, tuple[Any, bytes | None]] = {}
+        """Known states and their whole content, by address, since each is met many times."""
 
     def check_lines(self) -> None:
         """Compare the states that meet in those games."""
@@ -38,7 +41,13 @@ class Sameness:
 
     def confirm(self, known: Any, state: Any, known_line: FindLine, line: FindLine) -> None:
         self._ask_equality(known, state, known_line, line)
-        if not self._searched and ((content := self._whole(state)) is None or content != self._whole(known)):
+        if self._searched:
+            return
+        if len(self._contents) > _MOST_KEPT:
+            self._contents.clear()
+        if (kept := self._contents.get(id(known))) is None:
+            kept = self._contents[id(known)] = known, self._whole(known)
+        if kept[1] is None or kept[1] != self._whole(state):
             self._search()
             self._searched = True
 
@@ -57,22 +66,23 @@ class Sameness:
         # The same moves give a state that is not equal, so == compares addresses and says nothing about positions.
         self._equality_counts = False
 
-    def _search(self) -> None:
+    def _search(self, by_depth: bool = False) -> None:
         """Something that the identity leaves out varies, so look for a place where it changes an answer.
 
         This walks the states by their whole content. Reaching them all proves that it changes none. A history makes
         that impossible, so the positions take turns, and each is tried with as many pasts as the limits allow.
+        With `by_depth`, a state is tried again when a shorter line reaches it, and so leaves it more of `max_moves`.
         """
         rules, order, turns = self.rules, itertools.count(), Counter[bytes]()
         waiting: list[tuple[int, int, Any, bytes, Line]] = []
-        seen, steps, size = set[bytes](), 0, 0
+        depths, steps, size = dict[bytes, int](), 0, 0
 
         def meet(state: Any, line: Line) -> bytes:
             nonlocal steps, size
             identity, content = rules.identity(state), self._whole(state)
             steps, size = steps + 1, size + (10_000 if content is None else len(content))
-            if content not in seen:
-                seen.update([content] if content else [])
+            if content is None or content not in depths or (by_depth and len(line) < depths[content]):
+                depths[content or b""] = len(line)
                 turns[identity] += 1
                 heapq.heappush(waiting, (turns[identity], next(order), state, identity, line))
             return identity
@@ -101,6 +111,8 @@ class Sameness:
                 f"It changed no answer in {steps:,} moves, and exact results assume that it never does."
             )
             warnings.warn(message, RulesWarning, stacklevel=1)
+        elif not by_depth and rules.max_moves in depths.values():
+            self._search(by_depth=True)
 
     def _along_lines(self) -> Iterator[tuple[Any, Line]]:
         for line in self.lines:

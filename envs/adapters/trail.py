@@ -28,9 +28,9 @@ class Trail:
         """The shortest known way from one row to the other, or None if it has been forgotten."""
         ways_in = defaultdict[bytes, dict[bytes, int]](dict)
         for states, actions, reached in [batch for part in self._parts for batch in part]:
-            for state, action, child in zip(_as_bytes(states), actions.tolist(), _as_bytes(reached), strict=True):
+            for state, action, child in zip(_positions(states), actions.tolist(), _positions(reached), strict=True):
                 ways_in[child][state] = action
-        first, waiting = start.tobytes(), [goal.tobytes()]
+        first, waiting = _positions(start[None])[0], _positions(goal[None])
         onward: dict[bytes, bytes | None] = {waiting[0]: None}
         for state in waiting:  # it grows, backwards from the goal
             parents = [parent for parent in ways_in[state] if parent not in onward]
@@ -45,5 +45,6 @@ class Trail:
         return line
 
 
-def _as_bytes(rows: Array) -> list[bytes]:
-    return [row.tobytes() for row in rows]
+def _positions(states: Array) -> list[bytes]:
+    """Without the first word, which counts moves."""
+    return [row.tobytes() for row in states[:, 1:]]

@@ -309,6 +309,23 @@ def test_a_history_that_counts_only_on_one_line_is_noticed():
     assert exact_solver(game).move_values(replay(game, [1, 0, 0])).tolist() == [[0, 0, 1]]
 
 
+def test_sentinels_that_the_class_makes_on_first_use_are_told_apart():
+    marks = {}
+    rules = Tokens(
+        0, *in_tuple(lambda m: marks.setdefault(m, object()), lambda mark: {v: k for k, v in marks.items()}[mark])
+    )
+    assert sorted(solved(rules)) == sorted(rules.truth().items())
+
+
+@pytest.mark.parametrize("max_moves", [3, 4, 5])
+def test_a_field_that_counts_is_found_however_low_max_moves_is(max_moves):
+    for seed in range(6):
+        hidden, plain = (Tokens(seed, *WAYS[way]) for way in ("compare=False that counts", "tuple"))
+        hidden.max_moves = plain.max_moves = max_moves
+        games = make_game(hidden), make_game(plain)
+        np.testing.assert_array_equal(*(exact_solver(game).move_scores(game.initial(1)) for game in games))
+
+
 @pytest.mark.parametrize("memory", [0, 2**20])
 def test_a_listing_refuses_one_identity_with_two_answers_even_after_forgetting(memory):
     class Careless(UserRules):
