@@ -98,10 +98,7 @@ class Solver:
     def _worth(self, states: Array, rows: Array, sign_only: bool, budget: int | None) -> Array:
         """`[B]`. States with the same number in `rows` share a budget, and are all NaN if it runs out."""
         if isinstance(self._method, PositionTable):
-            found = self._method.index(states)
-            if (found < 0).any():
-                raise ValueError(f"a state cannot be reached in {self.game.name}")
-            return self._method.worth[found].astype(np.float64)
+            return self._method.worth_of(states).astype(np.float64)
         worth = final_worth(self.game, states).astype(np.float64)
         ongoing = np.flatnonzero(self.game.outcome(states) == ONGOING)
         for group in np.split(ongoing, np.flatnonzero(np.diff(rows[ongoing])) + 1):
