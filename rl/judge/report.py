@@ -29,7 +29,7 @@ def checkpoint_row(report: Evaluation, header: bool) -> str:
             columns[f"{name} win/draw/loss"] = _tally(report[name])
             if not report["exact"]:
                 columns[f"{name} Elo (95% interval)"] = "{} ({})".format(*_elo(report[name]))
-            if "unbeatable" in report[name]:
+            if "unfinished_positions" in report:
                 columns[f"{name} optimal"], columns[f"{name} unbeatable"] = _proof(report[name])
         if "positions" in report:
             columns[f"{name} mistakes"] = _percent(report["positions"]["mean"][name]["mistake_rate"])
@@ -45,12 +45,12 @@ def checkpoint_row(report: Evaluation, header: bool) -> str:
 def _match(report: Evaluation) -> list[str]:
     first, second = report["sides"]
     rows = [["", "total", f"as {first}", f"as {second}", "distinct games"]]
-    if "unbeatable" in report["network"]:
+    if "unfinished_positions" in report:
         rows[0] += [f"optimal in {report['unfinished_positions']:,}", "unbeatable"]
     for name in (*_judged(report), "control"):
         result = report[name]
         tallies = map(_tally, (result, result["first"], result["second"]))
-        proof = _proof(result) if "unbeatable" in result else ()
+        proof = _proof(result) if "unfinished_positions" in report else ()
         rows.append([_label(report, name), *tallies, str(result["distinct_games"]), *proof])
     return [f"Wins/draws/losses in {_games(report)}", *align(rows)]
 
@@ -127,7 +127,9 @@ def _tally(result: Evaluation) -> str:
 
 
 def _proof(result: Evaluation) -> tuple[str, str]:
-    """The share is rounded down, so that only a perfect player shows 100%."""
+    """The share is rounded down, so that only a perfect player shows 100%. Dashes mean that there is no proof."""
+    if "unbeatable" not in result:
+        return "-", "-"
     return f"{math.floor(result['optimal_share'] * 10_000) / 100:.2f}%", "yes" if result["unbeatable"] else "no"
 
 
