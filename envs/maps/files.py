@@ -8,7 +8,8 @@ import numpy as np
 from envs.errors import UserError
 from envs.maps.graph import Graph, Grid, Map, Streets
 from envs.maps.grid import make_grid, read_grid
-from envs.maps.osm import MAX_BYTES, read_plan
+from envs.maps.osm import MAX_BYTES, read_extract
+from envs.maps.paths import walking_plan
 from envs.maps.streets import LIGHT_WAIT, SPEED, make_streets
 from envs.maps.town import town_plan
 
@@ -24,12 +25,15 @@ def load_map(source: str | Path, speed: float = SPEED, light_wait: float = LIGHT
     if not path.is_file():
         raise UserError(f"there is no map file at {source}. Give a .map or OpenStreetMap file, or {TOWN}.")
     name = path.name if path.name.isprintable() else ascii(path.name)  # it is shown in terminals
-    ending = path.name.lower().removesuffix(".txt").removesuffix(".xml")
+    ending = path.name.lower().removesuffix(".txt").removesuffix(".xml").replace(".osm.xml.", ".osm.")
     if ending.endswith(".map"):
         return read_grid(path, name)
     for file_format in MAX_BYTES:
         if ending.endswith(f".{file_format}"):
-            return make_streets(name, read_plan(path, file_format), speed, light_wait, from_osm=True)
+            plan = walking_plan(read_extract(path, file_format))
+            if plan is None:
+                raise UserError(f"{path} has no footways or streets that can be walked (with their nodes in the file)")
+            return make_streets(name, plan, speed, light_wait, from_osm=True)
     hint = " A scenario file goes after eval --scenarios." if ending.endswith(".scen") else ""
     raise UserError(f"{source} is not a map: its name should end in .map, .osm.pbf, .osm, .osm.gz or .osm.bz2.{hint}")
 
@@ -51,4 +55,5 @@ def unpack_map(packed: dict[str, Any]) -> Map:
 
 def same_map(a: Map, b: Map) -> bool:
     """Whether the two have the same places and steps, whatever their files are called."""
-    return np.array_equal(a.graph.targets, b.graph.targets) and a.xy.shape == b.xy.shape and np.allclose(a.xy, b.xy)
+    same_steps = np.array_equal(a.graph.first, b.graph.first) and np.array_equal(a.graph.targets, b.graph.targets)
+    return same_steps and np.allclose(a.xy, b.xy)

@@ -82,7 +82,7 @@ class Streets:
     pace: float
     """No step costs less than this per unit of `xy`, so the straight line times this never overestimates."""
     lights: Array
-    """`[lights]`: the places that have a traffic light."""
+    """`[lights]`: a place for each traffic light."""
     spans: Array
     """`[spans, 3]`: two neighbouring places, and the number of the bridge that joins them."""
     walls: Array

@@ -1,126 +1,146 @@
-"""OpenStreetMap extracts: which ways can be walked, and where the lights, bridges and buildings are."""
+"""Reading an OpenStreetMap file: the nodes, ways and areas that matter to someone on foot."""
 
-from itertools import pairwise
+import bz2
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from xml.parsers import expat
 
-import numpy as np
 import osmium
-import shapely
 
 from envs.errors import UserError
-from envs.maps.streets import StreetPlan
+from envs.maps import tags
+from envs.maps.tags import Rank
 
 MAX_BYTES = {"pbf": 256 * 2**20, "osm.gz": 512 * 2**20, "osm.bz2": 512 * 2**20, "osm": 4096 * 2**20}
 """By osmium's name for the format."""
 
-_STREETS = {"trunk", "primary", "secondary", "tertiary"}
-_WALKABLE = {
-    *_STREETS,
-    *(f"{street}_link" for street in _STREETS),
-    *("unclassified", "residential", "living_street", "service", "road", "track"),
-    *("footway", "pedestrian", "path", "steps", "corridor", "elevator", "platform", "cycleway", "bridleway"),
-}
-_UNBUILT = {"proposed", "construction", "abandoned", "razed"}
-_ALLOWED = {"yes", "designated", "permissive", "destination"}
-_FORBIDDEN = {"no", "private"}
+_XML_OPENERS: dict[str, Callable[..., Any]] = {"osm": open, "osm.gz": gzip.open, "osm.bz2": bz2.open}
+_KINDS = {"node": osmium.osm.NODE, "way": osmium.osm.WAY, "relation": osmium.osm.RELATION}
+_DAMAGE = (RuntimeError, ValueError, EOFError, zlib.error, expat.ExpatError, osmium.InvalidLocationError)
+
+Line = list[int]
+"""The ids of a way's nodes."""
 
 
-def is_walkable(tags: Any) -> bool:
-    highway, foot = tags.get("highway"), tags.get("foot")
-    if highway is None or highway in _UNBUILT or foot in _FORBIDDEN:
-        return False
-    if foot in _ALLOWED:
-        return True
-    return highway in _WALKABLE and tags.get("access") not in _FORBIDDEN and tags.get("motorroad") != "yes"
+class Way(NamedTuple):
+    """A line that can be walked."""
+
+    nodes: Line
+    rank: Rank
+    bridge: bool
+    is_highway: bool
+    """False for a platform, a pier or the rim of a hole in a square."""
+    has_signals: bool
+    """Whether it is a crossing whose light is tagged on the way itself."""
 
 
-def is_impassable(tags: Any) -> bool:
-    """Whether this is a building that one cannot walk over or under."""
-    return tags.get("building", "no") not in {"no", "roof", "bridge"} and tags.get("location") != "underground"
+@dataclass
+class Extract:
+    ways: list[Way] = field(default_factory=list)
+    areas: list[list[Way]] = field(default_factory=list)
+    """The outlines of each square, platform or pier that is mapped as a surface."""
+    buildings: list[list[Line]] = field(default_factory=list)
+    obstacles: list[Line] = field(default_factory=list)
+    barred_roads: list[Line] = field(default_factory=list)
+    """Roads that can be crossed but not walked along."""
+    located: dict[int, tuple[float, float]] = field(default_factory=dict)
+    """Latitudes and longitudes. The edge of an extract leaves some nodes of its ways out."""
+    shut: set[int] = field(default_factory=set)
+    signals: set[int] = field(default_factory=set)
 
 
-def is_light(tags: Any) -> bool:
-    return "traffic_signals" in (tags.get("highway"), tags.get("crossing")) or tags.get("crossing:signals") == "yes"
-
-
-def read_plan(path: Path, file_format: str) -> StreetPlan:
+def read_extract(path: Path, file_format: str) -> Extract:
     if path.stat().st_size > MAX_BYTES[file_format]:
         raise UserError(f"{path} is larger than the limit of {MAX_BYTES[file_format] // 2**20} MiB; cut out a part")
+    # A pass for each kind, since osmium's one-pass assembly needs a sorted file with positive ids. Editors give new
+    # objects negative ones, and Overpass lists nodes after the ways that use them.
+    extract = Extract()
     try:
-        plan = _plan(osmium.io.File(str(path), file_format))
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        deleted = _deleted_in_editor(path, file_format)
+
+        def objects(kind: str) -> Iterator[Any]:
+            found = osmium.FileProcessor(osmium.io.File(str(path), file_format), _KINDS[kind])
+            return (item for item in found if item.visible and item.id not in deleted[kind])
+
+        _add_ways(extract, objects("relation"), objects("way"))
+        _add_nodes(extract, objects("node"))
+    except (*_DAMAGE, OSError) as error:
+        if isinstance(error, OSError) and error.errno:  # the decompressors' own errors have no number
+            raise UserError(f"cannot read {path}: {error.strerror}") from None
         raise UserError(f"{path} is truncated or is not an OpenStreetMap extract ({error})") from None
-    if not len(plan.stretches):
-        raise UserError(f"{path} has no footways or streets that can be walked (with their nodes in the file)")
-    return plan
+    return extract
 
 
-def _plan(file: Any) -> StreetPlan:
-    # Three passes, since osmium's one-pass assembly needs a sorted file with positive ids. Editors give new objects
-    # negative ones, and Overpass lists nodes after the ways that use them.
-    buildings = _building_relations(file)
-    ways, outlines = _ways(file, buildings)
-    wanted = {node for nodes, _ in ways for node in nodes}.union(*outlines.values())
-    located, lit = _nodes(file, wanted)
+def _deleted_in_editor(path: Path, file_format: str) -> dict[str, set[int]]:
+    """The ids, by kind, that an editor such as JOSM marked `action="delete"`. osmium drops that attribute."""
+    deleted: dict[str, set[int]] = {kind: set() for kind in _KINDS}
 
-    numbers: dict[int, int] = {}
-    stretches: dict[tuple[int, int], bool] = {}
-    for nodes, bridge in ways:
-        for a, b in pairwise(nodes):
-            # An extract's edge cuts ways. Joining up what is left would invent a short cut.
-            if a != b and a in located and b in located:
-                low, high = sorted(numbers.setdefault(node, len(numbers)) for node in (a, b))
-                stretches[low, high] = bridge or stretches.get((low, high), False)
-    areas = (_area([outlines.get(way, []) for way in members], located) for members in buildings)
-    return StreetPlan(
-        nodes=np.array([located[node] for node in numbers]),
-        stretches=np.array(list(stretches), dtype=np.int64),
-        on_bridge=np.array(list(stretches.values()), dtype=bool),
-        lights=np.array([number for node, number in numbers.items() if node in lit], dtype=np.int64),
-        buildings=[area for area in areas if not area.is_empty],
-    )
+    def note(element: str, attributes: dict[str, str]) -> None:
+        if element in deleted and attributes.get("action") == "delete":
+            deleted[element].add(int(attributes.get("id", 0)))
+
+    if file_format in _XML_OPENERS:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = note
+        with _XML_OPENERS[file_format](path, "rb") as file:
+            parser.ParseFile(file)
+    return deleted
 
 
-def _read(file: Any, kind: Any) -> Any:
-    return osmium.FileProcessor(file, kind)
+def _add_ways(extract: Extract, relations: Iterator[Any], ways: Iterator[Any]) -> None:
+    # Each member of a multipolygon starts as an empty line, which its way fills in if the file has it.
+    members: dict[int, Line] = {}
+    in_buildings: set[int] = set()
+    for relation in relations:
+        if relation.tags.get("type") != "multipolygon":
+            continue
+        building, walkable = tags.is_building(relation.tags), tags.is_walkable(relation.tags)
+        if building or walkable:
+            roles = {member.ref: member.role for member in relation.members if member.type == "w"}
+            lines = {ref: members.setdefault(ref, []) for ref in roles}
+            if building:
+                extract.buildings.append(list(lines.values()))
+                in_buildings.update(roles)
+            if walkable:
+                extract.areas.append([_outline(lines[ref], relation.tags, roles[ref] == "inner") for ref in roles])
+
+    for way in ways:
+        line = members.get(way.id, [])
+        line[:] = [node.ref for node in way.nodes]
+        if tags.is_building(way.tags) and way.id not in in_buildings:
+            extract.buildings.append([line])
+        if tags.is_obstacle(way.tags):
+            extract.obstacles.append(line)
+        if not tags.is_walkable(way.tags):
+            if tags.rank(way.tags) == Rank.ROAD:
+                extract.barred_roads.append(line)
+        elif len(line) > 3 and line[0] == line[-1] and tags.is_area(way.tags):
+            extract.areas.append([_outline(line, way.tags, is_hole=False)])
+        else:
+            extract.ways.append(_way(line, way.tags))
 
 
-def _building_relations(file: Any) -> list[list[int]]:
-    """The ways that outline each building of several parts."""
-    return [
-        [member.ref for member in relation.members if member.type == "w"]
-        for relation in _read(file, osmium.osm.RELATION)
-        if relation.tags.get("type") == "multipolygon" and is_impassable(relation.tags)
-    ]
+def _way(line: Line, its_tags: tags.Tags) -> Way:
+    bridge = its_tags.get("bridge", "no") != "no"
+    return Way(line, tags.rank(its_tags), bridge, "highway" in its_tags, tags.has_signals(its_tags))
 
 
-def _ways(file: Any, buildings: list[list[int]]) -> tuple[list[tuple[list[int], bool]], dict[int, list[int]]]:
-    """The nodes of walkable ways (and whether each is a bridge), and of outlines. Adds one-way `buildings`."""
-    members = {way for ways in buildings for way in ways}
-    walkable, outlines = [], {}
-    for way in _read(file, osmium.osm.WAY):
-        if is_walkable(way.tags):
-            walkable.append(([node.ref for node in way.nodes], way.tags.get("bridge", "no") != "no"))
-        if way.id in members or is_impassable(way.tags):
-            outlines[way.id] = [node.ref for node in way.nodes]
-            if way.id not in members:
-                buildings.append([way.id])
-    return walkable, outlines
+def _outline(line: Line, area_tags: tags.Tags, is_hole: bool) -> Way:
+    way = _way(line, area_tags)
+    return way._replace(rank=Rank.ROADSIDE, is_highway=way.is_highway and not is_hole)
 
 
-def _nodes(file: Any, wanted: set[int]) -> tuple[dict[int, tuple[float, float]], set[int]]:
-    """Latitudes and longitudes, and the nodes that have a light."""
-    located, lit = {}, set()
-    for node in _read(file, osmium.osm.NODE):
+def _add_nodes(extract: Extract, nodes: Iterator[Any]) -> None:
+    wanted = {node for ways in (extract.ways, *extract.areas) for way in ways for node in way.nodes}
+    wanted.update(node for lines in (extract.obstacles, *extract.buildings) for line in lines for node in line)
+    for node in nodes:
         if node.id in wanted and node.location.valid():
-            located[node.id] = (node.lat, node.lon)
-            if len(node.tags) and is_light(node.tags):
-                lit.add(node.id)
-    return located, lit
-
-
-def _area(ways: list[list[int]], located: dict[int, tuple[float, float]]) -> shapely.Geometry:
-    """What the ways enclose, less courtyards. An outline with missing nodes encloses nothing."""
-    whole = [nodes for nodes in ways if len(nodes) > 1 and all(node in located for node in nodes)]
-    return shapely.build_area(shapely.MultiLineString([[located[node][::-1] for node in nodes] for nodes in whole]))
+            extract.located[node.id] = (node.lat, node.lon)
+            if len(node.tags) and tags.is_shut(node.tags):
+                extract.shut.add(node.id)
+            if len(node.tags) and tags.has_signals(node.tags):
+                extract.signals.add(node.id)

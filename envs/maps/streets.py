@@ -30,7 +30,9 @@ class StreetPlan(NamedTuple):
     on_bridge: Array
     """`[stretches]` bool."""
     lights: Array
-    """The nodes that have a traffic light."""
+    """A node for each traffic light."""
+    waits: Array
+    """`[stretches, 2]`: the share of a light's wait that is paid at each end, in whichever direction one walks."""
     buildings: Sequence[shapely.Geometry]
     """Outlines, with x as longitude."""
 
@@ -54,10 +56,9 @@ def make_streets(name: str, plan: StreetPlan, speed: float, light_wait: float, f
     middle = np.stack([(start[:, 0] + end[:, 0]) / 2, start[:, 1]], axis=1)
     seconds = np.hypot(*(to_metres(end, middle) - to_metres(start, middle)).T) / speed
     pace = min(1.0, np.cos(np.radians(middle[:, 0])).min() / np.cos(np.radians(origin[0]))) / speed
-    # Half the wait on arriving and half on leaving keeps every step the same in both directions.
-    waits = np.zeros(len(xy))
-    waits[plan.lights] = light_wait / 2
-    graph = join(len(xy), a, b, seconds + waits[a] + waits[b])
+    at_end = np.stack([a, b], axis=1) == plan.stretches[stretch]
+    waits = light_wait * plan.waits[stretch] * at_end
+    graph = join(len(xy), a, b, seconds + waits[:, 0] + waits[:, 1])
 
     spans = np.stack([a, b], axis=1)[plan.on_bridge[stretch]]
     bridges = join(len(xy), spans[:, 0], spans[:, 1], np.ones(len(spans))).parts()[spans[:, 0]]

@@ -34,10 +34,13 @@ def town_plan() -> StreetPlan:
     corners = xy[blocks[:, None] + [0, 1, COLUMNS + 1, COLUMNS]]
     middles = corners.mean(axis=1, keepdims=True)
     houses = middles + (corners - middles) * random.uniform(0.45, 0.8, (len(blocks), 1, 1))
+    stretches = np.concatenate([np.stack([east, east + 1], axis=1), np.stack([north, north + COLUMNS], axis=1)])
+    lights = np.flatnonzero(((row == AVENUE_ROW) & (column % 2 == 1)) | ((column == AVENUE_COLUMN) & (row % 2 == 1)))
     return StreetPlan(
         nodes=to_degrees(xy, CENTRE),
-        stretches=np.concatenate([np.stack([east, east + 1], axis=1), np.stack([north, north + COLUMNS], axis=1)]),
+        stretches=stretches,
         on_bridge=np.concatenate([np.zeros(len(east), dtype=bool), row[north] == RIVER]),
-        lights=np.flatnonzero(((row == AVENUE_ROW) & (column % 2 == 1)) | ((column == AVENUE_COLUMN) & (row % 2 == 1))),
+        lights=lights,
+        waits=np.isin(stretches, lights) / 2,  # half on arriving at a junction, and half on leaving it
         buildings=shapely.polygons(to_degrees(houses, CENTRE)[..., ::-1]),
     )

@@ -26,7 +26,7 @@ Observation = dict[str, Any]
 
 
 class WalkVectorEnv(VectorEnv):
-    """`num_envs` walkers. Their walks all end together, and the next `step` starts them again."""
+    """`num_envs` walkers. The `step` after a walk's last starts that walker again, and ignores its action."""
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
 
@@ -48,37 +48,48 @@ class WalkVectorEnv(VectorEnv):
         self.single_action_space = spaces.Discrete(actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._places, self._steps = np.zeros(num_envs, dtype=np.int64), 0
+        self._places, self._steps = np.zeros(num_envs, dtype=np.int64), np.zeros(num_envs, dtype=np.int64)
+        self._back = np.full(num_envs, -1)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Start walks again: those in `options["reset_mask"]` (`[B]` bool), or all. The others carry on."""
+        mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, dtype=bool)))
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise UserError(f"reset_mask must be {self.num_envs} bools, not {mask.dtype} of shape {mask.shape}")
         super().reset(seed=seed)
-        self._places, self._steps = self.np_random.integers(self._graph.size, size=self.num_envs), 0
-        return self._observation(), self._infos(np.full(self.num_envs, -1))
+        self._restart(mask)
+        return self._observation(), self._infos()
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         actions = np.ascontiguousarray(actions, np.int64)
         if actions.shape != (self.num_envs,):
             raise UserError(f"expected {self.num_envs} actions, one for each walker, but got shape {actions.shape}")
-        never = np.zeros(self.num_envs, dtype=bool)
-        if self._steps == self.max_steps:
-            observation, infos = self.reset()
-            return observation, np.zeros(self.num_envs), never, never.copy(), infos
-        self._places, costs, back = _step(self._graph, self._places, actions, self._penalty)
+        ended = self._steps == self.max_steps
+        self._places, costs, self._back = _step(self._graph, self._places, actions, self._penalty)
         self._steps += 1
-        return self._observation(), -costs, never, never | (self._steps == self.max_steps), self._infos(back)
+        rewards = -costs
+        if ended.any():
+            self._restart(ended)
+            rewards[ended] = 0
+        never = np.zeros(self.num_envs, dtype=bool)
+        return self._observation(), rewards, never, self._steps == self.max_steps, self._infos()
 
     def action_masks(self) -> Array:
         """`[B, actions]` bool: the exits that exist."""
         return self._masks.take(self._exits[self._places], axis=0).view(bool)
 
+    def _restart(self, walkers: Array) -> None:
+        self._places[walkers] = self.np_random.integers(self._graph.size, size=np.count_nonzero(walkers))
+        self._steps[walkers], self._back[walkers] = 0, -1
+
     def _observation(self) -> Observation:
         places = self._places
         return {"place": places.copy(), "position": self._xy.take(places, 0), "senses": self._senses.take(places, 0)}
 
-    def _infos(self, back: Array) -> dict[str, Any]:
+    def _infos(self) -> dict[str, Any]:
         every = np.ones(self.num_envs, dtype=bool)
         mask = self.action_masks().view(np.int8)
-        return {"action_mask": mask, "_action_mask": every, "back": back, "_back": every.copy()}
+        return {"action_mask": mask, "_action_mask": every, "back": self._back.copy(), "_back": every.copy()}
 
 
 class WalkEnv(gymnasium.Env):

@@ -45,7 +45,12 @@ def open_model(run: str | Path | None, other_map: str | None = None) -> Model:
     at_home = same_map(world, home)
     if settings.model == "features":
         return Model(path, settings, world, trees_heuristic(weights, world), at_home)
-    if not at_home:
+    if not at_home and world.name == home.name:
+        say(
+            f"{other_map} does not give the map that this model has stored under that name, so the network's "
+            "map-specific part is switched off. Leave out --map to use the stored map, or train again."
+        )
+    elif not at_home:
         say(f"The agent never walked {world.name}, so the network's map-specific part is switched off.")
     return Model(path, settings, world, network_heuristic(weights, world, at_home), at_home)
 

@@ -1,8 +1,11 @@
 """Maps small enough to work out on paper."""
 
 import numpy as np
+from scipy.sparse.csgraph import dijkstra
 
+from envs.maps.files import load_map
 from envs.maps.grid import make_grid
+from envs.maps.points import snap
 
 DEGREE = 111_195.08
 """Metres, on a sphere of the Earth's mean radius."""
@@ -21,6 +24,15 @@ def map_text(*rows):
 def point(x, y):
     """What a user types for the spot `x` metres east and `y` north."""
     return f"{SOUTH + y / DEGREE:.7f},{WEST + x / DEGREE:.7f}"
+
+
+def load(tmp_path, content, name="a.osm", **costs):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_map(tmp_path / name, **costs)
+
+
+def seconds(world, a, b):
+    return dijkstra(world.graph.matrix(), indices=snap(world, a)[0])[snap(world, b)[0]]
 
 
 def osm_text(nodes, ways, relations=""):

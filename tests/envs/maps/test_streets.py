@@ -1,25 +1,15 @@
+import bz2
 import gzip
 import re
 
 import numpy as np
 import osmium
 import pytest
-from scipy.sparse.csgraph import dijkstra
 
 from envs.errors import UserError
 from envs.maps.files import load_map, pack_map, same_map, unpack_map
-from envs.maps.osm import is_walkable
 from envs.maps.points import coordinates, snap
-from tests.envs.maps.drawn import FOOTWAY, VILLAGE, osm_text, point
-
-
-def load(tmp_path, content, name="a.osm", **costs):
-    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return load_map(tmp_path / name, **costs)
-
-
-def seconds(world, a, b):
-    return dijkstra(world.graph.matrix(), indices=snap(world, a)[0])[snap(world, b)[0]]
+from tests.envs.maps.drawn import FOOTWAY, VILLAGE, load, osm_text, point, seconds
 
 
 def pbf(tmp_path):
@@ -48,6 +38,9 @@ def test_every_format_gives_the_same_map(tmp_path):
     ways_first = "\n".join([*lines[:2], *sorted(lines[2:-1], key=lambda line: "<way" not in line), lines[-1]])
     for name, content in [
         ("a.osm.gz", gzip.compress(VILLAGE.encode())),
+        ("a.osm.xml.gz", gzip.compress(VILLAGE.encode())),
+        ("a.osm.xml.bz2", bz2.compress(VILLAGE.encode())),
+        ("a.osm.xml", VILLAGE),
         ("a.osm.pbf", pbf(tmp_path)),
         ("Köln.OSM", VILLAGE.replace("\n", "\r\n").encode("utf-8-sig")),
         ("overpass.osm", ways_first),
@@ -74,28 +67,12 @@ def test_a_courtyard_is_no_part_of_a_footprint_and_a_roof_is_no_building(tmp_pat
     assert world.footprints == pytest.approx([800], abs=1)
 
 
-@pytest.mark.parametrize(
-    ("tags", "walkable"),
-    [
-        ({"highway": "steps"}, True),
-        ({"highway": "primary", "oneway": "yes"}, True),
-        ({"highway": "motorway"}, False),
-        ({"highway": "cycleway", "foot": "no"}, False),
-        ({"highway": "service", "access": "private"}, False),
-        ({"highway": "service", "access": "private", "foot": "yes"}, True),
-        ({"highway": "construction", "foot": "yes"}, False),
-        ({"railway": "rail"}, False),
-    ],
-)
-def test_tags_decide_what_is_walkable(tags, walkable):
-    assert is_walkable(tags) == walkable
-
-
 def test_broken_extracts_are_refused_with_their_cause(tmp_path):
     for name, content in [
         ("a.osm", VILLAGE[:-20]),
         ("a.osm.gz", gzip.compress(VILLAGE.encode())[:-40]),
         ("a.osm.pbf", pbf(tmp_path)[:-10]),
+        ("a.osm.bz2", b"not compressed"),
         ("a.osm.pbf", b""),
         ("a.osm", "<html></html>"),
     ]:
@@ -132,7 +109,18 @@ def test_the_town_has_three_bridges_and_lights_and_buildings():
     assert len(town.lights) > 10 and len(town.footprints) > 100 and not town.from_osm
 
 
+def test_the_town_costs_what_it_did_in_the_first_release():
+    graph = load_map("town").graph
+    assert (graph.size, len(graph.costs)) == (912, 2082)
+    assert graph.costs @ graph.targets == pytest.approx(13017056.7412, rel=1e-9)
+
+
 def test_helsinki_loads_though_its_ways_have_missing_nodes(shared_data):
     helsinki = load_map(shared_data / "osm" / "Helsinki.osm.pbf")
     assert len(set(helsinki.spans[:, 2])) == 5
-    assert 400 < len(helsinki.lights) <= 472 and 400 < len(helsinki.footprints) <= 500
+    assert 400 < len(helsinki.footprints) <= 500
+    assert 337 / 4 < len(helsinki.lights) < 337 / 2  # most crossings there are mapped with two to four signal nodes
+    graph = helsinki.graph
+    assert (graph.matrix() != graph.matrix().T).nnz == 0
+    lengths = np.hypot(*(helsinki.xy[graph.targets] - helsinki.xy[graph.sources()]).T)
+    assert (helsinki.pace * lengths <= graph.costs + 1e-9).all()

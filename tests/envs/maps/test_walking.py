@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+from envs.errors import UserError
 from envs.maps.files import load_map
 from envs.maps.points import snap
 from envs.maps.senses import BRIDGE, EXITS, LIGHT, WALLS, sense
@@ -23,6 +24,33 @@ def test_a_step_costs_its_length_and_back_undoes_it():
     assert np.array_equal(home["place"], start["place"]) and truncated.all()
     fresh, rewards, *_ = env.step(np.zeros(64, dtype=int))
     assert not rewards.any() and not np.array_equal(fresh["place"], home["place"])
+
+
+def test_a_reset_mask_restarts_only_its_walkers_and_each_counts_its_own_steps():
+    env, first_exit = gymnasium.make_vec("envs.maps:Walk-v0", 64, max_steps=3), np.zeros(64, dtype=int)
+    mask = np.arange(64) % 2 == 0
+    env.reset(seed=0)
+    before, *_, info_before = env.step(first_exit)
+    after, info = env.reset(options={"reset_mask": mask})
+    assert np.array_equal(after["place"] != before["place"], mask)
+    assert np.array_equal(info["back"], np.where(mask, -1, info_before["back"]))
+    steps = [env.step(first_exit) for _ in range(4)]
+    assert np.array_equal([truncated for *_, truncated, _ in steps], [mask & False, ~mask, mask, mask & False])
+    assert np.array_equal([rewards == 0 for _, rewards, *_ in steps[2:]], [~mask, mask])
+
+
+@pytest.mark.parametrize("mask", [[True], [0, 1], None])
+def test_a_reset_mask_is_one_bool_for_each_walker(mask):
+    with pytest.raises(UserError, match="reset_mask must be 2 bools"):
+        gymnasium.make_vec("envs.maps:Walk-v0", 2, world=grid("..")).reset(options={"reset_mask": mask})
+
+
+def test_each_round_of_starts_is_one_draw_from_the_seeded_generator():
+    world, random = grid(*ROOMS), np.random.default_rng(5)
+    env = gymnasium.make_vec("envs.maps:Walk-v0", 7, world=world, max_steps=1)
+    starts = [env.reset(seed=5)[0], *[env.step(np.zeros(7, dtype=int))[0] for _ in range(4)][1::2]]
+    for start in starts:
+        assert np.array_equal(start["place"], random.integers(world.graph.size, size=7))
 
 
 def test_an_exit_that_does_not_exist_stays_put_at_a_cost():
