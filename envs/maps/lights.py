@@ -27,12 +27,13 @@ Exits = dict[int, dict[int, Rank]]
 
 
 def place_lights(
-    degrees: Array, exits: Exits, signals: list[int], on_barred_road: set[int]
+    degrees: Array, exits: Exits, signals: set[int], on_barred_road: set[int]
 ) -> tuple[list[int], Counter[tuple[int, int]]]:
     """A node for each light, and how many half waits are paid at `node` on the stretch `(node, neighbour)`."""
+    crossroads = {node for node in exits if _is_crossroads_with_signals(degrees, exits, signals, node)}
     across = {
         node: list(exits[node]) if node in on_barred_road else _exits_across(degrees, node, exits[node])
-        for node in signals
+        for node in sorted(signals | crossroads)
     }
     across = {node: neighbours for node, neighbours in across.items() if neighbours}
     halves: Counter[tuple[int, int]] = Counter()
@@ -44,6 +45,25 @@ def place_lights(
         # A crossing that stops at this node has no outward stretch, so its last one takes the half.
         halves.update((node, neighbour) for neighbour in (neighbours if len(neighbours) == 1 else outward))
     return _one_of_each_group(partners), halves
+
+
+def _is_crossroads_with_signals(degrees: Array, exits: Exits, signals: set[int], node: int) -> bool:
+    """Whether four roads meet here, two or more with a signal close by. Many lights are mapped on the arms alone."""
+
+    def roads(at: int) -> list[int]:
+        return [neighbour for neighbour, rank in exits[at].items() if rank == Rank.ROAD]
+
+    def has_signal(before: int, here: int) -> bool:
+        walked = 0.0
+        while (walked := walked + _metres(degrees, before, here)) <= MAX_GAP:
+            onward = [neighbour for neighbour in roads(here) if neighbour != before]
+            if here in signals or len(onward) != 1:
+                return here in signals
+            before, here = here, onward[0]
+        return False
+
+    arms = roads(node)
+    return len(arms) > 3 and sum(has_signal(node, arm) for arm in arms) > 1
 
 
 def _exits_across(degrees: Array, node: int, ranks: dict[int, Rank]) -> list[int]:

@@ -63,7 +63,7 @@ def read_extract(path: Path, file_format: str) -> Extract:
         deleted = _deleted_in_editor(path, file_format)
 
         def objects(kind: str) -> Iterator[Any]:
-            found = osmium.FileProcessor(osmium.io.File(str(path), file_format), _KINDS[kind])
+            found: Any = osmium.FileProcessor(osmium.io.File(str(path), file_format), _KINDS[kind])
             return (item for item in found if item.visible and item.id not in deleted[kind])
 
         _add_ways(extract, objects("relation"), objects("way"))

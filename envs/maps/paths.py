@@ -98,25 +98,30 @@ def _add_areas(network: Network, extract: Extract, buildings: list[shapely.Geome
     fences = shapely.STRtree(shapely.get_parts(_lines([list(pair) for pair in _sides(extract.obstacles)], extract)))
 
     for number, area in enumerate(extract.areas):
-        rim, nodes, entrances = [], {}, {}
-        for way in area:
-            for pair in _pairs(way, extract):
-                # One can walk past a shut gate in the rim, so each area gets a copy that leads nowhere else.
-                a, b = (end._replace(key=(end.key, "rim", number)) if end.key in extract.shut else end for end in pair)
-                network.add(a, b, Stretch(way.rank, way.bridge, way.is_highway))
-                rim.append((a.point, b.point))
-                nodes |= {a.point: a, b.point: b}
-                entrances |= {end.point: end for end in (a, b) if users[end.key] > 1}
-        # If a part of the outline is missing, so may a hole be.
+        rim = _add_rim(network, extract, area, number)
+        nodes = {end.point: end for side in rim for end in side}
+        entrances = [point for point, node in nodes.items() if users[node.key] > 1]
+        # Where a part of the outline is missing, there may be a hole that cannot be seen.
         if len(entrances) < 2 or not all(_is_whole(way.nodes, extract) for way in area):
             continue
         surface = _enclosed([way.nodes for way in area], extract)
-        built_on = shapely.union_all(_valid(houses.geometries[houses.query(surface)]))
+        ground = _valid(surface).difference(shapely.union_all(_valid(houses.geometries[houses.query(surface)])))
         obstacles = shapely.line_merge(shapely.multilinestrings(fences.geometries[fences.query(surface)]))
-        nodes |= entrances
-        for walk in walks_across(_valid(surface).difference(built_on), obstacles, list(entrances), rim):
+        for walk in walks_across(ground, obstacles, entrances, [(a.point, b.point) for a, b in rim]):
             a, b = (nodes.get(point, Node(("corner", number), point)) for point in walk)
             network.add(a, b, Stretch(Rank.ROADSIDE, bridge=False, is_highway=False))
+
+
+def _add_rim(network: Network, extract: Extract, area: list[Way], number: int) -> list[tuple[Node, Node]]:
+    """Adds the stretches round an area and its holes, and returns them."""
+    rim = []
+    for way in area:
+        for pair in _pairs(way, extract):
+            # One can walk past a shut gate in the rim, so each area gets a copy that leads nowhere else.
+            a, b = (end._replace(key=(end.key, "rim", number)) if end.key in extract.shut else end for end in pair)
+            network.add(a, b, Stretch(way.rank, way.bridge, way.is_highway))
+            rim.append((a, b))
+    return rim
 
 
 def _without_stray_parts(network: Network) -> Network:
@@ -142,12 +147,12 @@ def _lights(network: Network, degrees: Array, extract: Extract) -> tuple[list[in
     on_barred_road = {number for node, number in network.numbers.items() if barred[node.key] > 1}
     # A light that is tagged on a crossing's way stands where that way meets a road.
     on_lit_way = {node for way in extract.ways if way.has_signals and way.rank < Rank.ROAD for node in way.nodes}
-    signals = [
+    signals = {
         number
         for node, number in network.numbers.items()
         if node.key in extract.signals
         or (node.key in on_lit_way and (number in on_barred_road or Rank.ROAD in exits[number].values()))
-    ]
+    }
     return place_lights(degrees, exits, signals, on_barred_road)
 
 

@@ -66,6 +66,12 @@ def test_to_follow_a_road_through_a_crossroads_is_to_cross_the_other(tmp_path):
     assert waits(tmp_path, [east(0), ([(0, 0), (0, 90)], ROAD)], {(0, 0): LIGHT}, ALONG) == [0]
 
 
+@pytest.mark.parametrize(("stop_lines", "expected"), [([(0, -9), (0, 9)], 1), ([(0, 9)], 0), ([(0, -40), (0, 40)], 0)])
+def test_a_crossroads_has_a_light_if_two_of_its_arms_have_signals_near_it(tmp_path, stop_lines, expected):
+    lines = [east(0), north(-40, -9, 0, 9, 40, tags=ROAD)]
+    assert waits(tmp_path, lines, dict.fromkeys(stop_lines, LIGHT), OVER, ALONG) == [expected, expected]
+
+
 def test_a_light_may_be_tagged_on_the_crossing_s_way(tmp_path):
     crossing = north(0, tags=FOOTWAY | {"footway": "crossing", "crossing:signals": "yes"})
     assert waits(tmp_path, [east(0), crossing], {}, OVER, ALONG) == [1, 0]

@@ -119,7 +119,7 @@ def test_helsinki_loads_though_its_ways_have_missing_nodes(shared_data):
     helsinki = load_map(shared_data / "osm" / "Helsinki.osm.pbf")
     assert len(set(helsinki.spans[:, 2])) == 5
     assert 400 < len(helsinki.footprints) <= 500
-    assert 337 / 4 < len(helsinki.lights) < 337 / 2  # most crossings there are mapped with two to four signal nodes
+    assert 472 / 4 < len(helsinki.lights) < 472 / 2  # most lights there are mapped with two to four signal nodes
     graph = helsinki.graph
     assert (graph.matrix() != graph.matrix().T).nnz == 0
     lengths = np.hypot(*(helsinki.xy[graph.targets] - helsinki.xy[graph.sources()]).T)
