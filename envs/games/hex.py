@@ -42,16 +42,17 @@ class Hex(LetteredGame):
         cells = np.arange(side * side).reshape(side, side)
         self.symmetries = [bitboard.grid_symmetry(image, image.ravel()) for image in (cells, cells[::-1, ::-1])]
         row, column = np.divmod(cells.ravel(), side)
-        touching = [(row - row[:, None] == down) & (column - column[:, None] == right) for down, right in AROUND]
-        self.neighbours = bitboard.pack(np.any(touching, axis=0))
-        """`[cells, words]`: the cells around each cell."""
-        self.edges = bitboard.pack(np.array([[along == 0, along == side - 1] for along in (row, column)]))
-        """`[2, 2, words]`: each player's first edge and last edge."""
-        words = (0,) * self.neighbours.shape[1]
+        steps = [(row - row[:, None] == down) & (column - column[:, None] == right) for down, right in AROUND]
+        self.touching = np.any(steps, axis=0)
+        """`[cells, cells]` bool."""
+        self.on_edge = np.array([[along == 0, along == side - 1] for along in (row, column)])
+        """`[2, 2, cells]` bool: the cells of each player's first edge and last edge."""
+        neighbours, self._edges = bitboard.pack(self.touching), bitboard.pack(self.on_edge)
+        words = (0,) * neighbours.shape[1]
         others = (partial(each, words) for each in (bitboard.empty_cells, bitboard.stone_planes, bitboard.stone_keys))
-        kernels = Kernels(partial(_step, self.neighbours, self.edges, words), *others)
+        kernels = Kernels(partial(_step, neighbours, self._edges, words), *others)
         super().__init__(side, side, 4 * len(words) + 1, kernels)
-        self._roll_out = partial(_roll_out, self.neighbours, self.edges, words)
+        self._roll_out = partial(_roll_out, neighbours, self._edges, words)
 
     def set_up(self, cells: Array, to_play: int | None) -> Array:
         cells = self._checked_marks(cells)
@@ -66,9 +67,9 @@ class Hex(LetteredGame):
         state = play_moves(self, moves[None])
         # In this order a chain may be complete too soon, and later moves would then overwrite the outcome.
         rooted = state[0, :-1].reshape(4, -1)[2:]
-        if (rooted[0] & self.edges[mover, 1]).any():
+        if (rooted[0] & self._edges[mover, 1]).any():
             raise UserError(f"impossible board: {'XO'[mover]} has won, but the other player has moved since")
-        won = (rooted[1] & self.edges[1 - mover, 1]).any()
+        won = (rooted[1] & self._edges[1 - mover, 1]).any()
         state[0, -1] = next_status(np.uint64(1 - mover), won, False)
         return state
 

@@ -20,7 +20,7 @@ SIDES = (6, 8)
 
 MOVER, OPPONENT, MOVES, STATUS = range(4)
 
-_INNER_COLUMNS = np.uint64(0x7E7E7E7E7E7E7E7E)
+INNER_COLUMNS = np.uint64(0x7E7E7E7E7E7E7E7E)
 _TOP_BIT = np.uint64(1 << 63)
 _leading_zeros: Any = numbers.leading_zeros
 
@@ -32,8 +32,8 @@ class Othello(LetteredGame):
         self.name = "othello" if side == 8 else f"othello:{side}"
         if side not in SIDES:
             raise UserError(f"{self.name}: the board's side must be 6 or 8")
-        self._cell_bits = ONE << np.arange(64, dtype=np.uint64).reshape(8, 8)[:side, :side]
-        self.board = self._cell_bits.sum()
+        self.cell_bits = ONE << np.arange(64, dtype=np.uint64).reshape(8, 8)[:side, :side]
+        self.board = self.cell_bits.sum()
         """The bits of every cell."""
         self.symmetries = bitboard.rectangle_symmetries(side, side)
         kernels = Kernels(partial(_step, side, self.board), partial(_legal, side), partial(_observe, side), _keys)
@@ -49,7 +49,7 @@ class Othello(LetteredGame):
         cells = self._checked_marks(cells)
         if not cells[self._first_discs > 0].all():
             raise UserError("impossible board: the four cells in the middle are never empty")
-        discs = [self._cell_bits[cells == mark].sum() for mark in (1, 2)]
+        discs = [self.cell_bits[cells == mark].sum() for mark in (1, 2)]
         turns = [_turn(self.board, discs[player], discs[1 - player], np.uint64(player)) for player in (0, 1)]
         if to_play is None and np.count_nonzero(cells) > 4 and turns[0] != turns[1] and turns[0][MOVES]:
             raise UserError("an Othello board does not show whose turn it is: name the player to move, X or O")
@@ -96,7 +96,7 @@ def _beyond_runs(own: np.uint64, other: np.uint64, shift: np.uint64) -> np.uint6
 @kernel(forceinline=True)
 def legal_moves(board: np.uint64, own: np.uint64, other: np.uint64) -> np.uint64:
     """The empty cells where `own` would flip a disc of `other`."""
-    inner = other & _INNER_COLUMNS  # so that no run wraps from one row into the next
+    inner = other & INNER_COLUMNS  # so that no run wraps from one row into the next
     ends = _beyond_runs(own, inner, ONE) | _beyond_runs(own, other, np.uint64(8))
     ends |= _beyond_runs(own, inner, np.uint64(7)) | _beyond_runs(own, inner, np.uint64(9))
     return ends & board & ~(own | other)

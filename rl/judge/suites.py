@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from envs.batches import random_actions
-from envs.game import Array
+from envs.game import ONGOING, Array, Game
 from envs.notation.positions import Position
 from rl.exact import Solver
 from rl.judge.openings import sensible_moves
 
 NODES_PER_POSITION = 20_000
+NODES_PER_ENDGAME = 100_000
 _CANDIDATES = 64
 
 
@@ -55,28 +56,50 @@ def suite_of(solver: Solver, positions: Sequence[Position]) -> Suite:
     return Suite(solver, np.concatenate([p.state for p in positions]), np.sign(scores), np.sign(move_scores))
 
 
-def generate_suite(solver: Solver, count: int) -> Suite | None:
-    """Up to `count` middle-game positions from random play that allow a mistake and are quick to solve.
+def generate_suite(solver: Solver, count: int, on_progress: Callable[[float], None] = lambda share: None) -> Suite | None:
+    """Up to `count` positions from random play that allow a mistake and are quick to solve.
 
-    They are the same for every run of a game. None if the game is too hard for that.
+    They are middle games or, in Othello and Hex, endgames. They are the same for every run of a game. None if the game
+    is too hard for that. `on_progress` is told the share done after each position tried, and may raise to stop.
     """
     if solver.is_general:
         return None
     game, random = solver.game, np.random.default_rng(0)
     found: dict[int, tuple[Array, Array]] = {}
-    for _ in range(-(-6 * count // _CANDIDATES)):
-        states, before = _middle_games(solver, random), len(found)
+    rounds = -(-6 * count // _CANDIDATES)
+    for done in range(rounds):
+        before = len(found)
+        if solver.endgames:
+            states, budget = _endgames(game, solver.endgames.easy, random), NODES_PER_ENDGAME
+        else:
+            states, budget = _middle_games(solver, random), NODES_PER_POSITION
         for row, key in enumerate(game.keys(states).tolist()):
             state = states[row : row + 1]
-            values = solver.move_values(state, NODES_PER_POSITION)[0]
+            values = solver.move_values(state, budget)[0]
             if len(set(values[sensible_moves(game, state)[0] & ~np.isnan(values)])) > 1:
                 found[key] = state, values
+            on_progress(min(max(len(found) / count, done / rounds), 1))
         if len(found) >= count or len(found) == before:
             break
     if len(found) < max(1, count // 10):
         return None
     chosen, move_values = zip(*list(found.values())[:count], strict=True)
     return Suite(solver, np.concatenate(chosen), np.nanmax(move_values, axis=1), np.array(move_values))
+
+
+def after_random_moves(game: Game, moves: int, count: int, random: np.random.Generator) -> Array:
+    """The positions of `count` random games after that many moves, less the games that are over by then."""
+    states = game.initial(count)
+    for _ in range(moves):
+        states = game.step(states, random_actions(game.legal(states), random))
+        states = states[game.outcome(states) == ONGOING]
+    return states
+
+
+def _endgames(game: Game, most_empty: int, random: np.random.Generator) -> Array:
+    """Positions of random games that fill a board, with `most_empty` empty cells or a few less, for either mover."""
+    depths = max(game.max_moves - most_empty, 2) + np.arange(4)
+    return np.concatenate([after_random_moves(game, depth, _CANDIDATES // len(depths), random) for depth in depths])
 
 
 def _middle_games(solver: Solver, random: np.random.Generator) -> Array:

@@ -39,3 +39,13 @@ def test_generated_positions_repeat_allow_a_mistake_and_are_solved_rightly():
     assert (np.nanmin(suite.move_values, axis=1) < suite.values).all()
     minimax, latest = plain_minimax(game), np.argsort(np.count_nonzero(game.cells(suite.states), axis=(1, 2)))[-8:]
     assert [minimax(suite.states[row : row + 1])[0] for row in latest] == suite.values[latest].tolist()
+
+
+@pytest.mark.parametrize("spec", ["othello", "othello:6", "hex:4", "hex:7", "hex:11"])
+def test_endgames_are_generated_for_both_movers_and_repeat(spec):
+    game, shares = make_game(spec), []
+    suite, again = generate_suite(exact_solver(game), 50, shares.append), generate_suite(exact_solver(game), 50)
+    assert len(set(game.keys(suite.states).tolist())) == 50 and (suite.states == again.states).all()
+    assert (np.nanmin(suite.move_values, axis=1) < suite.values).all()
+    assert set(game.to_play(suite.states)) == {0, 1}
+    assert len(shares) >= 50 and shares == sorted(shares) and shares[-1] == 1

@@ -1,0 +1,131 @@
+"""Measure an Othello network, and check the rules and the solver that judge it.
+
+  python -m benchmarks.othello endgames RUN      mistakes with 18 empty squares, alone and with search
+  python -m benchmarks.othello rhino RUN         a match against GRhino (Debian's `grhino`)
+  python -m benchmarks.othello ffo               the solver against the FFO suite's published scores
+  python -m benchmarks.othello rules             10,000 random games beside OpenSpiel
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.rhino import rhino_player
+from envs.games.othello import Othello
+from rl.cli import run_command
+from rl.console.progress import progress_bar
+from rl.exact import exact_solver
+from rl.judge.match import play_match
+from rl.judge.openings import make_openings
+from rl.judge.suites import Suite, after_random_moves
+from tests.endgame_data import ffo_positions
+from tests.peer_rules import assert_same_games
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+GAME = Othello()
+RANDOM_MOVES = 42
+
+
+def endgame_suite(seed, count, folder):
+    """The first `count` positions after 42 random moves that allow a mistake. `folder` keeps those already solved."""
+    solver, path = exact_solver(GAME), folder / f"othello-endgames-{seed}.npz"
+    kept = dict(np.load(path)) if path.exists() else {"states": []}
+    if len(kept["states"]) < count:
+        kept = solve_endgames(solver, seed, count)
+        folder.mkdir(parents=True, exist_ok=True)
+        np.savez(path, **kept)
+    states, move_values = kept["states"][:count], kept["move_values"][:count]
+    return Suite(solver, states, np.nanmax(move_values, axis=1), move_values)
+
+
+def solve_endgames(solver, seed, count):
+    random, states, move_values = np.random.default_rng([RANDOM_MOVES, seed]), [], []
+    with progress_bar("Solving") as show:
+        while len(states) < count:
+            for state in after_random_moves(GAME, RANDOM_MOVES, 16, random):
+                values = solver.move_values(state[None])[0]
+                if np.nanmin(values) < np.nanmax(values):
+                    states.append(state)
+                    move_values.append(values)
+                show(min(len(states) / count, 1), f"{len(states):,} positions")
+    return {"states": np.array(states), "move_values": np.array(move_values)}
+
+
+def load_player(run, simulations):
+    from rl.runs.agent import load_agent  # the other parts need no torch
+
+    return load_agent(run, GAME).player(simulations)
+
+
+def endgames(arguments):
+    suite = endgame_suite(arguments.positions_seed, arguments.count, arguments.cache)
+    wrong = (suite.move_values < suite.values[:, None]).sum(axis=1) / GAME.legal(suite.states).sum(axis=1)
+    print(f"Mistakes in {arguments.count:,} endgames of seed {arguments.positions_seed}")
+    print(f"  a random move: {wrong.mean():.1%}")
+    for simulations in (0, arguments.sims) if arguments.run else ():
+        grade = suite.grade(*load_player(arguments.run, simulations).decide(suite.states))
+        who = f"{simulations:,} simulations" if simulations else "the network alone"
+        print(f"  {who}: {grade['mistake_rate']:.1%}", flush=True)
+
+
+def rhino(arguments):
+    random, player = np.random.default_rng(arguments.seed), load_player(arguments.run, arguments.sims)
+    openings = make_openings(GAME, -(-arguments.games // 2), random)
+    with rhino_player(GAME, arguments.level) as opponent, progress_bar("Playing") as show:
+        match = play_match(GAME, player, opponent, arguments.games, random, lambda share: show(share, ""), openings)
+    results = "{wins} wins, {draws} draws, {losses} losses; {distinct_games} distinct games".format(**match.summary())
+    score = match.points / arguments.games
+    print(f"{arguments.sims:,} simulations against GRhino level {arguments.level}: {score:.1%} ({results})")
+
+
+def ffo(arguments):
+    exact_solver(GAME).values(GAME.initial(1), budget=1)  # compiles
+    print("FFO  empty  score  published          nodes  CPU seconds")
+    wrong = 0
+    for number, empty, state, published in ffo_positions(GAME, DATA, arguments.most_empty):
+        solver, nodes = exact_solver(GAME), []
+        solver.on_nodes, start = nodes.append, time.process_time()
+        score, best = solver.scores(state)[0], np.nanmax(published)
+        seconds = time.process_time() - start
+        print(f"{number:3}  {empty:5}  {score:5.0f}  {best:9.0f}  {sum(nodes):13,}  {seconds:11.2f}", flush=True)
+        wrong += score != best
+    if wrong:
+        sys.exit(f"{wrong} scores are wrong")
+
+
+def rules(arguments):
+    import pyspiel
+
+    moves = assert_same_games(GAME, pyspiel.load_game("othello"), arguments.games)
+    print(f"othello: {arguments.games:,} games and {moves:,} moves agree with OpenSpiel")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    choices, parts = parser.add_subparsers(required=True), {}
+    for part in (endgames, rhino, ffo, rules):
+        parts[part] = choices.add_parser(part.__name__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+        parts[part].set_defaults(part=part)
+    for part in (endgames, rhino):
+        parts[part].add_argument("--sims", type=int, default=800, help="simulations a move")
+    parts[endgames].add_argument("run", nargs="?", help="without one, the positions are only solved and kept")
+    parts[endgames].add_argument("--positions-seed", type=int, default=0, help="0 to report, and 1 to tune")
+    parts[endgames].add_argument("--count", type=int, default=1000, help="how many positions")
+    cache = Path(tempfile.gettempdir()) / "nought-benchmarks"
+    parts[endgames].add_argument("--cache", type=Path, default=cache, help="the folder for solved positions")
+    parts[rhino].add_argument("run")
+    parts[rhino].add_argument("--level", type=int, choices=range(1, 6), default=3, help="GRhino's level")
+    parts[rhino].add_argument("--games", type=int, default=100, help="two from each opening")
+    parts[rhino].add_argument("--seed", type=int, default=0, help="picks the openings")
+    parts[ffo].add_argument("--most-empty", type=int, default=22, help="skip positions with more empty squares")
+    parts[rules].add_argument("--games", type=int, default=10_000, help="how many games")
+    arguments = parser.parse_args()
+    arguments.part(arguments)
+
+
+if __name__ == "__main__":
+    run_command(main)
