@@ -1,12 +1,13 @@
 """Measure an Othello network, and check the rules and the solver that judge it.
 
-  python -m benchmarks.othello endgames RUN      mistakes with 18 empty squares, alone and with search
-  python -m benchmarks.othello rhino RUN         a match against GRhino (Debian's `grhino`)
-  python -m benchmarks.othello ffo               the solver against the FFO suite's published scores
-  python -m benchmarks.othello rules             10,000 random games beside OpenSpiel
+python -m benchmarks.othello endgames RUN      mistakes with 18 empty squares, alone and with search
+python -m benchmarks.othello rhino RUN         a match against GRhino (Debian's `grhino`)
+python -m benchmarks.othello ffo               the solver against the FFO suite's published scores
+python -m benchmarks.othello rules             10,000 random games beside OpenSpiel
 """
 
 import argparse
+import json
 import sys
 import tempfile
 import time
@@ -15,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.rhino import rhino_player
+from envs.errors import UserError
 from envs.games.othello import Othello
 from rl.cli import run_command
 from rl.console.progress import progress_bar
@@ -32,27 +34,31 @@ RANDOM_MOVES = 42
 
 def endgame_suite(seed, count, folder):
     """The first `count` positions after 42 random moves that allow a mistake. `folder` keeps those already solved."""
-    solver, path = exact_solver(GAME), folder / f"othello-endgames-{seed}.npz"
-    kept = dict(np.load(path)) if path.exists() else {"states": []}
-    if len(kept["states"]) < count:
-        kept = solve_endgames(solver, seed, count)
-        folder.mkdir(parents=True, exist_ok=True)
-        np.savez(path, **kept)
-    states, move_values = kept["states"][:count], kept["move_values"][:count]
-    return Suite(solver, states, np.nanmax(move_values, axis=1), move_values)
+    solver, path = exact_solver(GAME), folder / f"othello-endgames-{seed}.jsonl"
+    folder.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    solved = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    states, move_values = [], []
+    with progress_bar("Solving") as show, path.open("a", encoding="utf-8") as file:
+        for number, state in enumerate(random_endgames(seed)):
+            if number == len(solved):
+                solved.append({"state": state.tolist(), "values": solver.move_values(state[None])[0].tolist()})
+                print(json.dumps(solved[-1]), file=file, flush=True)
+            if solved[number]["state"] != state.tolist():
+                raise UserError(f"{path} holds other positions: delete it")
+            if np.nanmin(values := solved[number]["values"]) < np.nanmax(values):
+                states.append(state)
+                move_values.append(values)
+            if len(states) == count:
+                break
+            show(len(states) / count, f"{len(states):,} positions")
+    return Suite(solver, np.array(states), np.nanmax(move_values, axis=1), np.array(move_values))
 
 
-def solve_endgames(solver, seed, count):
-    random, states, move_values = np.random.default_rng([RANDOM_MOVES, seed]), [], []
-    with progress_bar("Solving") as show:
-        while len(states) < count:
-            for state in after_random_moves(GAME, RANDOM_MOVES, 16, random):
-                values = solver.move_values(state[None])[0]
-                if np.nanmin(values) < np.nanmax(values):
-                    states.append(state)
-                    move_values.append(values)
-                show(min(len(states) / count, 1), f"{len(states):,} positions")
-    return {"states": np.array(states), "move_values": np.array(move_values)}
+def random_endgames(seed):
+    random = np.random.default_rng([RANDOM_MOVES, seed])
+    while True:
+        yield from after_random_moves(GAME, RANDOM_MOVES, 256, random)
 
 
 def load_player(run, simulations):

@@ -4,7 +4,7 @@ Every ability that only some games have is declared here too, as a protocol that
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -106,6 +106,38 @@ class InARow(Board, Protocol):
     """`[lines, k]`: the cells of every winning line."""
 
 
+class Look(NamedTuple):
+    """How a `Board` is shown, in pictures and on the page."""
+
+    title: str = ""
+    """What people call the game, where that is not its name."""
+    goal: str = ""
+    """How it is won, in a few words."""
+    marks: Literal["letters", "discs"] = "letters"
+    """X and O on numbered cells, or black and white discs on cells with a letter and a number."""
+    shape: Literal["squares", "hexagons"] = "squares"
+    """Hexagons take discs. They make a rhombus whose top and bottom edges are X's, and whose sides are O's."""
+    counted: bool = False
+    """Whether each player's number of discs is worth showing."""
+    passes: bool = False
+    """Whether only some empty cells are legal, so that a player moves twice when the other has none."""
+
+
+@runtime_checkable
+class HasLook(Board, Protocol):
+    """A board game that is shown in a way of its own."""
+
+    look: Look
+
+
+@runtime_checkable
+class ShowsWin(Board, Protocol):
+    """A board game that can point at the stones that won it. For `InARow`, the lines already do."""
+
+    def winning_stones(self, state: Any) -> Array:
+        """Their cells, for one state (one row of a batch). Empty if nobody has won."""
+
+
 @runtime_checkable
 class SetsUp(Protocol):
     """A board game that can start from any board, with no moves that lead to it."""
@@ -180,6 +212,11 @@ def survey_of(game: Game) -> Survey:
 def counting(game: Game) -> Adapted | None:
     """The game, if it is `Adapted.counted`."""
     return game if isinstance(game, Adapted) and game.counted else None
+
+
+def look_of(board: Board) -> Look:
+    """`HasLook.look`, for any board."""
+    return board.look if isinstance(board, HasLook) else Look()
 
 
 def in_python(game: Game) -> bool:

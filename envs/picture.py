@@ -1,11 +1,13 @@
 """A state as an RGB picture: the grid of a `Board`, and the text rendering of any other game."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
-from envs.game import Array, Board, Game
+from envs.game import ONGOING, Array, Board, Game, ShowsWin, look_of
+from envs.layout import Point, layout_of
 
 CELL = 48
 TEXT_CELL = (8, 14)
@@ -13,13 +15,71 @@ TEXT_GRID = (64, 32)
 """Columns and rows of text in a picture. It is fixed, because the frames of a video must all be one size."""
 
 PAPER, INK, X_COLOUR, O_COLOUR = "#ffffff", "#444444", "#0072b2", "#d55e00"
+DISCS, FELT, WOOD, FRAME, WINNING = ("#15181b", "#fafaf7"), "#2f8559", "#e6c88f", "#9a7f48", "#e5372c"
+
+_OVERSAMPLING = 3
+"""Pillow draws jagged curves, so discs are drawn this many times too large and then reduced."""
+
+
+class Note(NamedTuple):
+    """Something written on a cell."""
+
+    text: str
+    ink: str
+    paper: tuple[int, ...]
 
 
 def draw_state(game: Game, state: Any) -> Array:
     """`[height, width, 3]` uint8."""
+    if isinstance(game, Board) and look_of(game).marks == "discs":
+        return draw_discs(game, state, {})
     if isinstance(game, Board):
         return np.array(_draw_board(game.cells(state[None])[0]))
     return np.array(_draw_text(game.render(state)))
+
+
+def draw_discs(game: Game, state: Any, notes: Mapping[int, Note]) -> Array:
+    """`[height, width, 3]` uint8: a board whose marks are discs, with `notes` on some cells and a caption."""
+    assert isinstance(game, Board)
+    look, layout, unit = look_of(game), layout_of(game), CELL * _OVERSAMPLING
+    cells, legal = game.cells(state[None]).ravel(), game.legal(state[None])[0]
+    won = game.winning_stones(state) if isinstance(game, ShowsWin) else []
+    width, height = layout.size
+    image = Image.new("RGB", (round(width * CELL) * _OVERSAMPLING, round((height + 0.6) * CELL) * _OVERSAMPLING), PAPER)
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(unit // 3)
+
+    def polygon(points: list[Point], fill: Any) -> None:
+        pen.polygon([(x * unit, y * unit) for x, y in points], fill, INK, _OVERSAMPLING)
+
+    def circle(x: float, y: float, radius: float, fill: str) -> None:
+        pen.ellipse([(x - radius) * unit, (y - radius) * unit, (x + radius) * unit, (y + radius) * unit], fill, INK, 2)
+
+    def write(text: str, x: float, y: float, ink: str = INK) -> None:
+        pen.text((x * unit, y * unit), text, ink, font, anchor="mm")
+
+    polygon(layout.frame, FRAME if layout.edges else INK)
+    for player, patch in layout.edges:
+        polygon(patch, DISCS[player])
+    for text, place in layout.labels:
+        write(text, *place)
+    for cell, (x, y) in enumerate(layout.centres):
+        paper = notes[cell].paper if cell in notes else WOOD if look.shape == "hexagons" else FELT
+        polygon([(x + across, y + down) for across, down in layout.corners], WINNING if cell in won else paper)
+        if cells[cell]:
+            circle(x, y, 0.39, DISCS[cells[cell] - 1])
+        elif cell in notes:
+            write(notes[cell].text, x, y, notes[cell].ink)
+        elif look.passes and legal[cell]:
+            circle(x, y, 0.09, DISCS[game.to_play(state[None])[0]])
+    count = f"Black {(cells == 1).sum()}, White {(cells == 2).sum()}. " if look.counted else ""
+    write(count + _standing(game, state[None]), width / 2, height + 0.25)
+    return np.array(image.reduce(_OVERSAMPLING))
+
+
+def _standing(game: Game, state: Array) -> str:
+    if (outcome := game.outcome(state)[0]) == ONGOING:
+        return f"{('Black', 'White')[game.to_play(state)[0]]} to move."
+    return ("A draw.", "Black wins.", "White wins.")[outcome]
 
 
 def _draw_board(cells: Array) -> Image.Image:

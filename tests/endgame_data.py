@@ -8,7 +8,10 @@ import numpy as np
 def ffo_positions(game, data, most_empty):
     """Yields the number, the empty squares, the state and each move's score (NaN where none is given)."""
     lines = [
-        line for path in sorted((data / "othello").glob("*.obf")) for line in path.read_text("utf-8").split("\n") if line
+        line
+        for path in sorted((data / "othello").glob("*.obf"))
+        for line in path.read_text("utf-8").split("\n")
+        if line
     ]
     for number, line in enumerate(lines, start=1):
         if (empty := line[:64].count("-")) <= most_empty:

@@ -17,7 +17,7 @@ from functools import partial
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array
+from envs.game import ONGOING, Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, next_status, scramble
 from envs.jit import kernel
@@ -32,6 +32,7 @@ class ConnectFour(LineGame):
 
     def __init__(self, columns: int = 7, rows: int = 6) -> None:
         self.name = "connect4" if (columns, rows) == (7, 6) else f"connect4:{columns},{rows}"
+        self.look = Look("Connect Four") if self.name == "connect4" else Look(goal="4 in a row")
         if min(columns, rows) < 1 or max(columns, rows) < 4:
             raise UserError(f"{self.name}: a line of four must fit on the board")
         if columns * (rows + 1) > 64:

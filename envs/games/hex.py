@@ -21,7 +21,7 @@ import numpy as np
 
 from envs.batches import play_moves
 from envs.errors import UserError
-from envs.game import Array
+from envs.game import Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LetteredGame, Words, next_status
 from envs.jit import kernel, lowest_bit
@@ -33,7 +33,9 @@ AROUND = ((-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1))
 
 
 class Hex(LetteredGame):
-    """It `SetsUp`, `HasMoveNames` and `HasRollouts`. A half turn is the one symmetry that keeps the players' edges."""
+    """It `SetsUp`, `ShowsWin` and `HasRollouts`. A half turn is the one symmetry that keeps the players' edges."""
+
+    look = Look("Hex", "join your two edges", "discs", "hexagons")
 
     def __init__(self, side: int) -> None:
         self.name = f"hex:{side}"
@@ -77,6 +79,19 @@ class Hex(LetteredGame):
         legal = self.legal(states)
         self._roll_out(ends := states.copy(), legal, random.random(legal.shape, np.float32))
         return self.outcome(ends)
+
+    def winning_stones(self, state: Any) -> Array:
+        """A shortest chain between the winner's edges."""
+        winner = 1 - int(self.to_play(state[None])[0])
+        own, (first, last) = self.cells(state[None]).ravel() == winner + 1, self.on_edge[winner]
+        layers = [own & first]
+        while layers[-1].any() and not (layers[-1] & last).any():
+            own = own & ~layers[-1]
+            layers.append(own & self.touching[layers[-1]].any(axis=0))
+        chain = np.flatnonzero(layers.pop() & last)[:1].tolist()
+        while chain and layers:
+            chain.append(np.argmax(layers.pop() & self.touching[chain[-1]]))
+        return np.sort(np.array(chain, np.int64))
 
     def render(self, state: Any) -> str:
         lines = ["     " + " ".join(self._letters), "      " + " ".join("X" * self.columns)]

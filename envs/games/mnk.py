@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array
+from envs.game import ONGOING, Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, Words, next_status
 from envs.jit import kernel, popcount
@@ -25,6 +25,7 @@ class MNK(LineGame):
 
     def __init__(self, columns: int, rows: int, k: int) -> None:
         self.name = "tictactoe" if (columns, rows, k) == (3, 3, 3) else f"mnk:{columns},{rows},{k}"
+        self.look = Look("Tic-tac-toe") if self.name == "tictactoe" else Look(goal=f"{k} in a row")
         if not (1 <= columns <= MAX_SIDE and 1 <= rows <= MAX_SIDE):
             raise UserError(f"{self.name}: columns and rows must each be from 1 to the limit of {MAX_SIDE}")
         if not 2 <= k <= max(columns, rows):

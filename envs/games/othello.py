@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe import numbers
 
 from envs.errors import UserError
-from envs.game import Array
+from envs.game import Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import DRAWN, ONE, PLAYING, WON_BY_FIRST, WON_BY_SECOND, ZERO, Kernels, LetteredGame, scramble
 from envs.jit import kernel, lowest_bit, popcount
@@ -27,6 +27,8 @@ _leading_zeros: Any = numbers.leading_zeros
 
 class Othello(LetteredGame):
     """It `SetsUp`, `HasMoveNames` and `HasRollouts`. The rules have all eight symmetries, and the start has four."""
+
+    look = Look("Othello", "most discs wins", "discs", counted=True, passes=True)
 
     def __init__(self, side: int = 8) -> None:
         self.name = "othello" if side == 8 else f"othello:{side}"

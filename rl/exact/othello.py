@@ -14,7 +14,7 @@ from envs.jit import kernel, lowest_bit, popcount, prefetch
 from rl.exact.budget import Budget
 from rl.exact.endgames import DEPTH, MISSING, NODES, PAUSED, EndgameSolver, pair_of, recall, remember
 
-_SORT_FROM, _TABLE_FROM, _LOOK_AHEAD_FROM = 6, 8, 13
+_SORT_FROM, _TABLE_FROM = 6, 7
 """The numbers of empty cells from which each method pays."""
 
 _DEEPEST = 128
@@ -111,19 +111,6 @@ def _standing(board: np.uint64, corners: np.uint64, own: np.uint64, other: np.ui
     return 4 * (popcount(moves) + popcount(moves & corners)) + room - 4 * popcount(other & corners)
 
 
-@kernel(_nrt=False)
-def _standing_after_reply(board: np.uint64, corners: np.uint64, own: np.uint64, other: np.uint64) -> int:
-    """A better guess, and a dearer one: how badly the player to move can leave the opponent standing."""
-    moves = legal_moves(board, own, other)
-    best = -PAUSED if moves else -_standing(board, corners, other, own)
-    while moves:
-        move = moves & (ZERO - moves)
-        moves ^= move
-        flipped = flipped_by(lowest_bit(move), own, other)
-        best = max(best, -_standing(board, corners, other ^ flipped, own | flipped | move))
-    return best
-
-
 @kernel(forceinline=True, _nrt=False)
 def _known(table: Array, own: np.uint64, other: np.uint64) -> tuple[int, int, np.uint64]:
     """The lowest and the highest score that the table allows, and the move that last proved a lower bound."""
@@ -145,8 +132,6 @@ def _rate_moves(
         if empty > _TABLE_FROM:
             prefetch(table, pair_of(theirs, mine))
         ratings[bit] = -_standing(board, corners, theirs, mine)
-        if empty >= _LOOK_AHEAD_FROM:
-            ratings[bit] -= _standing_after_reply(board, corners, theirs, mine)
 
 
 @kernel(forceinline=True, _nrt=False)

@@ -159,7 +159,9 @@ class Solver:
 def exact_solver(game: Game, *, use_book: bool = True) -> Solver:
     """The quickest exact method for `game`: a table of all positions, a compiled solver, or plain alpha-beta."""
     if isinstance(game, LetteredGame):
-        return Solver(game, _endgame_solver(game), enumerate_positions(game) if game.max_moves <= _TABLE_CELLS else None)
+        return Solver(
+            game, _endgame_solver(game), enumerate_positions(game) if game.max_moves <= _TABLE_CELLS else None
+        )
     if isinstance(game, ConnectFour | MNK) and game.max_moves > _TABLE_CELLS:
         compiled = isinstance(game, ConnectFour) or game.max_moves <= MAX_CELLS
         return Solver(game, BitboardSolver(game, use_book) if compiled else AlphaBeta(game))

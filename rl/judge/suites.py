@@ -56,7 +56,9 @@ def suite_of(solver: Solver, positions: Sequence[Position]) -> Suite:
     return Suite(solver, np.concatenate([p.state for p in positions]), np.sign(scores), np.sign(move_scores))
 
 
-def generate_suite(solver: Solver, count: int, on_progress: Callable[[float], None] = lambda share: None) -> Suite | None:
+def generate_suite(
+    solver: Solver, count: int, on_progress: Callable[[float], None] = lambda share: None
+) -> Suite | None:
     """Up to `count` positions from random play that allow a mistake and are quick to solve.
 
     They are middle games or, in Othello and Hex, endgames. They are the same for every run of a game. None if the game

@@ -16,7 +16,8 @@ from typing import Any
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, InARow
+from envs.game import ONGOING, Array, Board, Game, InARow, ShowsWin, look_of
+from envs.layout import layout_of
 from envs.notation.labels import line_text, move_label
 from rl.exact import Solver, exact_solver
 from rl.interactive.thinker import Thinker
@@ -48,14 +49,11 @@ class Answers:
         self._making_solver = threading.Lock()
 
     def about(self) -> dict[str, Any]:
-        game, board = self.game, None
-        if isinstance(game, Board):
-            k = game.k if isinstance(game, InARow) else None
-            board = {"columns": game.columns, "rows": game.rows, "k": k, "gravity": game.gravity}
+        game = self.game
         return {
             "game": game.name,
             "run": (self._folder or self._agent.path).resolve().name,
-            "board": board,
+            "board": _about_board(game) if isinstance(game, Board) else None,
             "actions": game.num_actions,
             "checkpoints": sorted({*self._snapshots(), self._agent.iteration}),
             "checkpoint": self._agent.iteration,
@@ -80,11 +78,8 @@ class Answers:
             return answer | {"text": game.render(state[0])}
         boards = game.cells(states[-2:]).reshape(-1, game.rows * game.columns)
         before, cells = boards[0], boards[-1]
-        lines = game.lines if isinstance(game, InARow) else np.empty((0, 1), np.int64)
-        owners = cells[lines]
-        won = lines[(owners > 0).all(axis=1) & (owners == owners[:, :1]).all(axis=1)]
-        last = np.flatnonzero(cells != before)
-        return answer | {"cells": cells.tolist(), "last": last.tolist(), "won": np.unique(won).tolist()}
+        last = np.flatnonzero((cells > 0) & (before == 0))  # a disc that was turned over is not the move
+        return answer | {"cells": cells.tolist(), "last": last.tolist(), "won": _winning_stones(game, state).tolist()}
 
     def search(
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, tab: str | None
@@ -153,6 +148,21 @@ class Answers:
         network = copy.deepcopy(self._agent.network)
         load_weights(network, read_checkpoint(path, KIND)["weights"], path)
         return replace(self._agent, path=path, iteration=iteration, network=network)
+
+
+def _about_board(game: Board) -> dict[str, Any]:
+    look, k = look_of(game), game.k if isinstance(game, InARow) else None
+    layout = layout_of(game)._asdict() if look.marks == "discs" else None
+    size = {"columns": game.columns, "rows": game.rows, "k": k, "gravity": game.gravity}
+    return size | look._asdict() | {"layout": layout}
+
+
+def _winning_stones(game: Board, state: Array) -> Array:
+    if isinstance(game, ShowsWin):
+        return game.winning_stones(state[0])
+    lines = game.lines if isinstance(game, InARow) else np.empty((0, 1), np.int64)
+    owners = game.cells(state).ravel()[lines]
+    return np.unique(lines[(owners > 0).all(axis=1) & (owners == owners[:, :1]).all(axis=1)])
 
 
 def _states(game: Game, moves: Sequence[int]) -> Array:

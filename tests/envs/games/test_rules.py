@@ -240,3 +240,9 @@ def test_othello_and_hex_are_drawn_with_their_cell_names():
         "     3 O . . . O",
         "          X X X",
     ]
+
+
+def test_the_winning_stones_of_hex_are_a_shortest_chain():
+    game = make_game("hex:4")
+    assert game.winning_stones(game.set_up(marks("XXX./OOXX/.OOO/X..O"), None)[0]).tolist() == [4, 5, 9, 10, 11]
+    assert len(game.winning_stones(replay(game, [0, 4, 1, 5])[0])) == 0

@@ -70,9 +70,7 @@ def test_late_hex_positions_have_the_values_of_plain_minimax(side, games):
     assert exact_solver(game).move_values(states)[rows, actions].tolist() == expected
 
 
-@pytest.mark.parametrize(
-    ("side", "winning"), [(4, "d1 c2 b3 a4"), (5, "e1 b2 c2 d2 e2 b3 c3 d3 a4 b4 c4 d4 a5")]
-)
+@pytest.mark.parametrize(("side", "winning"), [(4, "d1 c2 b3 a4"), (5, "e1 b2 c2 d2 e2 b3 c3 d3 a4 b4 c4 d4 a5")])
 def test_small_hex_is_within_reach_and_has_the_known_winning_first_moves(side, winning):
     game = make_game(f"hex:{side}")
     solver, start = exact_solver(game), game.initial(1)

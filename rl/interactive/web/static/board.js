@@ -1,17 +1,19 @@
-// The board: a grid for k-in-a-row games, and for any other its own text with a button per move.
+// The board: a grid of X and O or of discs, and for a game with no board its own text with a button per move.
 // Each maker returns draw({position, thought, exact, open}), where `open` says whether the person may move.
 
-import { MARKS, element, percent, setText, verdictWord } from "./elements.js";
+import { layOut } from "./discs.js";
+import { MARKS, element, percent, playerNames, setText, verdictWord } from "./elements.js";
 
 export function makeBoard(root, about, play) {
-  return about.board ? gridBoard(root, about.board, play) : textBoard(root, play);
+  return about.board ? gridBoard(root, about.board, playerNames(about), play) : textBoard(root, play);
 }
 
-function gridBoard(root, { columns, rows, gravity }, play) {
+function gridBoard(root, board, names, play) {
+  const { columns, rows, gravity, layout } = board;
   const cells = Array.from({ length: columns * rows }, () => element("span", "cell"));
   const cellsOf = (move) => (gravity ? Array.from({ length: rows }, (_, row) => row * columns + move - 1) : [move - 1]);
   const buttons = Array.from({ length: gravity ? columns : cells.length }, (_, index) => {
-    const number = element("span", "number", index + 1);
+    const number = layout ? "" : element("span", "number", index + 1);
     const button = element("button", "", ...cellsOf(index + 1).map((cell) => cells[cell]), number);
     button.dataset.move = index + 1;
     button.tabIndex = index ? -1 : 0;
@@ -25,13 +27,17 @@ function gridBoard(root, { columns, rows, gravity }, play) {
     };
     return button;
   });
-  root.classList.add("grid", gravity ? "drop" : "place");
-  root.classList.toggle("dense", columns > 9 || rows > 9);
-  root.style.setProperty("--columns", columns);
-  root.style.setProperty("--rows", rows);
+  root.classList.toggle("dense", layout ? layout.size[0] > 10 : columns > 9 || rows > 9);
   root.append(...buttons);
+  const discs = layout && layOut(root, board, buttons, names);
+  if (!discs) {
+    root.classList.add("grid", gravity ? "drop" : "place");
+    root.style.setProperty("--columns", columns);
+    root.style.setProperty("--rows", rows);
+  }
 
   return ({ position, thought, exact, open }) => {
+    discs?.draw(position);
     cells.forEach((cell, index) => {
       const mark = MARKS[position.cells[index] - 1] ?? "";
       if (cell.dataset.mark !== mark || !mark) cell.replaceChildren(...(mark ? [element("span", "stone")] : []));
@@ -41,9 +47,10 @@ function gridBoard(root, { columns, rows, gravity }, play) {
     });
     buttons.forEach((button, index) => {
       const move = index + 1, own = cellsOf(move), legal = position.legal.includes(move);
-      const stones = own.map((cell) => cells[cell].dataset.mark).filter(Boolean).reverse().join(" ") || "empty";
-      const place = `row ${Math.floor(index / columns) + 1}, column ${(index % columns) + 1}`;
+      const stones = own.map((cell) => names[position.cells[cell] - 1]).filter(Boolean).reverse().join(" ") || "empty";
+      const place = discs?.nameOf(index) ?? `row ${Math.floor(index / columns) + 1}, column ${(index % columns) + 1}`;
       const label = gravity ? `Column ${move}, from the bottom: ${stones}` : `Cell ${move}, ${place}: ${stones}`;
+      button.classList.toggle("legal", legal);
       button.setAttribute("aria-label", label);
       button.setAttribute("aria-disabled", !(open && legal));
       const option = thought?.options.find((each) => each.move === move);

@@ -2,6 +2,9 @@
 
 export const MARKS = ["X", "O"];
 
+/** What the page calls the two players. */
+export const playerNames = (about) => (about.board?.marks === "discs" ? ["Black", "White"] : MARKS);
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, className, ...children) {

@@ -4,14 +4,14 @@
 // the next thing that is missing. Answers are filed under their question, so a late one cannot land in the wrong place.
 
 import { makeBoard } from "./board.js";
-import { MARKS, byId, counted, setText } from "./elements.js";
+import { byId, counted, playerNames, setText } from "./elements.js";
 import { freshGame, readLink, writeLink } from "./link.js";
 import { drawHistory, drawOptions } from "./tables.js";
 
 const STRENGTHS = [0, 10, 50, 200, 600, 2000, 10000];
 const TAB = crypto.getRandomValues(new Uint32Array(4)).join("-"); // lets the server keep this game's tree
 
-let about, drawBoard;
+let about, names, drawBoard;
 let game; // {moves, at, side, simulations, checkpoint}, where `at` counts the moves that the board shows
 let drawn = {}; // the last position and thought to be drawn, which stay up until the next arrive
 let address; // the link that was last put in the address bar
@@ -187,19 +187,26 @@ function report(problem) {
   setText(byId("problem-text"), problem);
 }
 
+/** The network's last move, or all that it made in a row because the person had to pass. */
+function lastTurn(players, played) {
+  const moves = about.board?.passes ? played.slice(players.slice(0, -1).findLastIndex(isPersons) + 1) : played.slice(-1);
+  return moves.join(" and, as you had to pass, ");
+}
+
 function statusText({ players, played, outcome }) {
   const player = players.at(-1), solo = game.side === "both";
   if (game.at < game.moves.length) {
     return `Before move ${game.at + 1}.${isPersons(player) ? " Play to go on from here." : ""}`;
   }
-  const before = game.at && !isPersons(players.at(-2)) ? `It played ${played.at(-1)}. ` : "";
+  const before = game.at && !isPersons(players.at(-2)) ? `It played ${lastTurn(players, played)}. ` : "";
   if (outcome === 0) return `${before}A draw.`;
   if (outcome !== null) {
     const winner = outcome > 0 ? 0 : 1;
-    return before + (solo ? `${MARKS[winner]} wins.` : isPersons(winner) ? "You win!" : "The network wins.");
+    return before + (solo ? `${names[winner]} wins.` : isPersons(winner) ? "You win!" : "The network wins.");
   }
-  if (solo) return `${MARKS[player]} to move.`;
-  return isPersons(player) ? `${before}Your move, as ${MARKS[player]}.` : "The network is thinking…";
+  const pass = about.board?.passes && players.at(-2) === player ? `${names[1 - player]} has no move, and passes. ` : "";
+  if (solo) return `${pass}${names[player]} to move.`;
+  return isPersons(player) ? `${before}${pass}Your move, as ${names[player]}.` : `${pass}The network is thinking…`;
 }
 
 function drawControls() {
@@ -240,7 +247,7 @@ function draw() {
   setText(byId("status"), statusText(position));
   drawBoard({ position, thought: isRevealed() ? thought : undefined, exact, open: personMayMove() });
   if (thought || over) {
-    const mark = MARKS[position.players.at(-1)];
+    const mark = names[position.players.at(-1)];
     setText(byId("thoughts-title"), over ? "The game is over" : `What it thinks of ${mark}’s moves`);
     byId("analysis").hidden = over;
     byId("over").hidden = !over;
@@ -249,8 +256,7 @@ function draw() {
   const entries = game.moves.map((move, ply) => ({
     move,
     label: whole.played[ply],
-    player: whole.players[ply],
-    who: game.side === "both" ? "" : isPersons(whole.players[ply]) ? "You" : "Network",
+    who: game.side === "both" ? names[whole.players[ply]] : isPersons(whole.players[ply]) ? "You" : "Network",
     thought: records.get(keyAt(ply)),
     exact: verdicts.get(keyAt(ply)),
     solving: isSolving(ply),
@@ -283,8 +289,9 @@ function listen() {
 
 try {
   about = await ask("about");
-  const name = { tictactoe: "Tic-tac-toe", connect4: "Connect Four" }[about.game] ?? about.game;
-  const goal = about.board && name === about.game ? ` (${about.board.k} in a row)` : "";
+  names = playerNames(about);
+  const name = about.board?.title || about.game, goal = about.board?.goal ? ` (${about.board.goal})` : "";
+  ["first", "second"].forEach((side, player) => setText(byId("side").options[player], `${names[player]}, ${side}`));
   document.title = `${name} · Nought`;
   setText(byId("subject"), `${name}${goal} · ${about.run}`);
   Object.assign(byId("checkpoint"), { max: about.checkpoints.length - 1, disabled: about.checkpoints.length < 2 });

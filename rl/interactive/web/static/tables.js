@@ -1,6 +1,6 @@
 // The two tables, which have the same columns: every move of one position, and the moves of the game so far.
 
-import { MARKS, byId, counted, element, percent, setText, signed, verdictWord } from "./elements.js";
+import { byId, counted, element, percent, setText, signed, verdictWord } from "./elements.js";
 
 const IN_ORDER_UP_TO = 12; // longer lists are sorted, with the search's favourites first
 
@@ -46,16 +46,16 @@ function drawSummary(thought, exact, solving) {
   setText(byId("learned"), learned);
 }
 
-/** `entries` has {move, label, player, who, thought, exact, solving} for each move. Rows are kept, and with them the focus. */
+/** `entries` has {move, label, who, thought, exact, solving} for each move. Rows are kept, and with them the focus. */
 export function drawHistory(entries, at, review) {
   const body = byId("history").tBodies[0];
   while (body.rows.length > entries.length) body.lastChild.remove();
   const grew = body.rows.length < entries.length;
-  entries.forEach(({ move, label, player, who, thought, exact, solving }, ply) => {
+  entries.forEach(({ move, label, who, thought, exact, solving }, ply) => {
     const row = body.rows[ply] ?? body.appendChild(element("tr", "", element("th", "", element("button"))));
     const [name, ...old] = row.cells, button = name.firstChild;
     name.scope = "row";
-    setText(button, `${ply + 1}.\u00a0${who || MARKS[player]}: ${label}`);
+    setText(button, `${ply + 1}.\u00a0${who}: ${label}`);
     button.onclick = () => review(ply);
     button.setAttribute("aria-current", ply === at);
     old.forEach((cell) => cell.remove());

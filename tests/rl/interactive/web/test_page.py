@@ -9,6 +9,7 @@ from rl.interactive.web import answers
 from rl.interactive.web.answers import Answers
 from rl.runs.agent import load_agent
 from tests.plain_games import has_line
+from tests.rl.interactive.web.discs import serving_untrained
 from tests.rl.interactive.web.serving import serving
 from tests.rl.interactive.web.stones import MARKUP, STONES, train_stones
 
@@ -221,4 +222,38 @@ def test_any_other_game_gets_its_text_as_text_and_a_button_per_move(page, tmp_pa
             click(page, 1)
         expect(page.locator("#board pre")).to_contain_text("0 left")
         expect(page.locator("#status")).to_contain_text("win")
+        page.goto("about:blank")
+
+
+def moves_of(page, selector):
+    return page.eval_on_selector_all(selector, "all => all.map(each => Number(each.closest('button').dataset.move))")
+
+
+def test_othello_shows_legal_moves_the_count_the_last_disc_and_a_pass(page, tmp_path):
+    with serving_untrained("othello", tmp_path) as url:
+        visit(page, f"{url}#game=othello&side=both")
+        page.uncheck("#reveal")  # or minimax would work on every position in the background
+        expect(page.locator("#subject")).to_contain_text("Othello (most discs wins)")
+        assert moves_of(page, ".legal") == [20, 27, 38, 45]
+        click(page, 20)
+        assert marks(page)[16:40] == "...X.......XX......XO..."
+        assert moves_of(page, ".last") == [20]
+        expect(page.locator(".count")).to_have_text(["Black 4", "White 1"])
+        expect(page.locator('#board [data-move="20"]')).to_have_attribute("aria-label", "Cell 20, d3: Black")
+        click(page, 19, 18, 10, 38, 17, 1, 3)  # c3 b3 b2 f5 a3 a1 c1
+        expect(page.locator("#status")).to_have_text("Black has no move, and passes. White to move.")
+        page.goto("about:blank")
+
+
+def test_hex_is_played_on_hexagons_at_phone_width_and_lights_the_chain(page, tmp_path):
+    page.set_viewport_size({"width": 340, "height": 640})
+    with serving_untrained("hex:4", tmp_path) as url:
+        visit(page, f"{url}#game=hex:4&side=both")
+        a1, b1, a2 = (page.locator(f'#board [data-move="{move}"]').bounding_box() for move in (1, 2, 5))
+        assert a2["x"] == pytest.approx((a1["x"] + b1["x"]) / 2, abs=1) and a1["y"] < a2["y"] < a1["y"] + a1["height"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+        expect(page.locator("#board text")).to_have_text(list("abcd1234"))
+        click(page, 4, 1, 16, 2, 7, 3, 10, 5, 13)  # Black joins d1 to a4, and d4 is no part of that
+        expect(page.locator("#status")).to_have_text("Black wins.")
+        assert moves_of(page, ".won") == [4, 7, 10, 13]
         page.goto("about:blank")

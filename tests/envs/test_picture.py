@@ -1,0 +1,46 @@
+import gymnasium
+import numpy as np
+import pytest
+
+from envs.game import replay
+from envs.layout import layout_of
+from envs.picture import CELL, draw_state
+from envs.registry import make_game
+from rl.judge.picture import draw_policy
+
+
+def colour(picture, point):
+    return picture[round(point[1] * CELL), round(point[0] * CELL)].astype(int)
+
+
+@pytest.mark.parametrize(("spec", "moves"), [("othello", [19, 18]), ("hex:5", [1, 20, 7])])
+def test_discs_are_black_and_white_on_their_cells(spec, moves):
+    game = make_game(spec)
+    state = replay(game, moves)
+    picture = draw_state(game, state[0])
+    shades = np.array([colour(picture, (x + 0.25, y)).mean() for x, y in layout_of(game).centres])
+    assert ((shades < 40) + 2 * (shades > 240) == game.cells(state).ravel()).all()
+
+
+def test_hexagons_are_a_cell_apart_exactly_where_they_touch_and_black_has_the_top_edge():
+    game = make_game("hex:4")
+    centres = np.array(layout_of(game).centres)
+    assert (np.isclose(np.linalg.norm(centres - centres[:, None], axis=2), 1) == game.touching).all()
+    picture = draw_state(game, game.initial(1)[0])
+    assert colour(picture, centres[1] + (0.5, -0.55)).max() < 40 and colour(picture, centres[4] - (0.7, 0)).min() > 240
+
+
+@pytest.mark.parametrize("name", ["envs:Othello-v0", "envs:Hex-v0"])
+def test_every_frame_of_an_environment_has_one_size(name):
+    env = gymnasium.make(name, render_mode="rgb_array")
+    _, info = env.reset()
+    first = env.render()
+    env.step(int(info["action_mask"].argmax()))
+    assert env.render().shape == first.shape and (env.render() != first).any()
+
+
+def test_the_opening_policy_is_darkest_on_its_favourite_cell():
+    game, policy = make_game("hex:3"), np.full(9, 0.02)
+    policy[5] = 0.84
+    picture = draw_policy(game, policy)
+    assert np.argmin([colour(picture, (x, y + 0.35)).sum() for x, y in layout_of(game).centres]) == 5

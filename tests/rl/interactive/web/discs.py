@@ -1,0 +1,20 @@
+"""Serving barely trained runs of the games that are played with discs."""
+
+from rl.interactive.web.answers import Answers
+from rl.runs.agent import load_agent
+from rl.runs.training import train
+from tests.rl.interactive.web.serving import serving
+
+TINY = {
+    "iterations": 1,
+    "threads": 1,
+    "net.kind": "mlp",
+    "selfplay.games": 8,
+    "learn.batch": 16,
+    "judge.positions": 0,
+    "judge.games": 2,
+}
+
+
+def serving_untrained(game, folder):
+    return serving(Answers(load_agent(train(None, TINY | {"game": game}, folder / "run").folder), 10, "first"))
