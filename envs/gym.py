@@ -83,21 +83,31 @@ class GameEnv(gymnasium.Env):
 
 
 class GameVectorEnv(VectorEnv):
-    """`num_envs` games stepped as one batch. A game that ends starts again within the same step.
+    """`num_envs` games stepped as one batch. Infos hold `action_mask` (`[B, num_actions]` int8) and `to_play`.
 
-    `states` is the batch of `Game` states. It is replaced at each step and reset, never changed in place. Infos hold
-    `action_mask` (`[B, num_actions]` int8) and `to_play`. In a step where a game ended they also hold `final_obs` and
-    `final_info["outcome"]`, which is player 0's.
+    `states` is the batch of `Game` states. It is replaced at each step and reset, never changed in place.
+
+    `autoreset_mode` says when a game that ends starts again. By default that is within the same step, whose infos then
+    hold `final_obs` and `final_info["outcome"]`. In the other modes the last position is the step's observation, and
+    the infos hold `outcome`. An outcome is player 0's.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.SAME_STEP, "render_modes": RENDER_MODES, "render_fps": 2}
 
-    def __init__(self, game: Game | str = "tictactoe", num_envs: int = 1, render_mode: str | None = None) -> None:
+    def __init__(
+        self,
+        game: Game | str = "tictactoe",
+        num_envs: int = 1,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+    ) -> None:
         if num_envs < 1:
             raise UserError(f"num_envs must be at least 1, not {num_envs}")
         self.game = make_game(game)
         self.num_envs = num_envs
         self.render_mode = _checked(render_mode)
+        self.autoreset_mode = _autoreset_mode(autoreset_mode)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space = observation_space(self.game)
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -105,6 +115,8 @@ class GameVectorEnv(VectorEnv):
         self.states = self.game.initial(num_envs)
         self._start = self.game.initial(1)
         self._rows = np.arange(num_envs)
+        self._outcomes = np.full(num_envs, ONGOING, np.int8)
+        """Of the games that have ended and not yet started again. After an illegal move the state does not show it."""
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         """Start games again: those in `options["reset_mask"]` (`[B]` bool), or all.
@@ -113,18 +125,38 @@ class GameVectorEnv(VectorEnv):
         """
         super().reset(seed=seed)
         options = options or {}
-        self.states = self.states.copy()
-        self.states[options.get("reset_mask", slice(None))] = options.get("states", self._start)
+        rows = options.get("reset_mask", slice(None))
+        self.states, self._outcomes = self.states.copy(), self._outcomes.copy()
+        self.states[rows], self._outcomes[rows] = options.get("states", self._start), ONGOING
         return self.game.observe(self.states), self._infos()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         actions = np.ascontiguousarray(actions, np.int64)
         if actions.shape != (self.num_envs,):
             raise UserError(f"expected {self.num_envs} actions, one for each game, but got shape {actions.shape}")
+        ended_before = self._outcomes != ONGOING
+        states, outcomes, rewards = self._play(actions)
+        final: dict[str, Any] = {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+            over = outcomes != ONGOING
+            if over.any():
+                final = {"final_obs": self.game.observe(states), "_final_obs": over.copy()}
+                final |= {"final_info": {"outcome": outcomes, "_outcome": over.copy()}, "_final_info": over.copy()}
+                states[over] = self._start
+        else:
+            rewards[ended_before], outcomes[ended_before] = 0, self._outcomes[ended_before]
+            if self.autoreset_mode is AutoresetMode.NEXT_STEP:
+                states[ended_before], outcomes[ended_before] = self._start, ONGOING
+            self._outcomes, over = outcomes, outcomes != ONGOING
+        self.states = states
+        return self.game.observe(states), rewards, over, np.zeros(self.num_envs, np.bool_), self._infos() | final
+
+    def _play(self, actions: Array) -> tuple[Array, Array, Array]:
+        """The states after the actions, player 0's outcomes and the movers' rewards. An illegal action loses."""
         game = self.game
         signs = 1 - 2 * game.to_play(self.states)
         in_range = actions.view(np.uint64) < game.num_actions
-        allowed = game.legal(self.states)[self._rows, actions * in_range] & in_range
+        allowed = self.action_masks()[self._rows, actions * in_range] & in_range
         if allowed.all():
             states = game.step(self.states, actions)
             outcomes = game.outcome(states)
@@ -132,19 +164,12 @@ class GameVectorEnv(VectorEnv):
             states = self.states.copy()
             states[allowed] = game.step(states[allowed], actions[allowed])
             outcomes = np.where(allowed, game.outcome(states), -signs)
-        over = outcomes != ONGOING
-        rewards = (outcomes * signs * over).astype(np.float32)
-        final: dict[str, Any] = {}
-        if over.any():
-            final = {"final_obs": game.observe(states), "final_info": {"outcome": outcomes, "_outcome": over.copy()}}
-            final |= {"_final_obs": over.copy(), "_final_info": over.copy()}
-            states[over] = self._start
-        self.states = states
-        return game.observe(states), rewards, over, np.zeros(self.num_envs, np.bool_), self._infos() | final
+        return states, outcomes, (outcomes * signs * (outcomes != ONGOING)).astype(np.float32)
 
     def action_masks(self) -> Array:
-        """`[B, num_actions]` bool: the legal actions."""
-        return self.game.legal(self.states)
+        """`[B, num_actions]` bool: the legal actions. A game that has ended has none."""
+        legal = self.game.legal(self.states)
+        return legal if self.autoreset_mode is AutoresetMode.SAME_STEP else legal & (self._outcomes == ONGOING)[:, None]
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -154,7 +179,18 @@ class GameVectorEnv(VectorEnv):
     def _infos(self) -> dict[str, Any]:
         every = np.ones(self.num_envs, np.bool_)
         mask, to_play = self.action_masks().view(np.int8), self.game.to_play(self.states)
-        return {"action_mask": mask, "_action_mask": every, "to_play": to_play, "_to_play": every.copy()}
+        infos = {"action_mask": mask, "_action_mask": every, "to_play": to_play, "_to_play": every.copy()}
+        if (over := self._outcomes != ONGOING).any():
+            infos |= {"outcome": self._outcomes * over, "_outcome": over}
+        return infos
+
+
+def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        modes = ", ".join(known.value for known in AutoresetMode)
+        raise UserError(f"unknown autoreset mode {mode!r}; choose one of {modes}") from None
 
 
 def _checked(render_mode: str | None) -> str | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers.vector import FlattenObservation, NormalizeObservation, RecordEpisodeStatistics
 
 from envs.errors import UserError
 from envs.game import replay
@@ -95,6 +96,48 @@ def test_the_batched_environment_matches_gymnasiums_loop_over_single_ones(game):
             assert infos["final_info"]["outcome"][row] == expected["final_info"]["outcome"][row]
         rewards |= set(ours[1].tolist())
     assert rewards == {-1, 0, 1}
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, "Disabled"])
+@pytest.mark.parametrize("game", ["tictactoe", TakeAway(9, again=3)])
+def test_the_other_reset_modes_match_gymnasiums_loop_too(game, mode):
+    batched = gymnasium.make_vec("envs:Game-v0", 6, game=game, autoreset_mode=mode)
+    looped = SyncVectorEnv([lambda: GameEnv(game)] * 6, autoreset_mode=mode)
+    assert batched.metadata["autoreset_mode"] is looped.autoreset_mode
+    (_, infos), _, rng, ended = batched.reset(), looped.reset(), np.random.default_rng(0), 0
+    for _ in range(100):
+        actions = ((1 + rng.random(infos["action_mask"].shape)) * infos["action_mask"]).argmax(axis=1)
+        actions = np.where(rng.random(6) < 0.05, rng.integers(-1, 10, 6), actions)
+        (*ours, infos), (*theirs, expected) = batched.step(actions), looped.step(actions)
+        np.testing.assert_equal((ours, infos), (theirs, expected))
+        ended += ours[2].sum()
+        if mode == "Disabled" and ours[2].any():
+            (seen, infos), (wanted, _) = (env.reset(options={"reset_mask": ours[2]}) for env in (batched, looped))
+            assert (seen == wanted).all()
+    assert ended > 20
+
+
+def test_without_autoreset_a_finished_game_stays_finished_and_is_rewarded_once():
+    env = GameVectorEnv("tictactoe", 1, autoreset_mode=AutoresetMode.DISABLED)
+    steps = [env.step([action]) for action in (0, 0, 1)]
+    assert [(step[1][0], step[2][0]) for step in steps] == [(0, False), (-1, True), (0, True)]
+    assert steps[2][4]["outcome"].tolist() == [1] and not env.action_masks().any()
+
+
+def test_gymnasiums_vector_wrappers_work_with_next_step_reset():
+    env = gymnasium.make_vec("envs:TicTacToe-v0", num_envs=2, autoreset_mode="NextStep")
+    env = RecordEpisodeStatistics(NormalizeObservation(FlattenObservation(env)))
+    assert env.reset()[0].shape == (2, 18)
+    for _ in range(2):
+        *_, infos = [env.step(np.array([action, action])) for action in (0, 3, 1, 4, 2)][-1]
+        assert (infos["episode"]["l"].tolist(), infos["episode"]["r"].tolist()) == ([5, 5], [1, 1])
+        env.step(np.array([0, 0]))
+    assert gymnasium.make_vec("envs:TicTacToe-v0", 2).metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
+
+
+def test_an_unknown_reset_mode_is_refused_with_the_known_ones():
+    with pytest.raises(UserError, match="NextStep, SameStep, Disabled"):
+        GameVectorEnv(autoreset_mode="later")
 
 
 def test_reset_can_start_chosen_rows_from_given_states():
