@@ -9,6 +9,7 @@ import numpy as np
 from envs.errors import UserError
 from envs.game import Array
 from envs.gym import GameEnv
+from envs.views import view_of
 
 SIDES = ("first", "second", "random")
 
@@ -33,7 +34,10 @@ def random_opponent(turn: Turn) -> int:
 
 
 class VersusEnv(GameEnv):
-    """A step is the agent's move and then the opponent's, which may be none or several. Rewards are the agent's."""
+    """A step is the agent's move and then the opponent's, which may be none or several.
+
+    Rewards and observations are the agent's, after the last move too.
+    """
 
     def __init__(
         self,
@@ -68,13 +72,16 @@ class VersusEnv(GameEnv):
         self._rewarded = over
         return self._observation(), float(reward), over, False, info
 
+    def _observation(self) -> Array:
+        return view_of(self.game, self.state, self._agent)
+
     def _play(self, action: Any) -> None:
         super().step(action)
         self._moves.append(np.asarray(action).item())
 
     def _let_opponent_move(self) -> None:
         while (mask := self.action_masks()).any() and (player := int(self.game.to_play(self.state)[0])) != self._agent:
-            seen = self._observation(), mask.copy(), player, tuple(self._moves)
+            seen = view_of(self.game, self.state, player), mask.copy(), player, tuple(self._moves)
             action = self.opponent(Turn(*seen, self.np_random, self.game, self.state))
             if np.size(action) != 1 or np.asarray(action).item() not in np.flatnonzero(mask).tolist():
                 raise UserError(f"the opponent chose {action!r:.80}, which is illegal after the actions {self._moves}")

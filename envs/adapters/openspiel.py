@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.checks import identity_symmetry, random_games
-from envs.adapters.remembered import RememberedGame
+from envs.adapters.remembered import Node, RememberedGame
 from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, MAX_OBSERVATION
 from envs.adapters.survey import looks_large, survey
 from envs.errors import UserError
 from envs.extras import require
-from envs.game import ONGOING, Game
+from envs.game import ONGOING, Array, Game
 
 HISTORY_FREE = (
     *("amazons", "breakthrough", "clobber", "connect_four", "dots_and_boxes", "gomoku", "havannah", "hex", "mancala"),
@@ -40,7 +40,7 @@ class OpenSpielRules:
     def __init__(self, game: Any) -> None:
         self.game = game
         self.num_actions, self.history_free = game.num_distinct_actions(), game.get_type().short_name in HISTORY_FREE
-        self.max_moves = min(game.max_game_length() + 1, MAX_MOVES)  # the stated length can leave out a swap move
+        self.max_moves = min(_longest_game(game), MAX_MOVES)
         self.first = max(0, game.new_initial_state().current_player())
         shape = game.observation_tensor_shape()
         self.observation_shape = (shape[0] + 1, *shape[1:]) if len(shape) == 3 else (math.prod(shape) + 1,)
@@ -58,7 +58,10 @@ class OpenSpielRules:
         return self.game.new_initial_state()
 
     def step(self, state: Any, action: int) -> Any:
-        return state.child(action)
+        try:
+            return state.child(action)
+        except RuntimeError as error:
+            raise self._refused(state, error) from None
 
     def identity(self, state: Any) -> bytes:
         if self.history_free:  # the text may leave out a choice that only the legal actions show
@@ -69,12 +72,17 @@ class OpenSpielRules:
         return self._size + len(identity) * (2 if self.history_free else 32)
 
     def describe(self, state: Any) -> tuple[int, int, Sequence[int]]:
-        if (player := state.current_player()) >= 0:
-            return player ^ self.first, ONGOING, state.legal_actions()
-        return 0, self._sign(state.returns()), ()
+        if (player := state.current_player()) < 0:
+            return 0, self._sign(state.returns()), ()
+        if not (legal := state.legal_actions()) or state.move_number() >= self.max_moves:
+            raise self._no_result(state)
+        return player ^ self.first, ONGOING, legal
 
     def observe(self, state: Any) -> bytes:
-        player = player if (player := state.current_player()) >= 0 else self.first
+        return self.observe_as(state, player if (player := state.current_player()) >= 0 else self.first)
+
+    def observe_as(self, state: Any, player: int) -> bytes:
+        """`player` is in OpenSpiel's numbering."""
         with self._turns:
             self._observer.set_from(state, player)
             if self._lines is not None:
@@ -91,15 +99,51 @@ class OpenSpielRules:
     def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
         state = state.clone()
         legal_actions, apply_action, chance = state.legal_actions, state.apply_action, random.random
-        for _ in range(moves_left):
-            if not (legal := legal_actions()):
-                break
-            apply_action(legal[int(chance() * len(legal))])
-        return self._sign(state.returns()) if state.is_terminal() else 0
+        try:
+            for _ in range(moves_left):
+                if not (legal := legal_actions()):
+                    break
+                apply_action(legal[int(chance() * len(legal))])
+        except RuntimeError as error:
+            raise self._refused(state, error) from None
+        if not state.is_terminal():
+            raise self._no_result(state)
+        return self._sign(state.returns())
+
+    def _no_result(self, state: Any) -> UserError:
+        """The error for a game that cannot go on although OpenSpiel has not ended it. A draw would be a guess."""
+        fault = f"the limit for it is {self.max_moves:,}" if state.legal_actions() else "there is no legal move"
+        return UserError(
+            f"OpenSpiel's {self.game} has not ended after {state.move_number():,} moves, but {fault}, so the game "
+            "has no result. Try other parameters."
+        )
+
+    def _refused(self, state: Any, error: RuntimeError) -> UserError:
+        """The error for a legal move that OpenSpiel fails to play, as its oware does at its stated length."""
+        cause = " ".join(str(error).split())[:400]
+        return UserError(f"OpenSpiel's {self.game} failed after {state.move_number():,} moves: {cause}")
 
     def _sign(self, returns: Sequence[float]) -> int:
         own, other = returns[self.first], returns[1 - self.first]
         return (own > other) - (own < other)
+
+
+class OpenSpielGame(RememberedGame):
+    """Unlike a user's class, OpenSpiel can show a position to either player."""
+
+    rules: OpenSpielRules
+
+    def observe_as(self, state: Node, player: int) -> Array:
+        seen = self.rules.observe_as(state.state, player ^ self.rules.first)
+        return np.frombuffer(bytearray(seen), np.float32).reshape(self.observation_shape)
+
+
+def _longest_game(game: Any) -> int:
+    """OpenSpiel's stated length, corrected where it is known to be too small. Scores count down from this."""
+    stated = game.max_game_length() + 1  # it can leave out a swap move
+    if game.get_type().short_name == "dots_and_boxes":  # every line is drawn; too few are stated for a tall board
+        return max(stated, game.num_distinct_actions())
+    return stated
 
 
 def openspiel_game(spec: str) -> Game:
@@ -112,7 +156,7 @@ def openspiel_game(spec: str) -> Game:
     ):
         if size > most:
             raise UserError(f"{name} has {size:,} {what}; the limit is {most:,}")
-    adapted = RememberedGame(name, rules, [identity_symmetry(rules)], counted=not rules.history_free)
+    adapted = OpenSpielGame(name, rules, [identity_symmetry(rules)], counted=not rules.history_free)
     if not adapted.legal(adapted.initial(1)).any():
         raise UserError(f"{name} is over before the first move")
     if rules.history_free and not looks_large([history for _, history in random_games(rules)]):
@@ -145,6 +189,9 @@ def _load(spec: str) -> tuple[str, Any]:
         lacks = _lacks(pyspiel, game.get_type(), game.num_players())
     if lacks:
         raise UserError(f"openspiel:{short} cannot be used, because {', and '.join(lacks)}")
+    used = game.get_parameters()
+    if short == "hex" and used.get("swap") and used["num_rows"] != used["num_cols"]:
+        raise UserError("openspiel:hex with swap=True needs a square board: on any other, the swap crashes OpenSpiel")
     defaults = types[short].parameter_specification
     changed = {key: value for key, value in parameters.items() if value != defaults.get(key)}
     return f"openspiel:{pyspiel.game_parameters_to_string(changed).removesuffix('()')}", game

@@ -6,8 +6,9 @@ import numpy as np
 from gymnasium import spaces
 
 from envs.extras import require
-from envs.game import Array, Board
+from envs.game import Array
 from envs.gym import RENDER_MODES, GameEnv
+from envs.views import view_of
 
 if TYPE_CHECKING:
     from pettingzoo import AECEnv
@@ -39,7 +40,7 @@ class PettingZooEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._seen, self._info = self._env.reset(seed=seed)
+        _, self._info = self._env.reset(seed=seed)
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
@@ -50,7 +51,7 @@ class PettingZooEnv(AECEnv):
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        self._seen, _, over, _, self._info = self._env.step(action)
+        _, _, over, _, self._info = self._env.step(action)
         if over:
             outcome = self._info["outcome"]
             self.rewards = dict(zip(self.agents, (float(outcome), float(-outcome)), strict=True))
@@ -59,10 +60,10 @@ class PettingZooEnv(AECEnv):
         self.agent_selection = self.agents[self._info["to_play"]]
 
     def observe(self, agent: str) -> dict[str, Array]:
-        """A game defines only the mover's view. The waiting agent gets that too, unless it is known how to turn it."""
-        moving = agent == self.possible_agents[self._info["to_play"]]
-        seen = self._seen if moving or not isinstance(self._env.game, Board) else self._seen[::-1]
-        return {"observation": seen.copy(), "action_mask": self._info["action_mask"] * np.int8(moving)}
+        """The position as `agent` sees it. The mask is empty for the agent that waits."""
+        player = self.possible_agents.index(agent)
+        mask = self._info["action_mask"] * np.int8(player == self._info["to_play"])
+        return {"observation": view_of(self._env.game, self._env.state, player), "action_mask": mask}
 
     def render(self) -> Any:
         return self._env.render()

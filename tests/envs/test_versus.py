@@ -1,5 +1,6 @@
 import gymnasium
 import numpy as np
+import pyspiel
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -40,6 +41,30 @@ def test_the_reward_is_the_agents_on_the_second_side_too():
     for line, reward in (((3, 4, 5), 1), ((3, 5), -1), ((0,), -1)):
         env.reset()
         assert [env.step(action)[1:3] for action in line][-1] == (reward, True)
+
+
+@pytest.mark.parametrize(
+    ("side", "own", "other", "reward"),
+    [("first", [6, 7, 8], [0, 1], 1), ("second", [3, 4, 5], [0, 1, 8], 1), ("second", [3, 4], [0, 1, 2], -1)],
+)
+def test_the_last_observation_has_the_agents_stones_first(side, own, other, reward):
+    replies = iter(other)
+    env = make(side=side, opponent=lambda turn: next(replies))
+    env.reset()
+    seen, *result = [env.step(action) for action in own][-1][:3]
+    assert [np.flatnonzero(plane).tolist() for plane in seen] == [own, other] and result == [reward, True]
+
+
+@pytest.mark.parametrize("player", [0, 1])
+def test_the_last_observation_of_an_openspiel_game_is_the_agents(player):
+    env = make(game="openspiel:othello", side=("first", "second")[player], opponent=lambda t: t.action_mask.argmax())
+    (seen, info), over = env.reset(), False
+    while not over:
+        seen, _, over, _, info = env.step(info["action_mask"].argmax())
+    state = pyspiel.load_game("othello").new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(state.legal_actions()[0])
+    assert seen.ravel().tolist() == state.observation_tensor(player) + [player] * 64
 
 
 def test_minimax_and_a_trained_run_never_lose(tictactoe_run):

@@ -5,6 +5,7 @@ import numpy as np
 import pyspiel
 import pytest
 
+from envs.adapters import openspiel
 from envs.adapters.openspiel import HISTORY_FREE
 from envs.errors import UserError
 from envs.game import ONGOING, replay
@@ -91,6 +92,36 @@ def test_rollouts_win_as_often_as_random_play_is_known_to():
     assert [(outcomes == result).mean() for result in (1, -1)] == pytest.approx([0.585, 0.288], abs=0.025)
 
 
+@pytest.mark.parametrize(("rows", "columns", "lines"), [(3, 1, 10), (5, 1, 16), (5, 3, 38)])
+def test_dots_and_boxes_on_a_tall_board_is_played_to_its_last_line(rows, columns, lines):
+    game = make_game(f"openspiel:dots_and_boxes(num_rows={rows},num_cols={columns})")
+    assert game.max_moves == lines
+    assert set(game.rollouts(game.initial(50), np.random.default_rng(0))) == {1, -1}  # the boxes are odd in number
+
+
+@pytest.mark.parametrize(
+    ("name", "length"),
+    [("tic_tac_toe", 10), ("dots_and_boxes", 13), ("dots_and_boxes(num_rows=2,num_cols=1)", 7), ("othello", 129)],
+)
+def test_a_length_that_suffices_stays_as_stored_runs_and_scores_have_it(name, length):
+    assert make_game(f"openspiel:{name}").max_moves == length
+
+
+def test_a_game_that_outlasts_its_limit_is_an_error_and_not_a_draw(monkeypatch):
+    monkeypatch.setattr(openspiel, "MAX_MOVES", 3)
+    game = make_game("openspiel:go(board_size=5)")
+    with pytest.raises(UserError, match="has not ended after 3 moves"):
+        replay(game, [0, 1, 2])
+    with pytest.raises(UserError, match="has not ended after 3 moves"):
+        game.rollouts(game.initial(20), np.random.default_rng(0))
+
+
+def test_oware_that_outlasts_its_stated_length_is_an_error_that_names_it():
+    game = make_game("openspiel:oware(num_houses_per_player=14,num_seeds_per_house=20)")
+    with pytest.raises(UserError, match=r"oware.* after 1,00\d moves"):
+        game.rollouts(game.initial(50), np.random.default_rng(0))
+
+
 def test_a_game_has_one_name_however_it_is_typed():
     spellings = ["openspiel:breakthrough(rows=6,columns=8)", "OpenSpiel: Breakthrough( rows = 6 )"]
     assert {make_game(spelling).name for spelling in spellings} == {"openspiel:breakthrough(rows=6)"}
@@ -108,6 +139,9 @@ def test_a_game_has_one_name_however_it_is_typed():
         ("tictactoe", "Did you mean openspiel:tic_tac_toe?"),
         ("breakthrough(row=6)", "Unknown parameter 'row'"),
         ("breakthrough(rows=6", "closing bracket"),
+        ("hex(num_rows=2,num_cols=4,swap=True)", "needs a square board"),
+        ("hex(board_size=3,num_rows=4,swap=True)", "needs a square board"),
+        ("hex(board_size=1)", "there is no legal move"),
     ],
 )
 def test_another_game_is_refused_with_what_it_lacks(capfd, name, words):

@@ -26,6 +26,13 @@ def test_cells_count_along_the_rows_and_both_agents_hear_the_result():
     assert heard == {"player_0": (-1, True), "player_1": (1, True)}
 
 
+def test_each_agent_has_its_own_view_of_an_openspiel_game():
+    env = PettingZooEnv("openspiel:othello")
+    env.step(19)  # d3 leaves Black four discs and White one. The planes are empty, own and other.
+    discs = [env.observe(agent)["observation"][1:3].sum(axis=(1, 2)).tolist() for agent in env.agents]
+    assert discs == [[4, 1], [1, 4]]
+
+
 def test_an_extra_turn_selects_the_same_agent_and_an_illegal_move_loses():
     env = PettingZooEnv(Kalah)
     env.step(1)  # two seeds from the middle pit end in the store
