@@ -6,22 +6,30 @@ import math
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 from typing import NoReturn
 
 from envs.adapters.code import names_code
 from envs.errors import UserError
 from rl.console.messages import say
+from rl.console.progress import heartbeat, waiting
+from rl.console.streams import expendable
 from rl.settings.limits import MAX_SEED, MAX_SIMULATIONS
+
+CLOSED_PIPE = 141
+"""What a shell reports for a program, such as `cat`, whose output lost its reader."""
 
 
 def run_command(main: Callable[[], int | None]) -> NoReturn:
-    """Run `main` and exit: 2 for a user's mistake, 1 when the system fails us, 130 for Ctrl-C."""
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
+    """Run `main` and exit, with 0 only if its work was done. docs/runs.md lists the other statuses."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # closed before the start, as by `2>&-`
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = main() or 0
+        with redirect_stderr(expendable(sys.stderr)), heartbeat(None):
+            status = main() or 0
         sys.stdout.flush()
     except UserError as error:
         say(f"error: {error}")
@@ -29,12 +37,17 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
     except KeyboardInterrupt:
         say("Interrupted.")
         status = 130
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
-    except (OSError, FloatingPointError, MemoryError) as error:
-        say(f"error: {error or 'out of memory'}")
+    except BrokenPipeError:
+        status = CLOSED_PIPE
+    except MemoryError as error:
+        say(f"error: out of memory. {error}".rstrip())
         status = 1
+    except (OSError, FloatingPointError) as error:
+        say(f"error: {error}")
+        status = 1
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            expendable(stream).flush()
     sys.exit(status)
 
 
@@ -43,7 +56,8 @@ def quick_imports() -> Iterator[None]:
     """Importing torch and Numba makes millions of objects and no garbage. This spares the collector looking at them."""
     gc.disable()
     try:
-        yield
+        with waiting("Loading"):
+            yield
     finally:
         gc.freeze()
         gc.enable()

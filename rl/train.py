@@ -10,9 +10,11 @@ examples:
 
 from rl import cli
 from rl.console.messages import command_line, say, shell_words
+from rl.console.streams import expendable_stdout
 from rl.settings.limits import MAX_THREADS
 
 
+@expendable_stdout()
 def main(argv: list[str] | None = None) -> int:
     parser = cli.make_parser("rl.train", __doc__)
     parser.add_argument("preset", nargs="?", metavar="PRESET | FILE.toml", help="settings (default: the game's preset)")

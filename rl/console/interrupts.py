@@ -1,4 +1,4 @@
-"""Turning Ctrl-C and SIGTERM into a request to stop, so that no number of them can break a save."""
+"""Turning Ctrl-C, SIGTERM and SIGHUP into a request to stop, so that no number of them can break a save."""
 
 import signal
 import threading
@@ -41,7 +41,10 @@ def stop_requests() -> Iterator[StopRequest]:
     def note(number: int, _frame: object) -> None:
         request.signal = number
 
-    previous = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # `nohup` ignores it
+        numbers.append(signal.SIGHUP)
+    previous = {number: signal.signal(number, note) for number in numbers}
     try:
         yield request
     finally:

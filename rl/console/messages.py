@@ -8,11 +8,12 @@ import sys
 from collections.abc import Iterable
 
 from envs.text import printable
+from rl.console.streams import expendable
 
 
 def say(message: str) -> None:
-    """Tell the user something, on standard error."""
-    print(printable(message), file=sys.stderr, flush=True)
+    """Tell the user something, on standard error. If nobody is listening, the work goes on."""
+    print(printable(message), file=expendable(sys.stderr), flush=True)
 
 
 def command_line(module: str, *arguments: object) -> str:

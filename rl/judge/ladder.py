@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from envs.game import Game, HasLookahead
+from rl.judge.allowance import OutOfTime
 from rl.judge.elo import Pairing, fit_ratings
 from rl.judge.match import Match, play_match
 from rl.judge.openings import make_openings
@@ -23,10 +24,10 @@ OUTGROWN = 800
 
 
 class Ladder:
-    """A rung is a snapshot of the network. `player_of` makes a player of one, and `games` is per opponent."""
+    """A rung is a snapshot of the network. `player_of` makes a player of one."""
 
-    def __init__(self, game: Game, network: Network, player_of: Callable[[Network], Player], games: int) -> None:
-        self.game, self.network, self.player_of, self.games = game, network, player_of, games
+    def __init__(self, game: Game, network: Network, player_of: Callable[[Network], Player]) -> None:
+        self.game, self.network, self.player_of = game, network, player_of
         # An untrained network with a look-ahead sweeps the random player, and sweeps would leave the scale adrift.
         self._greedy, self._random = (0, 1) if isinstance(game, HasLookahead) else (1, 0)
         self.zero = "a random player" if self._greedy else "a player that looks one move ahead"
@@ -36,19 +37,39 @@ class Ladder:
         """When each rung was added."""
         self._newest: deque[Network] = deque(maxlen=RUNGS_PLAYED)
         self._lead = 0.0
+        self._greedy_is_slow = False
 
-    def climb(self, iteration: int, against_random: Match, random: np.random.Generator) -> dict[str, float]:
-        """Rate the network as it is now, from every game played so far, and make it the next rung."""
+    def climb(
+        self,
+        iteration: int,
+        against_random: Match,
+        random: np.random.Generator,
+        on_progress: Callable[[float], None] = lambda share: None,
+    ) -> dict[str, float]:
+        """Rate the network as it is now, from every game played so far, and make it the next rung.
+
+        It plays each opponent 40% as often as it played the random one. If `on_progress` raises, no rung is added.
+        """
         number, player = FIXED_PLAYERS + len(self.iterations), self.player_of(self.network)
-        opponents = {number - back: self.player_of(rung) for back, rung in enumerate(reversed(self._newest), start=1)}
-        if self._lead < OUTGROWN:
-            opponents[self._greedy] = greedy_player(self.game)
-        self.pairings.append(Pairing(number, self._random, against_random.points, len(against_random.results)))
-        for other, opponent in opponents.items():
-            openings = make_openings(self.game, self.games // 2, random)
-            games = self.games if other == self._greedy else 2 * len(openings)
-            match = play_match(self.game, player, opponent, games, random, openings=openings)
-            self.pairings.append(Pairing(number, other, match.points, games))
+        pairs = max(1, len(against_random.results) // 5)
+
+        def play(other: int, opponent: Player) -> Pairing:
+            openings = make_openings(self.game, pairs, random)
+            games = 2 * (pairs if other == self._greedy else len(openings))
+            match = play_match(self.game, player, opponent, games, random, on_progress, openings)
+            return Pairing(number, other, match.points, games)
+
+        pairings = [Pairing(number, self._random, against_random.points, len(against_random.results))]
+        pairings += [play(number - back, self.player_of(rung)) for back, rung in enumerate(reversed(self._newest), 1)]
+        if self._lead < OUTGROWN and not self._greedy_is_slow:
+            try:
+                pairings.append(play(self._greedy, greedy_player(self.game)))
+            except OutOfTime:
+                # With no look-ahead it tries every move, which can cost more than the rest. Nor is it the zero.
+                if isinstance(self.game, HasLookahead):
+                    raise
+                self._greedy_is_slow = True
+        self.pairings += pairings
         self.iterations.append(iteration)
         self._newest.append(copy.deepcopy(self.network))
         ratings, errors = fit_ratings(self.pairings, number + 1)

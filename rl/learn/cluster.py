@@ -1,9 +1,11 @@
 """The processes that train one network together under `torchrun`. Alone, every operation does nothing."""
 
 import os
+import time
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import torch
@@ -20,6 +22,8 @@ class Cluster:
     local_rank: int = 0
     local_size: int = 1
     """How many ranks share this machine."""
+    restarted: bool = False
+    """Whether torchrun has started these ranks in place of earlier ones."""
 
     def broadcast(self, value: T) -> T:
         """Rank 0's `value`."""
@@ -58,14 +62,39 @@ class Cluster:
 def join_cluster() -> Iterator[Cluster]:
     """The cluster that `torchrun` describes in the environment, if it started this process."""
     size = int(os.environ.get("WORLD_SIZE", "1"))
+    restarted = os.environ.get("TORCHELASTIC_RESTART_COUNT", "0") != "0"
     if size == 1 or "MASTER_ADDR" not in os.environ:
-        yield Cluster()
+        yield Cluster(restarted=restarted)
         return
     store, rank, size = next(dist.rendezvous("env://"))
     # torchrun's store outlives a restart, and the addresses of the dead ranks are still in it.
-    attempt = os.environ.get("TORCHELASTIC_RESTART_COUNT", "0")
-    dist.init_process_group("gloo", store=dist.PrefixStore(f"attempt-{attempt}", store), rank=rank, world_size=size)
+    fresh = dist.PrefixStore(_name_attempt(store, rank, size), store)
+    dist.init_process_group("gloo", store=fresh, rank=rank, world_size=size)
     try:
-        yield Cluster(rank, size, int(os.environ.get("LOCAL_RANK", "0")), int(os.environ.get("LOCAL_WORLD_SIZE", "1")))
+        local = int(os.environ.get("LOCAL_RANK", "0")), int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
+        cluster = Cluster(rank, size, *local)
+        yield replace(cluster, restarted=any(cluster.gather(restarted, everywhere=True)))
     finally:
         dist.destroy_process_group()
+
+
+def _name_attempt(store: dist.Store, rank: int, size: int) -> str:
+    """A new name, on which the living ranks agree. The count of restarts will not do: each machine keeps its own.
+
+    Every other rank leaves a token, and rank 0 answers under that token. So no rank can read an answer that was
+    meant for a dead one. Rank 0 may read a dead rank's token, and so goes on answering until it is thanked.
+    """
+    token = uuid.uuid4().hex
+    if rank:
+        store.set(f"token/{rank}", token)
+        name = store.get(f"answer/{token}").decode()
+        store.set(f"thanks/{name}/{rank}", "")
+        return name
+    deadline = time.monotonic() + store.timeout.total_seconds()
+    for other in range(1, size):
+        while not store.check([f"thanks/{token}/{other}"]):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"rank {other} did not join")
+            store.set(f"answer/{store.get(f'token/{other}').decode()}", token)
+            time.sleep(0.01)
+    return token

@@ -11,6 +11,10 @@ from torch import Tensor
 
 from envs.errors import UserError
 from envs.game import Array
+from rl.nets.network import Network
+
+BF16_WIDTH = 512
+"""On a CPU, layers narrower than this are left in fp32. Every network that the kernels run is among them."""
 
 
 @dataclass(frozen=True)
@@ -27,18 +31,26 @@ class Hardware:
         return torch.autocast(self.device.partition(":")[0], torch.bfloat16)
 
 
-def choose_hardware(device: str, precision: str, local_rank: int = 0) -> Hardware:
-    """Resolve `auto`. Precision follows what the hardware says it has, never a timing, so that runs repeat."""
+def choose_hardware(device: str, precision: str, local_rank: int = 0, network: Network | None = None) -> Hardware:
+    """Resolve `auto` for this machine and rank. It follows what the hardware has, never a timing, so runs repeat."""
     if device == "auto":
-        device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        has_cuda = local_rank < torch.cuda.device_count()
+        device = "cuda" if has_cuda else "mps" if torch.backends.mps.is_available() else "cpu"
     kind, _, number = device.partition(":")
     if kind == "cuda" and int(number or local_rank) >= torch.cuda.device_count():
         raise UserError(f"device {device} is not available: this torch sees {torch.cuda.device_count()} CUDA devices")
     if kind == "mps" and not torch.backends.mps.is_available():
         raise UserError("device mps is not available: it needs a Mac with Apple silicon")
     if precision == "auto":
-        precision = "bf16" if _has_bf16(kind) else "fp32"
+        gains = kind != "cpu" or (network is not None and _is_heavy(network))
+        precision = "bf16" if gains and _has_bf16(kind) else "fp32"
     return Hardware(f"cuda:{local_rank}" if device == "cuda" else device, precision)
+
+
+def _is_heavy(network: Network) -> bool:
+    """Whether it has a convolution or a wide layer, whose arithmetic outweighs converting its numbers."""
+    weights = network.dense.parameters()
+    return any(weight.ndim > 2 or (weight.ndim == 2 and min(weight.shape) >= BF16_WIDTH) for weight in weights)
 
 
 def _has_bf16(kind: str) -> bool:
@@ -46,7 +58,7 @@ def _has_bf16(kind: str) -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     if kind == "mps":
         return torch.backends.mps.is_macos_or_newer(14, 0)
-    return torch.cpu._is_avx512_bf16_supported()
+    return getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()  # private, so it may go away
 
 
 def usable_cores() -> int:

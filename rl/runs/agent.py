@@ -1,21 +1,28 @@
 """Opening what a run has learned, as an `Agent`."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import torch
 
 from envs.adapters.code import NO_FILE, code_name, missing_code, names_code
 from envs.errors import UserError
 from envs.game import Game
 from envs.registry import make_game
 from rl.console.messages import command_line, say
+from rl.console.progress import waiting
 from rl.judge.players import SearchPlayer, network_player
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
+from rl.nets.mlp import MLP
 from rl.nets.network import Network
+from rl.nets.one_hot import OneHotMLP
+from rl.runs.rules import rules_change
 from rl.settings.base import build, flatten
-from rl.settings.games import Config
+from rl.settings.games import Config, NetSettings
 from rl.store import folders
 
 KIND = "game"
@@ -61,8 +68,9 @@ def load_agent(run: str | Path | None = None, game: Any = None, net: str | type 
     The only code that runs is `game` and `net`, never what the run names. `net` is passed over where the run has a
     built-in network, so that such a run can meet one that has not.
     """
-    game = None if game is None else make_game(game)
-    return _restore(*folders.open_latest(find_agent(run, game, net), KIND), game, net)
+    with waiting("Opening the run"):
+        game = None if game is None else make_game(game)
+        return _restore(*folders.open_latest(find_agent(run, game, net), KIND), game, net)
 
 
 def _restore(path: Path, content: dict[str, Any], game: Game | None, net: str | type | None) -> Agent:
@@ -82,8 +90,11 @@ def _restore(path: Path, content: dict[str, Any], game: Game | None, net: str | 
     elif net not in (None, config.net.kind):
         _warn_once(f"--net does not apply to a run with the built-in {config.net.kind} network")
     game = game or make_game(config.game)
+    if change := rules_change(content, game):
+        run = path.parent.parent if path.parent.name == folders.CHECKPOINTS else path
+        _warn_once(f"{change} since {run} was trained, so its network learned another game than this one")
     network = build_network(game, config.net, config.seed, net)
-    load_weights(network, content["weights"], path)
+    network = with_weights(network, game, config.net, content["weights"], path)
     return Agent(path, content["iteration"], config, game, network, net)
 
 
@@ -99,6 +110,18 @@ def _check_same(path: Path, what: str, saved: str, given: str) -> None:
 @cache
 def _warn_once(message: str) -> None:
     say(f"warning: {message}")
+
+
+def with_weights(network: Network, game: Game, settings: NetSettings, weights: dict[str, Any], source: Path) -> Network:
+    """`network` with stored `weights`. A one-hot network is rebuilt, to keep the inputs that it was trained with."""
+    if settings.kind == "one-hot":
+        shape = game.observation_shape, game.num_actions, settings.width, settings.depth
+        # Inputs that the observation has no place for are a misfit, which loading reports.
+        with torch.random.fork_rng(devices=[]), suppress(IndexError):
+            levels = [weights[name].double() for name in ("places", "values") if name in weights]
+            network = (OneHotMLP(*shape, torch.stack(levels, dim=1).numpy()) if levels else MLP(*shape)).eval()
+    load_weights(network, weights, source)
+    return network
 
 
 def load_weights(network: Network, weights: dict[str, Any], source: Path) -> None:

@@ -11,7 +11,7 @@ from envs.errors import UserError
 from envs.notation.positions import read_positions
 from envs.registry import make_game
 from rl.console.messages import say, suggest
-from rl.console.progress import progress_bar
+from rl.console.progress import Show, progress_bar, waiting
 from rl.exact import Solver, exact_solver
 from rl.judge.arena import Arena, games_as_text
 from rl.judge.opponents import KINDS, Opponent, is_fixed_opponent, make_opponent
@@ -20,10 +20,9 @@ from rl.judge.suites import Suite, suite_of
 from rl.nets.hardware import torch_threads
 from rl.runs.agent import Agent, find_agent, load_agent
 from rl.store import folders
+from rl.store.atomic import writing
 from rl.store.outputs import output_path
 from rl.store.pretrained import is_pretrained
-
-Show = Callable[[float, str], None]
 
 
 def evaluate(
@@ -47,18 +46,19 @@ def evaluate(
     if save_games is not None and not plays:
         raise UserError("--save-games needs a match: add --vs OPPONENT")
     games_file = None if save_games is None else output_path(save_games)
-    expected = None if game is None else make_game(game)
-    path = find_agent(run, expected, net)
-    if all_checkpoints and not path.is_dir():
-        raise UserError(f"--all-checkpoints needs a run folder, and {path} is one checkpoint")
-    latest = load_agent(path, expected, net)
-    solver, sims = exact_solver(latest.game), latest.simulations(simulations)
-    opponent = _opponent("minimax" if vs is None else vs, solver, net, sims) if plays else None
-    suites = [(str(file), suite_of(solver, read_positions(latest.game, file))) for file in positions]
-    unsolved = np.concatenate([latest.game.initial(0), *(suite.unsolved for _, suite in suites)])
-    if len(unsolved) and (warning := solver.warning(unsolved)):
-        say(warning)
-    arena, control = None if opponent is None else Arena(solver, opponent, games, seed), None
+    with waiting("Setting up the judge"):
+        expected = None if game is None else make_game(game)
+        path = find_agent(run, expected, net)
+        if all_checkpoints and not path.is_dir():
+            raise UserError(f"--all-checkpoints needs a run folder, and {path} is one checkpoint")
+        latest = load_agent(path, expected, net)
+        solver, sims = exact_solver(latest.game), latest.simulations(simulations)
+        opponent = _opponent("minimax" if vs is None else vs, solver, net, sims) if plays else None
+        suites = [(str(file), suite_of(solver, read_positions(latest.game, file))) for file in positions]
+        unsolved = np.concatenate([latest.game.initial(0), *(suite.unsolved for _, suite in suites)])
+        if len(unsolved) and (warning := solver.warning(unsolved)):
+            say(warning)
+        arena, control = None if opponent is None else Arena(solver, opponent, games, seed), None
     for agent in _every_snapshot(path, latest) if all_checkpoints else [latest]:
         report = {
             "checkpoint": str(agent.path),
@@ -77,7 +77,8 @@ def evaluate(
                 control = control or arena.judge(agent.untrained().player(sims), _stage(show, "control"))[0]
                 report |= arena.facts | {"network": alone[0], "search": searching, "control": control}
                 if games_file is not None and agent is latest:
-                    games_file.write_text(games_as_text(latest.game, match), encoding="utf-8")
+                    with writing(games_file):
+                        games_file.write_text(games_as_text(latest.game, match), encoding="utf-8")
         yield report
 
 

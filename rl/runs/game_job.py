@@ -8,6 +8,7 @@ from rl.console.interrupts import Interrupted
 from rl.judge.monitor import Monitor
 from rl.learn.trainer import LearningReport, SelfPlayReport, Trainer
 from rl.runs.loop import Scalars
+from rl.store.checkpoint import as_arrays
 from rl.store.run import RunFolder
 
 Order = float | Literal["send your state", "finish"]
@@ -36,10 +37,10 @@ class GameJob:
         self.counters["simulations"] += played.simulations
         return _curves(played, learned)
 
-    def judge(self, scalars: Scalars, last: bool) -> Scalars:
+    def judge(self, scalars: Scalars, last: bool, check: Callable[[], None]) -> Scalars:
         config, monitor = self.trainer.config, self.monitor
         if monitor and (last or monitor.is_due(self.iteration, self.counters["seconds"])):
-            scalars = scalars | monitor.measure(self.iteration)
+            scalars = scalars | monitor.measure(self.iteration, self.counters["seconds"], check)
         if monitor and (last or self.iteration % max(config.judge.every, config.checkpoints.snapshot_every) == 0):
             self.folder.metrics.image(self.iteration, "opening_policy", monitor.opening_picture())
         self.latest |= scalars
@@ -50,7 +51,7 @@ class GameJob:
 
     def state(self) -> dict[str, Any]:
         self.trainer.cluster.broadcast("send your state")
-        ranks = self.trainer.cluster.gather(self.trainer.state())
+        ranks = self.trainer.cluster.gather(as_arrays(self.trainer.state()))
         return {"counters": self.counters, "judge": self.monitor and self.monitor.state(), "ranks": ranks}
 
     def status(self) -> str:
@@ -60,7 +61,7 @@ class GameJob:
     def summary(self, finished: bool) -> str:
         """What was done and how good the result is, for a person."""
         done = "Played {games:,} games, {simulations:,} simulations, in {seconds:.1f} s.".format(**self.counters)
-        return f"{done}\n{self.monitor.verdict(self.latest)}" if self.monitor and finished else done
+        return f"{done}\n{self.monitor.verdict()}" if self.monitor and finished else done
 
 
 def follow(trainer: Trainer, check: Callable[[], None]) -> None:
@@ -71,7 +72,7 @@ def follow(trainer: Trainer, check: Callable[[], None]) -> None:
             with suppress(Interrupted):
                 trainer.iterate(order, check)
         else:
-            trainer.cluster.gather(trainer.state())
+            trainer.cluster.gather(as_arrays(trainer.state()))  # rank 0 may not have this rank's device
 
 
 def _curves(played: SelfPlayReport, learned: LearningReport) -> Scalars:

@@ -6,13 +6,17 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from rl.console.interrupts import Interrupted, StopRequest
+from rl.console.progress import Show
 from rl.store.run import RunFolder
 
 Scalars = dict[str, float]
 
 
 class Job(Protocol):
-    """What the loop trains. It has done `iteration` iterations, and `counters` are its totals, such as `seconds`."""
+    """What the loop trains. It has done `iteration` iterations, and `counters` are its totals, such as `seconds`.
+
+    Long work calls `check` often, which raises `Interrupted` once a signal has come.
+    """
 
     iteration: int
     counters: Scalars
@@ -20,7 +24,7 @@ class Job(Protocol):
     def iterate(self, progress: float, check: Callable[[], None]) -> Scalars:
         """Gather experience and learn from it. Returns points for the curves."""
 
-    def judge(self, scalars: Scalars, last: bool) -> Scalars:
+    def judge(self, scalars: Scalars, last: bool, check: Callable[[], None]) -> Scalars:
         """Measure the model, if that is due. Returns `scalars` with the new points."""
 
     def weights(self) -> dict[str, Any]: ...
@@ -32,7 +36,7 @@ class Job(Protocol):
         """A few words for the progress bar."""
 
 
-def train_job(job: Job, folder: RunFolder, stop: StopRequest, show: Callable[[float, str], None]) -> StopRequest:
+def train_job(job: Job, folder: RunFolder, stop: StopRequest, show: Show) -> StopRequest:
     """Iterate until the budget is spent. If a signal comes first, save, and return that request."""
 
     def progress() -> float:
@@ -41,21 +45,32 @@ def train_job(job: Job, folder: RunFolder, stop: StopRequest, show: Callable[[fl
     def save(last: bool) -> None:
         folder.save(job.iteration, job.counters["seconds"], job.weights, job.state, last)
 
-    if not folder.resumed:
-        folder.metrics.record(0, job.judge({}, last=False), job.counters)
-        save(last=False)
-    stopwatch = Stopwatch(job.counters)
-    while progress() < 1:
+    def still_judging() -> None:
+        show(progress(), f"{job.status()}  judging")
+        stop.check()
+
+    def record(scalars: Scalars) -> None:
+        """Judge the iteration and keep it. A signal costs only the judgement."""
+        folder.check_in_place()
         try:
-            scalars = job.iterate(progress(), stop.check)
-        except Interrupted:
-            save(last=True)
-            return stop or StopRequest(signal.SIGTERM)  # the signal went to another rank
-        job.iteration += 1
-        job.counters |= stopwatch.read()
-        folder.metrics.record(job.iteration, job.judge(scalars, last=progress() >= 1), job.counters)
+            scalars = job.judge(scalars, progress() >= 1, still_judging)
+        finally:
+            folder.metrics.record(job.iteration, scalars, job.counters)
         save(last=progress() >= 1)
         show(progress(), job.status())
+
+    try:
+        if not folder.resumed:
+            record({})
+        stopwatch = Stopwatch(job.counters)
+        while progress() < 1:
+            scalars = job.iterate(progress(), stop.check)
+            job.iteration += 1
+            job.counters |= stopwatch.read()
+            record(scalars)
+    except Interrupted:
+        save(last=True)
+        return stop or StopRequest(signal.SIGTERM)  # the signal went to another rank
     return StopRequest()
 
 

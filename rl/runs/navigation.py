@@ -14,7 +14,8 @@ from envs.maps.graph import Map
 from envs.maps.points import point_text
 from rl.console.interrupts import StopRequest, stop_requests
 from rl.console.messages import command_line, say
-from rl.console.progress import progress_bar
+from rl.console.progress import progress_bar, waiting
+from rl.console.streams import expendable_stdout
 from rl.nav.features import FeaturesTrainer
 from rl.nav.model import KIND
 from rl.nav.settings import NavSettings
@@ -28,6 +29,7 @@ from rl.store.run import RunFolder, open_run
 TRAINERS: dict[str, type[WalksTrainer | FeaturesTrainer]] = {"walks": WalksTrainer, "features": FeaturesTrainer}
 
 
+@expendable_stdout()
 def main(args: argparse.Namespace) -> int:
     settings, name, saved = _settings(args)
     if settings.model == "features":
@@ -54,7 +56,8 @@ def _settings(args: argparse.Namespace) -> tuple[NavSettings, str, dict[str, Any
     given = merge(parse_overrides(args.set), flags)
     if isinstance(given.get("map"), str) and given["map"] != TOWN:
         given["map"] = str(Path(given["map"]).expanduser().absolute())
-    settings = build(NavSettings, merge(saved, given))
+    files = {key: folder / folders.CONFIG_FILE for key in saved if folder and key not in given}
+    settings = build(NavSettings, merge(saved, given), files)
     overrides = {key: value for key, value in given.items() if key not in ("map", "model")}
     if not settings.minutes:
         overrides.pop("minutes", None)
@@ -63,7 +66,8 @@ def _settings(args: argparse.Namespace) -> tuple[NavSettings, str, dict[str, Any
 
 
 def _load(settings: NavSettings) -> Map:
-    return load_map(settings.map, settings.streets.speed, settings.streets.light_wait)
+    with waiting(f"Reading {settings.map}"):
+        return load_map(settings.map, settings.streets.speed, settings.streets.light_wait)
 
 
 def _train(run: RunFolder, settings: NavSettings, world: Map) -> StopRequest:
@@ -97,7 +101,7 @@ class NavigationJob:
         self._scalars = self.trainer.iterate(np.random.default_rng([self.settings.seed, self.iteration + 1]), progress)
         return self._scalars
 
-    def judge(self, scalars: Scalars, last: bool) -> Scalars:
+    def judge(self, scalars: Scalars, last: bool, check: Callable[[], None]) -> Scalars:
         self._model = cache(lambda: self.trainer.weights(last))  # tuning it takes a while
         if last or self.iteration % self.settings.checkpoints.snapshot_every == 0:
             scalars = scalars | self._model()[1]

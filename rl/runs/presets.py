@@ -10,7 +10,7 @@ from envs.game import Adapted, Game, InARow, in_python, survey_of
 from envs.registry import make_game
 from rl.console.messages import command_line, suggest
 from rl.nets.sparse.marks import read_marks
-from rl.settings.base import build, flatten, merge, read_toml
+from rl.settings.base import build, flatten, merge, naming, read_toml
 from rl.settings.games import Config
 from rl.store import folders
 
@@ -76,8 +76,9 @@ def _inherited(start: Any, written: Mapping[str, Any], overrides: Mapping[str, A
     """What the weights of `start` depend on. The network replaces that of a preset or file; the game does not."""
     if not isinstance(start, str):
         raise UserError(f'setting start_from = {start!r:.80}: should be text, such as "pretrained:connect4"')
-    _, content = folders.open_latest(folders.find_run(start, "game", command_line("rl.train")), "game")
-    settings = flatten(build(Config, flatten(content["settings"])).model_dump())
+    path, content = folders.open_latest(folders.find_run(start, "game", command_line("rl.train")), "game")
+    with naming(path):
+        settings = flatten(build(Config, flatten(content["settings"])).model_dump())
     network = {key: value for key, value in settings.items() if key.startswith("net.")}
     for key, value in network.items():
         if overrides.get(key, value) != value and not names_code(value):
@@ -85,27 +86,34 @@ def _inherited(start: Any, written: Mapping[str, Any], overrides: Mapping[str, A
     return {"game": settings["game"], "search.lookahead": settings["search.lookahead"], **written, **network}
 
 
-def resolve(source: str | None, overrides: Mapping[str, Any], saved: Mapping[str, Any]) -> tuple[Game, Config]:
-    """`saved` is the settings of a run being resumed, if any. They take the place of the game's preset.
+def resolve(
+    source: str | None, overrides: Mapping[str, Any], saved: Mapping[str, Any], saved_in: Path | None = None
+) -> tuple[Game, Config]:
+    """`saved` is the settings of a run being resumed, if any, from the file `saved_in`. They replace the game's preset.
 
     Only `overrides` can bring the user's code, as `game` or `net.kind`.
     """
     path = None if source is None else find_config(source)
     written = {} if path is None else read_toml(path)
+    files = dict.fromkeys(saved, saved_in) | dict.fromkeys(written, path) | dict.fromkeys(overrides)
     if start := not saved and merge(written, overrides).get("start_from"):
-        written = written | _inherited(start, written, overrides)
+        with naming(files["start_from"]):
+            written = written | _inherited(start, written, overrides)
+    elif saved.get("start_from"):  # the network came with the weights, whatever the file says
+        written = {key: value for key, value in written.items() if not key.startswith("net.")}
     stored = merge(saved, written)
     for key, flag in (("game", "--game"), ("net.kind", "--net")):
         if key not in overrides and isinstance(stored.get(key), str) and names_code(stored[key]):
-            raise missing_code(flag, stored[key], start or (path if key in written else "the run"))
+            raise missing_code(flag, stored[key], start or files[key] or "the run")
     spec = merge({"game": "tictactoe"}, stored, overrides)["game"]
-    if not (isinstance(spec, str) or names_code(spec)):
-        raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')
-    game = make_game(spec)
+    with naming(files.get("game")):
+        if not (isinstance(spec, str) or names_code(spec)):
+            raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')
+        game = make_game(spec)
     if saved and path is not None and path.parent == PRESETS:
         written = {key: value for key, value in written.items() if key not in ("iterations", "minutes")}
     base = saved or _preset(game)
     names = {"game": game.name}
     if names_code(overrides.get("net.kind")):
         names["net.kind"] = code_name(overrides["net.kind"])
-    return game, build(Config, merge(base, written, overrides, names))
+    return game, build(Config, merge(base, written, overrides, names), files)

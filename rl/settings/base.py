@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -102,13 +103,25 @@ def merge(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def build(model: type[S], flat: Mapping[str, Any]) -> S:
-    """Check flat settings against `model`; what is left out takes its default."""
-    known = _keys(model)
+@contextmanager
+def naming(*files: object) -> Iterator[None]:
+    """Begin any `UserError` of the block with the files that it is about. None stands for the command line."""
+    try:
+        yield
+    except UserError as error:
+        if names := " and ".join(dict.fromkeys(str(file) for file in files if file is not None)):
+            raise UserError(f"{names}: {error}") from None
+        raise
+
+
+def build(model: type[S], flat: Mapping[str, Any], files: Mapping[str, object] | None = None) -> S:
+    """Check flat settings against `model`; what is left out takes its default. `files` says where each was read."""
+    known, files = _keys(model), files or {}
     nested: dict[str, Any] = {}
     for key, value in flat.items():
         if key not in known:
-            raise UserError(f"unknown setting {key[:80]!r}.{_nearest(key, known)}")
+            with naming(files.get(key)):
+                raise UserError(f"unknown setting {key[:80]!r}.{_nearest(key, known)}")
         *tables, name = key.split(".")
         table = nested
         for part in tables:
@@ -120,7 +133,9 @@ def build(model: type[S], flat: Mapping[str, Any]) -> S:
         error = errors.errors()[0]
         key = ".".join(map(str, error["loc"]))
         cause = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        raise UserError(f"setting {key} = {flat[key]!r:.80}: {cause}" if key in flat else cause) from None
+        about = [key] if key in flat else [name for name in flat if name in cause]
+        with naming(*map(files.get, about)):
+            raise UserError(f"setting {key} = {flat[key]!r:.80}: {cause}" if key in flat else cause) from None
 
 
 def _keys(model: type[BaseModel]) -> list[str]:

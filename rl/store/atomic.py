@@ -1,12 +1,29 @@
 """Writing a file so that a crash leaves the old one or the new one, never a part."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 PARTIAL = ".partial"
+_PAUSES = (0.01, 0.05, 0.2)
+"""Seconds between tries at renaming. A virus scanner, say, holds a new file only for a moment."""
+
+
+class FileInUse(OSError):
+    """Windows neither renames nor replaces a file that another program has open."""
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Name `path` in a failure of the block. The system's own error does not say which file a write was to."""
+    try:
+        yield
+    except OSError as error:
+        kind = FileInUse if isinstance(error, FileInUse) else OSError
+        raise kind(f"cannot write {path}: {error.strerror or error}") from None
 
 
 @contextmanager
@@ -14,17 +31,25 @@ def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
     """Yields a file that takes the place of `path` once it is whole and, if `durable`, would survive a power cut."""
     partial = path.with_name(path.name + PARTIAL)
     try:
-        with open(partial, "wb") as file:
-            yield file
-            file.flush()
-            if durable:
-                os.fsync(file.fileno())
-        os.replace(partial, path)
-    except OSError as error:
-        raise OSError(f"cannot write {path}: {error.strerror or error}") from None
+        with writing(path):
+            with open(partial, "wb") as file:
+                yield file
+                file.flush()
+                if durable:
+                    os.fsync(file.fileno())
+            _rename(partial, path)
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _rename(partial: Path, path: Path) -> None:
+    for pause in (0, *_PAUSES):
+        time.sleep(pause)
+        with suppress(PermissionError):
+            os.replace(partial, path)
+            return
+    raise FileInUse("it is open in another program, or protected")
 
 
 def write_text(path: Path, text: str) -> None:

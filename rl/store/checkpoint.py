@@ -59,8 +59,8 @@ def read_checkpoint(path: Path, kind: str) -> dict[str, Any]:
 
 
 def as_arrays(content: Any) -> Any:
-    """`content` with every tensor as a NumPy array."""
-    return _map_leaves(content, lambda leaf: leaf.numpy() if isinstance(leaf, torch.Tensor) else leaf)
+    """`content` with every tensor as a NumPy array, and so on the CPU."""
+    return _map_leaves(content, lambda leaf: leaf.numpy(force=True) if isinstance(leaf, torch.Tensor) else leaf)
 
 
 def _verify(path: Path) -> None:

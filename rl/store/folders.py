@@ -8,7 +8,7 @@ from typing import Any
 
 from envs.errors import UserError
 from rl.console.messages import say
-from rl.settings.base import read_toml
+from rl.settings.base import naming, read_toml
 from rl.store.pretrained import find_pretrained, is_pretrained, shipped
 
 RUNS = Path("runs")
@@ -58,7 +58,12 @@ def list_runs(kind: str, fits: Callable[[dict[str, Any]], bool] = lambda setting
     for marker in RUNS.rglob(VERSIONS_FILE):
         folder = marker.parent
         try:
-            if run_kind(folder) == kind and fits(saved_settings(folder)):
+            if run_kind(folder) != kind:
+                continue
+            settings = saved_settings(folder)
+            with naming(folder / CONFIG_FILE):
+                fitting = fits(settings)
+            if fitting:
                 times = [path.stat().st_mtime_ns for path in (marker, *(folder / CHECKPOINTS).glob("*.pt"))]
                 found.append((max(times), folder))
         except (UserError, OSError) as error:

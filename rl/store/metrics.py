@@ -18,6 +18,8 @@ from tensorboard.compat.proto.types_pb2 import DT_FLOAT, DT_STRING
 from tensorboard.plugins.hparams.plugin_data_pb2 import HParamsPluginData
 from tensorboard.summary.writer.record_writer import RecordWriter
 
+from rl.store.atomic import writing
+
 METRICS_FILE = "metrics.jsonl"
 _EVENTS = "events.out.tfevents."
 _HPARAMS_FILE = f"{_EVENTS}0.hparams"
@@ -48,8 +50,9 @@ class Metrics:
         """`scalars` become curves. `counters`, such as `seconds`, go to `metrics.jsonl` alone."""
         curves = {tag: float(value) for tag, value in scalars.items()}
         self.summary(iteration, Summary(value=[Summary.Value(tag=t, simple_value=v) for t, v in curves.items()]))
-        self._lines.write(json.dumps({"iteration": iteration, **counters, **curves}).encode() + b"\n")
-        self._lines.flush()
+        with writing(self._folder / METRICS_FILE):
+            self._lines.write(json.dumps({"iteration": iteration, **counters, **curves}).encode() + b"\n")
+            self._lines.flush()
 
     def image(self, iteration: int, tag: str, pixels: NDArray[np.uint8]) -> None:
         """`pixels` is `[height, width, 3]`."""
@@ -89,7 +92,7 @@ class Metrics:
         value.metadata.plugin_data.content = data.SerializeToString()
         value.tensor.dtype = DT_FLOAT
         value.tensor.tensor_shape.dim.add(size=0)
-        with open(self._folder / _HPARAMS_FILE, "wb") as file:
+        with writing(self._folder / _HPARAMS_FILE), open(self._folder / _HPARAMS_FILE, "wb") as file:
             for event in (Event(file_version="brain.Event:2"), Event(summary=Summary(value=[value]))):
                 event.wall_time = time.time()
                 RecordWriter(file).write(event.SerializeToString())
@@ -99,8 +102,16 @@ class Metrics:
 
     def sync(self) -> None:
         """Put everything on disk, so that no checkpoint is ever ahead of its curves."""
-        os.fsync(self._lines.fileno())
-        os.fsync(self._events.fileno())
+        for file in (self._lines, self._events):
+            with writing(Path(file.name)):
+                os.fsync(file.fileno())
+
+    def in_place(self) -> bool:
+        """Whether the folder's `metrics.jsonl` is still the file that is open here."""
+        try:
+            return os.path.samestat(os.fstat(self._lines.fileno()), os.stat(self._folder / METRICS_FILE))
+        except (FileNotFoundError, NotADirectoryError):
+            return False
 
     def close(self) -> None:
         for file in (self._lines, self._events):
@@ -109,8 +120,9 @@ class Metrics:
 
     def _write(self, event: Event) -> None:
         event.wall_time = time.time()
-        self._records.write(event.SerializeToString())
-        self._events.flush()
+        with writing(Path(self._events.name)):
+            self._records.write(event.SerializeToString())
+            self._events.flush()
 
 
 def _cut_lines(path: Path, first_iteration: int) -> None:

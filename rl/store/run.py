@@ -5,7 +5,7 @@ import json
 import platform
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,9 @@ import tomli_w
 
 from envs.errors import UserError
 from rl.console.messages import say
-from rl.settings.base import RunSettings, build, flatten
+from rl.settings.base import RunSettings, build, flatten, naming
 from rl.store import folders
-from rl.store.atomic import PARTIAL, write_text
+from rl.store.atomic import PARTIAL, FileInUse, write_text
 from rl.store.checkpoint import write_checkpoint
 from rl.store.folders import CHECKPOINTS, CONFIG_FILE, RUNS, SNAPSHOT, STATE, VERSIONS_FILE
 from rl.store.metrics import METRICS_FILE, Metrics
@@ -42,6 +42,8 @@ class RunFolder:
         """The checkpoint to continue from, with `iteration`, `seconds`, `weights` and `state`. None for a new run."""
         self.saving_seconds = 0.0
         self._next_state = 0.0 if resumed is None else time.monotonic() + settings.checkpoints.state_seconds
+        self._last_state = None if resumed is None else resumed["iteration"]
+        self._header = {"kind": kind, "settings": settings.model_dump()}
         self._files = ExitStack()
 
     @property
@@ -49,14 +51,15 @@ class RunFolder:
         """Whether the run had spent its budget before it was opened. Then nothing in the folder is touched."""
         return self.resumed is not None and _spent(self.settings, self.resumed)
 
-    def begin(self) -> None:
-        """Start writing. Whatever came after the resumed state is deleted, to be done again."""
+    def begin(self, **facts: Any) -> None:
+        """Start writing, with `facts` in every checkpoint. Whatever came after the resumed state is deleted."""
+        self._header |= facts
         first = 0 if self.resumed is None else self.resumed["iteration"] + 1
         config = tomli_w.dumps(self.settings.model_dump())
         write_text(self.folder / CONFIG_FILE, config)
         (self.folder / CHECKPOINTS).mkdir(exist_ok=True)
         for path in (self.folder / CHECKPOINTS).glob(f"*{PARTIAL}"):
-            path.unlink()
+            _delete(path)
         for role in (SNAPSHOT, STATE):
             self._drop(role, [i for i in folders.checkpoints(self.folder, role) if i >= first])
         if self.resumed and not folders.checkpoint_path(self.folder, SNAPSHOT, 0).exists() and first == 1:
@@ -64,6 +67,13 @@ class RunFolder:
         self.metrics = self._files.enter_context(closing(Metrics(self.folder, first)))
         self.metrics.text(first, "settings", config)
         self.metrics.hparams(flatten(self.settings.model_dump()))
+
+    def check_in_place(self) -> None:
+        """Raise if the folder has been deleted or moved. Whatever has its name now may be another run."""
+        if not self.metrics.in_place():
+            raise OSError(
+                f"{self.folder / METRICS_FILE} or its folder was deleted, moved or replaced, so training has stopped"
+            )
 
     def save(
         self, iteration: int, seconds: float, weights: Callable[[], Any], state: Callable[[], Any], last: bool = False
@@ -77,13 +87,22 @@ class RunFolder:
             # A state vouches for the snapshots before it, so it comes second. At the start it comes first, so that
             # snapshots with no state are always a run to leave alone.
             writes.insert(0 if iteration == 0 else 1, STATE)
+        self.check_in_place()
         for role in writes:
             content = {"seconds": seconds, "weights": weights()}
             if role == STATE:
                 self.metrics.sync()
                 content["state"] = state()
-            self._write(role, iteration, content)
-            saved = list(folders.checkpoints(self.folder, role))
+            try:
+                self._write(role, iteration, content)
+            except FileInUse as error:
+                if last and role == STATE and self._last_state != iteration:
+                    raise
+                say(f"warning: {error}. Going on without it.")
+                continue
+            if role == STATE:
+                self._last_state = iteration
+            saved = [i for i in folders.checkpoints(self.folder, role) if i <= iteration]
             self._drop(role, saved[:-2] if role == STATE else thinned(saved, rule.snapshot_every, rule.keep_snapshots))
         cost = time.monotonic() - began
         self.saving_seconds += cost
@@ -94,12 +113,18 @@ class RunFolder:
         self._files.close()
 
     def _write(self, role: str, iteration: int, content: Mapping[str, Any]) -> None:
-        header = {"kind": self.kind, "iteration": iteration, "settings": self.settings.model_dump()}
-        write_checkpoint(folders.checkpoint_path(self.folder, role, iteration), {**header, **content})
+        path = folders.checkpoint_path(self.folder, role, iteration)
+        write_checkpoint(path, {**self._header, "iteration": iteration, **content})
 
     def _drop(self, role: str, iterations: Collection[int]) -> None:
         for iteration in iterations:
-            folders.checkpoint_path(self.folder, role, iteration).unlink(missing_ok=True)
+            _delete(folders.checkpoint_path(self.folder, role, iteration))
+
+
+def _delete(path: Path) -> None:
+    """Windows refuses while the file is open elsewhere. A later save then finds it, and tries again."""
+    with suppress(PermissionError):
+        path.unlink(missing_ok=True)
 
 
 def thinned(iterations: list[int], every: int, keep: int) -> list[int]:
@@ -119,9 +144,11 @@ def open_run(
     run_dir: str | Path | None = None,
     resume: bool = False,
     changeable: Collection[str] = CHANGEABLE,
+    vet: Callable[[RunFolder], None] = lambda run: None,
 ) -> Iterator[RunFolder]:
     """Claim a folder for training, and hold its lock until the block ends.
 
+    `vet` may refuse the run by raising, before it is announced.
     To let `--resume --run-dir DIR` stand alone, build `settings` on top of `folders.saved_settings(DIR)`.
     """
     if is_pretrained(run_dir):
@@ -131,7 +158,7 @@ def open_run(
             folder = Path(run_dir).expanduser()
             folder.mkdir(parents=True, exist_ok=True)
         else:
-            folder = _newest_unfinished(kind, settings, changeable) if resume else _new_folder(name)
+            folder = _newest_fitting(kind, settings, changeable) if resume else _new_folder(name)
         lock = _lock(folder)
     except OSError as error:
         raise UserError(f"cannot use {error.filename or run_dir} as a run folder: {error.strerror}") from None
@@ -140,6 +167,7 @@ def open_run(
         if resumed is None:
             write_text(folder / VERSIONS_FILE, json.dumps({"kind": kind, **_versions()}, indent=2) + "\n")
         with closing(RunFolder(folder, kind, settings, resumed)) as run:
+            vet(run)
             if run.finished:
                 say(f"{folder} is already finished. A larger budget (--minutes, --set iterations=N) extends it.")
             else:
@@ -163,12 +191,14 @@ def _new_folder(name: str) -> Path:
 
 
 def _lock(folder: Path) -> filelock.BaseFileLock:
-    """The system lets go of this lock when the process dies, however it dies."""
+    """The system lets go of this lock when the process dies. A file system without locks keeps a marker instead."""
     lock = filelock.FileLock(folder / _LOCK_FILE)
     try:
         lock.acquire(timeout=0)
     except filelock.Timeout:
-        raise UserError(f"another trainer is using {folder}") from None
+        raise UserError(
+            f"another trainer is using {folder}. If none is running, delete the leftover lock {folder / _LOCK_FILE}"
+        ) from None
     return lock
 
 
@@ -188,19 +218,27 @@ def _inspect(
         if folders.checkpoints(folder, SNAPSHOT):
             raise UserError(f"{folder} has snapshots but no state file to resume from. Choose another --run-dir.")
         return None
-    _, resumed = folders.first_whole(reversed(states.values()), kind)
-    if changes := _changes(flatten(resumed["settings"]), settings, changeable):
+    path, resumed = folders.first_whole(reversed(states.values()), kind)
+    if not isinstance(resumed.get("state"), dict):
+        raise UserError(f"{path} holds no state to resume from")
+    with naming(path):
+        changes = _changes(flatten(resumed["settings"]), settings, changeable)
+    if changes:
         raise UserError(f"cannot resume {folder}, because these settings cannot change: {'; '.join(changes)}")
     return resumed
 
 
-def _newest_unfinished(kind: str, settings: RunSettings, changeable: Collection[str]) -> Path:
-    for folder in folders.list_runs(kind, lambda saved: not _changes(saved, settings, changeable)):
+def _newest_fitting(kind: str, settings: RunSettings, changeable: Collection[str]) -> Path:
+    """The newest unfinished run with these settings or, so that the same command works twice, the newest of all."""
+    fitting = folders.list_runs(kind, lambda saved: not _changes(saved, settings, changeable))
+    for folder in fitting:
         states = folders.checkpoints(folder, STATE)
         if not states or not _spent(settings, folders.first_whole(reversed(states.values()), kind)[1]):
             return folder
+    if fitting:
+        return fitting[0]
     raise UserError(
-        f"there is no unfinished run under {RUNS}/ with these settings and this seed. "
+        f"there is no run under {RUNS}/ with these settings and this seed. "
         "Name one with --run-dir, or leave out --resume to start a new one."
     )
 

@@ -97,13 +97,13 @@ def test_a_long_solve_shows_progress_and_stops_on_ctrl_c():
     script = (
         "import signal, rl.cli, rl.console.progress, rl.solve;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "rl.console.progress.LOG_SECONDS = 0; rl.cli.run_command(rl.solve.main)"
+        "rl.console.progress.LOG_SECONDS = 0.1; rl.cli.run_command(rl.solve.main)"
     )
     command = [sys.executable, "-c", script, "--game", "connect4:8,7"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            assert "may take a very long time" in process.stderr.readline()
-            assert "nodes" in process.stderr.readline()
+            assert any("may take a very long time" in line for line in process.stderr)
+            assert any("nodes" in line for line in process.stderr)
             process.send_signal(signal.SIGINT)
             _, messages = process.communicate(timeout=60)
         finally:

@@ -60,7 +60,7 @@ def test_a_run_s_config_holds_every_setting_and_repeats_the_run(command, tmp_pat
     written = read_toml(tmp_path / "first" / "config.toml")
     assert written.keys() == flatten(Config().model_dump()).keys()
     assert written["threads"] >= 1
-    assert written["precision"] in ("fp32", "bf16")
+    assert written["precision"] == "fp32"
     command("rl.train", "first/config.toml", "--run-dir", "again")
     command("rl.train", "first/config.toml", "--run-dir", "other", "--seed", 6)
     assert same_weights("first", "again")
@@ -123,7 +123,7 @@ def test_every_kind_of_board_has_a_preset_that_trains(command, game):
         (["--minutes", "nan"], "not a number above 0"),
         (["--seed", "-1"], "not a whole number from 0"),
         (["--device", "tpu"], "device"),
-        (["--resume"], "no unfinished run"),
+        (["--resume"], "no run under runs/ with these settings"),
     ],
 )
 def test_a_mistake_gets_its_cause_and_status_2_and_leaves_no_run(command, tmp_path, arguments, cause):

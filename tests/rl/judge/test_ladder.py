@@ -2,7 +2,7 @@ import numpy as np
 import torch
 
 from envs.registry import make_game
-from rl.judge import monitor
+from rl.judge import allowance, monitor
 from rl.judge.ladder import Ladder
 from rl.judge.match import play_match
 from rl.judge.opponents import rollout_player
@@ -21,7 +21,7 @@ TINY += sets("net.width=8", "judge.games=10", "learn.replay_size=100", "learn.fi
 def climb(players):
     """The curve of a network whose one weight says which of `players` it plays like."""
     network, random, curve = torch.nn.Linear(1, 1), np.random.default_rng(0), []
-    ladder = Ladder(CONNECT4, network, lambda rung: players[int(rung.bias.item())], 100)
+    ladder = Ladder(CONNECT4, network, lambda rung: players[int(rung.bias.item())])
     for number, player in enumerate(players):
         network.bias.data.fill_(number)
         against_random = play_match(CONNECT4, player, random_player(CONNECT4), 100, random)
@@ -46,12 +46,12 @@ def test_the_ladder_keeps_under_five_percent_of_a_runs_time(monkeypatch):
     game, config, clock, rungs = make_game("mnk:7,7,4"), Config(), [0.0], []
     judge = monitor.Monitor(game, build_network(game, config.net, 0), Hardware(), config)
 
-    def slow_rung(iteration):
+    def slow_rung(iteration, *limits):
         clock[0] += 3
         judge.ladder.iterations.append(iteration)
-        return {}
 
-    monkeypatch.setattr(monitor, "perf_counter", lambda: clock[0])
+    for module in (monitor, allowance):
+        monkeypatch.setattr(module, "perf_counter", lambda: clock[0])
     monkeypatch.setattr(judge, "_judge", slow_rung)
     for iteration in range(1, 1001):
         clock[0] += 1

@@ -65,12 +65,6 @@ def test_bf16_is_close_to_fp32():
     assert 0 < np.abs(exact - rounded).max() < 0.02
 
 
-@pytest.mark.parametrize(("flag", "precision"), [(True, "bf16"), (False, "fp32")])
-def test_precision_follows_the_cpu_s_flags(monkeypatch, flag, precision):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: flag)
-    assert choose_hardware("cpu", "auto").precision == precision
-
-
 def test_a_missing_device_is_refused():
     with pytest.raises(UserError, match="cuda:99 is not available"):
         choose_hardware("cuda:99", "auto")

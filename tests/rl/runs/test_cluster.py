@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,25 @@ def test_torchrun_restarts_a_killed_rank_from_the_checkpoint(runs):
     assert_same_run(folder / "killed", folder / "unbroken")
 
 
+def test_two_agents_resume_though_they_disagree_on_the_number_of_restarts(runs, monkeypatch):
+    folder, _ = runs
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launcher = ["torch.distributed.run", "--nnodes=2", "--max-restarts=1", "--local-addr=127.0.0.1"]
+    launcher += ["--rdzv-backend=c10d", f"--rdzv-endpoint=127.0.0.1:{port}", "--rdzv-id=two"]
+    agents = [start(*launcher, "-m", "tests.rl.runs.test_cluster", "two-agents", cwd=folder) for _ in range(2)]
+    try:
+        errors = "".join(agent.communicate(timeout=240)[1] for agent in agents)
+    finally:
+        for agent in agents:
+            agent.terminate()
+    assert [agent.returncode for agent in agents] == [0, 0], errors
+    assert "Resuming two-agents from iteration 4" in errors
+    assert sorted(path.read_text(encoding="utf-8") for path in folder.glob("two-agents-restarts-*")) == ["0", "1"]
+    assert_same_run(folder / "two-agents", folder / "unbroken")
+
+
 def test_another_number_of_ranks_is_refused(command, runs):
     result = command("rl.train", "--resume", "--run-dir", runs[0] / "unbroken", *sets("iterations=20"))
     assert result.returncode == 2
@@ -52,14 +72,17 @@ def test_another_number_of_ranks_is_refused(command, runs):
 
 
 def train_and_watch_rank_1(name):
-    """`rl.train`, with rank 1 saving its weights and, in the run called "killed", dying once."""
+    """`rl.train`, with rank 1 saving its weights and, in all but the unbroken run, dying once."""
     from rl import train
     from rl.learn.trainer import Trainer
 
-    iterate = Trainer.iterate
+    iterate, died = Trainer.iterate, Path(f"{name}-died")
+    restarts = Path(f"{name}-restarts-{os.environ['RANK']}")
+    restarts.write_text(os.environ["TORCHELASTIC_RESTART_COUNT"], encoding="utf-8")
 
     def watched(self, progress, *interrupted):
-        if name == "killed" and progress >= 0.5 and os.environ["TORCHELASTIC_RESTART_COUNT"] == "0":
+        if name != "unbroken" and progress >= 0.5 and not died.exists():
+            died.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         report = iterate(self, progress, *interrupted)
         torch.save(self.network.state_dict(), f"{name}-rank-1.pt")
@@ -67,7 +90,12 @@ def train_and_watch_rank_1(name):
 
     if os.environ["RANK"] == "1":
         Trainer.iterate = watched
-    return train.main([*ARGUMENTS, "--run-dir", name])
+    try:
+        return train.main([*ARGUMENTS, "--run-dir", name])
+    except RuntimeError:
+        if name == "two-agents":  # as over a real network, where a rank waits long for its dead peer
+            signal.pause()
+        raise
 
 
 if __name__ == "__main__":

@@ -1,0 +1,53 @@
+"""The judge's share of the time, on a clock that only the game's steps advance."""
+
+import pytest
+
+from envs.registry import make_game
+from rl.judge import allowance, monitor
+from rl.nets.build import build_network
+from rl.nets.hardware import Hardware
+from rl.settings.base import build
+from rl.settings.games import Config
+
+
+@pytest.fixture
+def slow_judge(monkeypatch):
+    """Gives a monitor of a game in which each position's step takes so many seconds, and its clock."""
+
+    def make(name, seconds, minutes=0.1):
+        game, config, clock = make_game(name), build(Config, {"minutes": minutes, "net.width": 8}), [0.0]
+        step = game.step
+
+        def slow_step(states, actions):
+            clock[0] += seconds * len(states)
+            return step(states, actions)
+
+        for module in (monitor, allowance):
+            monkeypatch.setattr(module, "perf_counter", lambda: clock[0])
+        judge = monitor.Monitor(game, build_network(game, config.net, 0), Hardware(), config)
+        monkeypatch.setattr(game, "step", slow_step)
+        return judge, clock
+
+    return make
+
+
+def test_a_slow_game_is_rated_from_fewer_games_within_three_seconds(slow_judge):
+    judge, clock = slow_judge("mnk:7,7,4", 0.004)
+    judge.measure(0)
+    assert "not judged" in judge.verdict()
+    for iteration in range(1, 6):
+        before, scalars = clock[0], judge.measure(iteration)
+        assert clock[0] - before <= 3 + 100 * 0.004
+    assert "ladder/elo" in scalars and " Elo" in judge.verdict()
+
+
+def test_a_longer_run_gives_its_judge_more_time(slow_judge):
+    judge, _ = slow_judge("mnk:7,7,4", 0.004, minutes=60)
+    assert "ladder/elo" in judge.measure(0)
+
+
+def test_a_proof_is_never_cut_short_but_comes_less_often(slow_judge):
+    judge, _ = slow_judge("tictactoe", 1)
+    assert "random/win_rate" not in judge.measure(0)
+    assert "of 4,520 positions" in judge.verdict()
+    assert not judge.is_due(10, seconds=60) and judge.is_due(10, seconds=10**6)
