@@ -24,7 +24,7 @@ def climb(players):
     ladder = Ladder(CONNECT4, network, lambda rung: players[int(rung.bias.item())])
     for number, player in enumerate(players):
         network.bias.data.fill_(number)
-        against_random = play_match(CONNECT4, player, random_player(CONNECT4), 100, random)
+        against_random = play_match(CONNECT4, player, random_player(CONNECT4), 250, random)
         curve.append(ladder.climb(number, against_random, random))
     return curve
 

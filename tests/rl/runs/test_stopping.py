@@ -22,7 +22,7 @@ from tests.runs import ROOT, SHORT, metrics, same_weights, sets
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and signals")
 TRAIN = ["rl.train", *SHORT, "--run-dir", "run"]
-NAVIGATE = ["rl.nav.__main__", "train", "--map", "rooms.map", "--run-dir", "run"]
+NAVIGATE = ["rl.nav.__main__", "train", "rooms.map", "--run-dir", "run"]
 NAVIGATE += sets("iterations=8", "walks.updates=3", "walks.goals=32")
 
 
