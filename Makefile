@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: train test lint bench clean
+.PHONY: train test lint bench
 
 # Such as: make train ARGS="connect4 --minutes 4"
 train: .venv/installed
@@ -20,10 +20,6 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev .venv-bench/installed
 	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.selfplay
-
-# Numba does not notice that a kernel's callee in another file has changed.
-clean:
-	find envs rl tests benchmarks -name __pycache__ -prune -exec rm -r {} +
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Nought needs Python 3.11 or later, as in: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

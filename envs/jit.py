@@ -1,6 +1,7 @@
 """How every Numba kernel in the project is compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
@@ -9,21 +10,18 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 
-def kernel(function: Callable[..., Any] | None = None, /, *, signature: Any = None, **options: Any) -> Any:
-    """`numba.njit` that releases the GIL and caches on disk, where any folder can be written.
-
-    Numba notices a change only in the kernel's own file. After editing a kernel that other files call, delete the
-    `__pycache__` folders (`make clean`).
-    """
+def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+    """`numba.njit` that releases the GIL, and caches on disk until a file that the kernel's module imports changes."""
 
     def compile_(target: Callable[..., Any]) -> Any:
-        njit: Any = numba.njit
-        arguments = () if signature is None else (signature,)
-        settings = {"nogil": True, "error_model": "numpy", **options}
-        try:
-            return njit(*arguments, cache=True, **settings)(target)
-        except RuntimeError:  # neither the install folder nor the user's cache folder is writable
-            return njit(*arguments, **settings)(target)
+        settings: dict[str, Any] = {"nogil": True, "error_model": "numpy", **options}
+        dispatcher: Any = numba.njit(**settings)(target)
+        # The cache needs a folder that can be written, and private parts of Numba. The kernel needs neither.
+        with suppress(Exception):
+            from envs.kernel_cache import KernelCache
+
+            dispatcher._cache = KernelCache(target)
+        return dispatcher
 
     return compile_ if function is None else compile_(function)
 
