@@ -12,16 +12,16 @@ from envs.batches import random_actions
 from envs.errors import UserError
 from envs.game import ONGOING, Game
 from rl.nets.network import Network
+from rl.nets.value_range import is_squashed
 
 _SAMPLES = 7
 _SHORT_OF_ONE = 1 - 1e-6
-_RESHAPES = ("View", "Squeeze", "Unsqueeze", "Select", "Slice", "Reshape", "UnsafeView", "Clone", "ToCopy", "Alias")
 
 
 class CustomNet(Network):
     """Wraps `Class(observation_shape, num_actions)`, whose `forward` takes `observation` and, if it likes, `to_play`.
 
-    It gives logits and a value, `[B]` or `[B, 1]`. A value that ends in tanh is turned back into a raw one.
+    It gives logits and a value, `[B]` or `[B, 1]`. A value that stays within ±1 is turned back into a raw one.
     """
 
     draws_at_random = True
@@ -41,7 +41,9 @@ class CustomNet(Network):
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         logits, value = self._call(observation, to_play)
         value = value.reshape(-1)
-        return logits, torch.atanh(value.float() * _SHORT_OF_ONE) if self.squashed else value
+        if self.squashed:  # clamped, since a trained network may go where no trial did, and atanh has no answer there
+            value = torch.atanh(value.float().clamp(-1, 1) * _SHORT_OF_ONE)
+        return logits, value
 
     def _call(self, observation: Tensor, to_play: Tensor) -> Any:
         with users_code(f"{self.label}, given observations of shape {tuple(observation.shape)},"):
@@ -61,27 +63,33 @@ class CustomNet(Network):
             raise UserError(f"in eval mode, the answer of {self.label} depends on the other positions in the batch")
         if not any(parameter.requires_grad for parameter in self.parameters()):
             raise UserError(f"{type(self.module).__name__} has no parameters to train")
+        if (batch[0] >= 0).all() and ((batch[0].sum(1) - 1).abs() < 1e-4).all():
+            raise UserError(f"{self.label} should return logits, not probabilities: leave out the softmax")
+        before = {key: value.clone() for key, value in self.named_buffers()}
         self._check_training(game, inputs)
+        self._restore_buffers(before)
+        self.squashed = is_squashed(self.module, lambda: self._values(inputs), self.label)
+        self._restore_buffers(before)
 
     def _check_training(self, game: Game, inputs: list[Tensor]) -> None:
-        before = {key: value.clone() for key, value in self.named_buffers()}
         self.train()
         with torch.enable_grad():
             logits, value = self._outputs(game, inputs, _SAMPLES)
             for name, output in (("logits", logits), ("value", value)):
                 if not output.requires_grad:
                     raise UserError(f"no gradient can flow from the {name} that {self.label} returns")
-            if _last_operation(logits).startswith("Softmax"):
-                raise UserError(f"{self.label} should return logits, not probabilities: leave out the softmax")
-            if _last_operation(value).startswith(("Sigmoid", "Relu")):
-                raise UserError(f"the value from {self.label} cannot be negative, but a loss is worth -1")
-            self.squashed = _last_operation(value).startswith(("Tanh", "Hardtanh", "Clamp"))
             with users_code(f"the backward pass of {self.label}"):
                 (logits.sum() + value.sum()).backward()
         self.zero_grad()
         self.eval()
-        for key, buffer in self.named_buffers():  # batch norm must not remember the check
+
+    def _restore_buffers(self, before: dict[str, Tensor]) -> None:
+        """Makes batch norm and its like forget the checks."""
+        for key, buffer in self.named_buffers():
             buffer.detach().copy_(before.get(key, buffer))
+
+    def _values(self, inputs: list[Tensor]) -> Tensor:
+        return self._call(*(tensor.clone() for tensor in inputs))[1].reshape(-1)
 
     def _outputs(self, game: Game, inputs: list[Tensor], count: int) -> tuple[Tensor, Tensor]:
         outputs = self._call(*(tensor[:count].clone() for tensor in inputs))
@@ -104,14 +112,6 @@ def _takes_player(module: nn.Module) -> bool:
     names = inspect.signature(module.forward).parameters
     required = [p for p in names.values() if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
     return len(required) == 2 or list(names)[1:2] == ["to_play"]
-
-
-def _last_operation(output: Tensor) -> str:
-    """The name of the last thing that was done to `output`, other than reshaping it."""
-    node: Any = output.grad_fn
-    while node is not None and node.name().startswith(_RESHAPES):
-        node = node.next_functions[0][0]
-    return "" if node is None else node.name()
 
 
 def some_positions(game: Game, count: int, with_legal: bool = False) -> list[Tensor]:
