@@ -15,7 +15,7 @@ from benchmarks.hard_openings import REPORTING_SEED, hard_positions
 from benchmarks.harness import check, run_parts
 from benchmarks.solver_answers import DATA
 from envs.game import ONGOING
-from envs.notation.positions import read_positions
+from envs.notation.files import read_positions
 from envs.registry import make_game
 from rl.exact import exact_solver
 from rl.judge.opponents import minimax_player

@@ -20,7 +20,8 @@ def main(argv: list[str] | None = None) -> None:
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
-        from envs.notation.positions import parse_position, read_positions
+        from envs.notation.files import read_positions
+        from envs.notation.positions import parse_position
         from rl.interactive.analysis import show_json, show_tables
         from rl.nets.hardware import torch_threads
         from rl.runs.agent import load_agent

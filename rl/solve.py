@@ -8,7 +8,8 @@ examples:
   python -m rl.solve --tree tree.json
 """
 
-from envs.notation.positions import parse_position, read_positions
+from envs.notation.files import read_positions
+from envs.notation.positions import parse_position
 from envs.registry import make_game
 from rl.cli import add_game_flag, make_parser, run_command, whole_number
 

@@ -5,7 +5,8 @@ import gzip
 
 import numpy as np
 
-from envs.notation.positions import parse_position, read_positions
+from envs.notation.files import read_positions
+from envs.notation.positions import parse_position
 
 SETS = ("L3_R1", "L2_R1", "L1_R1", "L2_R2", "L1_R2", "L1_R3")
 """Pascal Pons's benchmark, easiest first."""

@@ -5,46 +5,55 @@ import re
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import Array, InARow
+from envs.game import Array, Board, InARow
 
-_CELL_VALUES = {".": 0, "_": 0, "-": 0, "X": 1, "O": 2}
+_MARKS = bytes.maketrans(b"._-XO", bytes([0, 0, 0, 1, 2]))
 _MAX_ORDERS_TRIED = 100_000
 
 
 def looks_like_board(text: str) -> bool:
-    return "/" in text or bool(re.fullmatch(r"[XOxo._-]{2,}", text))
+    return "/" in text or bool(re.fullmatch(r"[XOxo._-]{2,}( [XOxo])?", text))
 
 
-def moves_to_board(game: InARow, text: str) -> list[int]:
-    """Moves, counted from 0, that lead to the unfinished board in `text`: its rows from the top, X moving first."""
-    cells = _parse_cells(game, text)
-    crosses, noughts = (np.flatnonzero(cells == player).tolist() for player in (1, 2))
+def parse_board(board: Board, text: str) -> tuple[Array, int | None]:
+    """The `[rows, columns]` marks of a board, top row first, and the player to move if X or O follows after a space."""
+    marks, side = "".join(text.upper().split()), None
+    if strange := re.search(r"[^XOxo._/\s-]", text):
+        raise UserError(f"a board is written with X, O, . for an empty cell and / between rows, not {strange[0]!r}")
+    if text[-2:].upper() in (" X", " O") and len(marks) - marks.count("/") > board.rows * board.columns:
+        marks, side = marks[:-1], "XO".index(marks[-1])
+    rows = marks.removesuffix("/").split("/")
+    if [len(row) for row in rows] not in ([board.columns] * board.rows, [board.columns * board.rows]):
+        raise UserError(f"the board must have {board.rows} rows of {board.columns} cells, with / between rows")
+    return np.frombuffer(bytearray("".join(rows), "ascii").translate(_MARKS), np.int8).reshape(board.rows, -1), side
+
+
+def board_text(board: Board, marks: str) -> str:
+    """One character for each cell, row by row, as the rows that `parse_board` reads."""
+    return "/".join(marks[start : start + board.columns] for start in range(0, len(marks), board.columns))
+
+
+def moves_to_board(game: InARow, cells: Array) -> list[int]:
+    """Moves, counted from 0, that lead to an unfinished board, with X moving first."""
+    flat = cells.ravel()
+    crosses, noughts = ((flat == player).nonzero()[0].tolist() for player in (1, 2))
     if len(crosses) - len(noughts) not in (0, 1):
         raise UserError(
             f"impossible board: it has {len(crosses)} X and {len(noughts)} O, but X moves first and turns alternate"
         )
     if game.gravity and ((cells[:-1] > 0) & (cells[1:] == 0)).any():
         raise UserError("impossible board: a stone floats above an empty cell (the top row comes first)")
-    lines = cells.ravel()[game.lines]
-    winners = [name for name, player in (("X", 1), ("O", 2)) if (lines == player).all(axis=1).any()]
+    owners = np.bitwise_and.reduce(flat[game.lines.T]).tolist()  # 1 & 2 is 0, so only a line of one mark keeps it
+    winners = [name for name, player in (("X", 1), ("O", 2)) if player in owners]
     if len(winners) == 2:
         raise UserError("impossible board: both X and O have a line")
-    if winners or cells.all():
+    if winners or len(crosses) + len(noughts) == len(flat):
         raise UserError(f"the game is already over: {f'{winners[0]} has won' if winners else 'it is a draw'}")
     if game.gravity:
-        return _drop_order([bytes(column[column > 0].tolist()) for column in cells[::-1].T])
+        return _drop_order([bytes(column).rstrip(b"\0") for column in cells[::-1].T.tolist()])
     moves = crosses + noughts
     moves[::2], moves[1::2] = crosses, noughts
     return moves
-
-
-def _parse_cells(game: InARow, text: str) -> Array:
-    if strange := re.search(r"[^XOxo._/-]", text):
-        raise UserError(f"a board is written with X, O, . for an empty cell and / between rows, not {strange[0]!r}")
-    rows = text.upper().removesuffix("/").split("/")
-    if [len(row) for row in rows] not in ([game.columns] * game.rows, [game.columns * game.rows]):
-        raise UserError(f"the board must have {game.rows} rows of {game.columns} cells, with / between rows")
-    return np.array([_CELL_VALUES[cell] for cell in "".join(rows)], np.int8).reshape(game.rows, game.columns)
 
 
 def _drop_order(columns: list[bytes]) -> list[int]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from envs.errors import UserError
-from envs.notation.positions import read_positions
+from envs.notation.files import read_positions
 from envs.registry import make_game
 from rl.console.messages import say, suggest
 from rl.console.progress import Show, progress_bar, waiting

@@ -2,30 +2,21 @@ import contextlib
 import itertools
 
 import numpy as np
+import pyspiel
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from envs.errors import UserError
 from envs.game import ONGOING, replay
-from envs.notation import positions
-from envs.notation.positions import format_moves, parse_position, read_positions
+from envs.notation.positions import format_moves, parse_position
 from envs.registry import make_game
 from rl.exact import enumerate_positions
+from tests.envs.notation.named import Named
 from tests.plain_games import TakeAway
 
 TICTACTOE, WIDE, CONNECT4 = GAMES = [make_game(spec) for spec in ("tictactoe", "mnk:4,3,3", "connect4")]
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("positions") / "mes données 1.txt"
-
-    def read(content, game=TICTACTOE):
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_positions(game, path)
-
-    return read
+OTHELLO, HEX = make_game("othello"), make_game("hex:11")
 
 
 def board_text(cells):
@@ -74,6 +65,15 @@ def test_digits_are_one_move_where_there_are_more_than_nine_actions():
         (CONNECT4, "1111111", "column 1 is full"),
         (CONNECT4, "X....../" + "......./" * 4 + "O......", "floats"),
         (CONNECT4, "......./" * 4 + "X....../O......", "no order of moves"),
+        (TICTACTOE, "a1 d1", "there is no cell d1: cells run from a1 to c3"),
+        (TICTACTOE, "a1 pass b2", "no pass after 1 moves"),
+        (TICTACTOE, "XX./.O./... X", "O is to move"),
+        (CONNECT4, "a1", "expected moves from 1 to 7"),
+        (OTHELLO, "f5f5", "move number 2 is illegal: cell f5 is taken"),
+        (OTHELLO, "f5a1", "cell a1 cannot be played"),
+        (OTHELLO, "f5 pass d6", "no pass after 1 moves"),
+        (OTHELLO, "f5,,d6", "expected moves from 1 to 64"),
+        (OTHELLO, "X" * 64 + " O", "already over: X has won"),
         (TakeAway(4), "X./..", "no notation for boards"),
         (TakeAway(4), "23", "move number 2 is illegal"),
         (TakeAway(4), "22", "the second player has won"),
@@ -109,79 +109,69 @@ def test_moves_and_boards_of_any_game_read_back(game, choices):
     assert (parse_position(game, board_text(game.cells(state)[0])).state == state).all()
 
 
-SCRAPS = st.lists(st.sampled_from([*'1234590xXO.,,/-#;" \t\n\r\0é', "1e9", "nan", "position", "position,score\n"]))
+SCRAPS = st.lists(st.sampled_from([*'1234590xXO.,,/-#;" \t\n\r\0é', "a1", "f5", "D6", "pass", "1e9"]))
 
 
-@given(st.sampled_from(GAMES), SCRAPS.map("".join) | st.text())
+@given(st.sampled_from([*GAMES, OTHELLO, HEX]), SCRAPS.map("".join) | st.text())
 def test_any_text_is_an_unfinished_position_or_a_clear_error(game, text):
     with contextlib.suppress(UserError):
         assert game.outcome(parse_position(game, text).state)[0] == ONGOING
 
 
-@given(st.sampled_from(GAMES), SCRAPS.map("".join) | st.binary())
-def test_any_file_is_unfinished_positions_or_a_clear_error(read, game, content):
-    try:
-        found = read(content, game)
-    except UserError as error:
-        assert "mes données 1.txt" in str(error)
-    else:
-        assert all((parse_position(game, position.text).state == position.state).all() for position in found)
+@pytest.mark.parametrize("text", ["f5d6c3", "f5,d6,c3", "F5 D6 C3", " f5, D6c3", "38,44,19", "f5,44 c3"])
+@pytest.mark.parametrize("spec", ["othello", "openspiel:othello"])
+def test_names_are_read_joined_or_apart_and_in_any_case(spec, text):
+    assert parse_position(make_game(spec), text).moves == (37, 43, 18)
 
 
-@given(
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
-    st.sampled_from(["\n", "\r\n", "\r", "  \n\n", " # déjà vu\n"]),
-    st.sampled_from(["", "# openings\n", "position score\n", "\nMoves\tValue\n", "My test positions\n\nmoves score\n"]),
-    st.sampled_from(["152", "1,5,2", "1, 5, 2", '"1,5,2"', "xx./.o./..."]),
-    st.sampled_from([" ", "\t", "   "]),
-    st.sampled_from(["1000", "1_000", "1e3", "+1000.0"]),
-)
-def test_a_file_reads_the_same_however_it_was_saved(read, encoding, end, header, moves, gap, score):
-    first, second = read(f"{header}{moves}{gap}{score}{end}-".encode(encoding))
-    assert (first.state == replay(TICTACTOE, [0, 4, 1])).all() and first.score == 1000
-    assert (second.moves, second.score, second.move_scores) == ((), None, None)
+def test_a_cell_has_a_name_on_every_board_but_only_games_with_names_write_it():
+    assert parse_position(TICTACTOE, "a1b2B1").moves == (0, 4, 1)
+    assert parse_position(WIDE, "d1 a3").moves == (3, 8)
+    assert parse_position(HEX, "a1a10a11k1").moves == (0, 99, 110, 10)
+    assert format_moves(HEX, [0, 99, 110, 10]) == "a1a10a11k1"
+    assert format_moves(make_game("openspiel:othello"), [37, 43]) == "38,44"
 
 
-@pytest.mark.parametrize("content", ['position,score\n15,-1\n"1,5",-1\n,\n', '"moves";"score"\n"15";"-1"\n1,5;-1'])
-def test_a_header_with_commas_or_semicolons_makes_them_separate_columns(read, content):
-    assert [(position.moves, position.score) for position in read(content)] == [((0, 4), -1)] * 2
+@pytest.mark.parametrize("typed", ["", "pass", " PASS ", "--", ",pa,"])
+def test_a_forced_pass_may_be_typed_or_left_out(typed):
+    position = parse_position(OTHELLO, f"d3c3b3b2f5a3a1c1{typed}e3")  # Black has no move after c1
+    assert len(position.moves) == 9 and OTHELLO.cells(position.state)[0, 2, 4] == 2
 
 
-def test_a_score_per_action_is_nan_where_the_move_is_illegal(read):
-    [position] = read("# full column\n111111 - 1 2 -3 0 5 -1\n", CONNECT4)
-    np.testing.assert_array_equal(position.move_scores, [np.nan, 1, 2, -3, 0, 5, -1])
-    assert (position.line, position.score) == (2, 5)
+@pytest.mark.parametrize("slash", ["/", ""])
+def test_an_othello_board_is_followed_by_the_side_to_move(slash):
+    rows = [*["--------"] * 3, "---OX---", "---XXX--", *["--------"] * 3]
+    position = parse_position(OTHELLO, slash.join(rows) + " o")
+    assert (position.state == replay(OTHELLO, [37])).all() and position.moves is None
+
+
+def test_a_hex_board_needs_no_side():
+    game = make_game("hex:3")
+    assert (parse_position(game, "..X/.O./...").state == replay(game, [2, 4])).all()
 
 
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("spec", "names"),
     [
-        ("1\n\n1 5 2\n", "line 3.*commas: '1,5,2'"),
-        ("1\n11\nrubbish\n", "line 2.*cell 1 is taken"),
-        ("1\n14253\n11\n", "line 2.*already over"),
-        ("XX./.Q./...\n1\n", "line 1.*not 'Q'"),
-        ("rubbish\n1\n", "line 1"),
-        ("1\nposition\n", "line 2"),
-        ("1 nan\n", "'nan' is not a score"),
-        ("1 1e999\n", "not a score"),
-        ("1 0 0 0 0 0 0 0 0 0\n", "move 1 is illegal, so its score must be -"),
-        ("1 - - 0 0 0 0 0 0 0\n", "move 2 is legal"),
-        ("position,score\n1,5,2\n", "line 2.*header has 2 columns"),
-        ("score position\n1 5\n", "position must be the first column"),
-        ("id,moves\n1,5\n", "position must be the first column"),
-        ("position,score\n1,#DIV/0!\n", "not a score"),
-        ("position\n# nothing\n", "holds no positions"),
-        ("1" * 100_001, "limit of 100,000 characters"),
+        ("chess", ["e4", "d5", "exd5", "Nf6"]),
+        ("tic_tac_toe", ["x(1,1)", "o(0,2)"]),
+        ("go(board_size=11)", ["B a1", "W a10", "B PASS"]),
+        ("nim", ["pile:2, take:3;", "pile:1, take:1;"]),
     ],
-    ids=lambda value: value[:30],
 )
-def test_a_bad_file_is_refused_with_its_first_faulty_line(read, content, message):
-    with pytest.raises(UserError, match=message):
-        read(content)
+@pytest.mark.parametrize("gap", ["", " ", ","])
+def test_openspiels_names_are_read_with_the_spaces_and_commas_in_them(spec, names, gap):
+    state = pyspiel.load_game(spec).new_initial_state()
+    for name in names:
+        state.apply_action(state.string_to_action(name))
+    assert list(parse_position(make_game(f"openspiel:{spec}"), gap.join(names)).moves) == state.history()
 
 
-def test_too_many_positions_are_refused(read, monkeypatch):
-    monkeypatch.setattr(positions, "MAX_POSITIONS", 3)
-    assert len(read("1\n" * 3)) == 3
-    with pytest.raises(UserError, match="limit of 3 positions"):
-        read("1\n" * 4)
+def test_a_class_names_its_moves_but_a_number_wins():
+    game = make_game(Named)
+    assert parse_position(game, "one,Two two").moves == (0, 1, 2)
+    assert parse_position(game, "ONE 1").moves == (0, 0)
+    with pytest.raises(UserError, match="'TWO' could be several moves"):
+        parse_position(game, "TWO")
+    with pytest.raises(UserError, match=r"move number 2: 'ten' does not start with a legal move \(one, Two"):
+        parse_position(game, "one ten")

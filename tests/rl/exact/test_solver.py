@@ -5,7 +5,7 @@ import pytest
 
 from envs.errors import UserError
 from envs.game import replay
-from envs.notation.positions import read_positions
+from envs.notation.files import read_positions
 from envs.registry import make_game
 from rl.exact import Solver, bitboard_solver, book, enumerate_positions, exact_solver
 from rl.exact.alphabeta import AlphaBeta

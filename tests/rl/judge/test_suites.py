@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from envs.notation.positions import read_positions
+from envs.notation.files import read_positions
 from envs.registry import make_game
 from rl.exact import exact_solver
 from rl.judge.suites import generate_suite, suite_of
