@@ -1,4 +1,4 @@
-"""The figures in docs/navigation-results.md, from the public maps in ../shared/data.
+"""The navigation figures in docs/results.md, from the public maps in ../shared/data.
 
 exact     plain A* against every published length, and against SciPy on streets
 walks     train, then evaluate on the map's scenarios (grids) or on 1,000 random queries (streets)

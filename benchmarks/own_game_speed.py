@@ -2,7 +2,7 @@
 
 python -m benchmarks.own_game_speed
 
-Nought's rate is that of a real training run with the default preset, network included, cut short. OpenSpiel's bot
+Nought's rate is that of a real training run with the game's preset, network included, cut short. OpenSpiel's bot
 plays its C++ tic-tac-toe, once with a random rollout for each leaf and once with an evaluator that costs nothing.
 """
 
