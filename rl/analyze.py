@@ -4,6 +4,7 @@ verdict on each move, then the line of play that it expects. Values are for the 
 examples:
   python -m rl.analyze --position 152
   python -m rl.analyze --position XX./.O./... --sims 0
+  python -m rl.analyze --game othello --position f5d6c3
   python -m rl.analyze --positions openings.txt --json
 """
 
@@ -14,9 +15,9 @@ def main(argv: list[str] | None = None) -> None:
     parser = cli.make_parser("rl.analyze", __doc__)
     cli.add_player_flags(parser)
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--position", default="-", metavar="P", help="moves from 1, such as 152 or 1,5,2, or a board")
+    source.add_argument("--position", nargs="+", metavar="P", help="moves, such as 152, 1,5,2 or f5d6, or a board")
     source.add_argument("--positions", metavar="FILE", help="a position per line")
-    parser.add_argument("--json", action="store_true", help="a JSON object per position: the move, value and policy")
+    parser.add_argument("--json", action="store_true", help="a JSON object per position, with every legal move")
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
@@ -28,7 +29,7 @@ def main(argv: list[str] | None = None) -> None:
 
     agent = load_agent(args.run, args.game, args.net)
     if args.positions is None:
-        positions = [parse_position(agent.game, args.position)]
+        positions = [parse_position(agent.game, " ".join(args.position or ["-"]))]
     else:
         positions = read_positions(agent.game, args.positions)
     with torch_threads(1):

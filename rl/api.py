@@ -71,6 +71,8 @@ class Analysis:
     """From -1 to 1, for the player to move."""
     policy: list[float]
     """Over all actions; 0 for an illegal one."""
+    name: str = ""
+    """Of `move`, such as `f5`. For a move with no name it is the number that a person would type, counted from 1."""
 
 
 class Player:
@@ -82,11 +84,11 @@ class Player:
     def __init__(self, agent: "Agent", sims: int | None) -> None:
         self._game, self._player = agent.game, agent.player(sims)
 
-    def move(self, position: Sequence[int] | str = (), *, state: Any = None) -> int:
-        """The action to play after the actions in `position`, or in a `state` of the user's own class."""
+    def move(self, position: Sequence[int | str] = (), *, state: Any = None) -> int:
+        """The action to play after the actions or names in `position`, or in a `state` of the user's own class."""
         return self.analyze(position, state=state).move
 
-    def analyze(self, position: Sequence[int] | str = (), *, state: Any = None) -> Analysis:
+    def analyze(self, position: Sequence[int | str] = (), *, state: Any = None) -> Analysis:
         return self._search(self._after(position) if state is None else self._own_state(state))
 
     def __call__(self, turn: "Turn") -> int:
@@ -98,28 +100,33 @@ class Player:
         return self  # gymnasium copies an environment's arguments, and nothing about a player changes
 
     def _search(self, states: "Array") -> Analysis:
+        from envs.notation.labels import names_or_numbers
         from rl.nets.hardware import torch_threads
 
         with torch_threads(1):
             result = next(self._player.search(states))
         policy = result.by_action(result.policy, self._game.num_actions)[0]
-        return Analysis(int(result.moves[0]), float(result.value[0]), policy.tolist())
+        move = int(result.moves[0])
+        return Analysis(move, float(result.value[0]), policy.tolist(), *names_or_numbers(self._game, states, [move]))
 
-    def _after(self, position: Sequence[int] | str) -> "Array":
+    def _after(self, position: Sequence[int | str]) -> "Array":
         import numpy as np
 
+        from envs.notation.labels import read_move
         from envs.notation.positions import parse_position
 
         game = self._game
         if isinstance(position, str):
             return parse_position(game, position).state
         try:
-            actions = [operator.index(action) for action in position]
+            actions: list[Any] = [move if _is_name(move) else operator.index(move) for move in position]
         except TypeError:
             raise UserError(f"a position is a list of actions, not {position!r:.80}; a state goes in state=") from None
         states = game.initial(1)
         for ply, action in enumerate(actions):
-            if action not in np.flatnonzero(game.legal(states)).tolist():
+            if isinstance(action, str):
+                action = read_move(game, self._unfinished(states), action)
+            elif action not in np.flatnonzero(game.legal(states)).tolist():
                 raise UserError(f"action {action} is illegal after the actions {actions[:ply]}; actions count from 0")
             states = game.step(states, np.array([action], np.int64))
         return self._unfinished(states)
@@ -196,6 +203,11 @@ def opponent(name: str) -> Callable[["Turn"], int]:
         )
     for_game = lru_cache(maxsize=64)(lambda game: make_opponent(name, exact_solver(game)).play)
     return lambda turn: int(for_game(turn.game)(turn.state, turn.random)[0])
+
+
+def _is_name(move: Any) -> bool:
+    """Text that is a number is no name: it is unclear whether it counts from 0 or from 1."""
+    return isinstance(move, str) and not move.strip().isdigit()
 
 
 def _check_range(name: str, value: Any, low: int, high: int) -> None:

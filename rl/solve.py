@@ -4,6 +4,8 @@ examples:
   python -m rl.solve --position 152
   python -m rl.solve --position XX./.O./...
   python -m rl.solve --game connect4 --positions openings.txt --best --json
+  python -m rl.solve --game hex:5 --position c3b4
+  python -m rl.solve --game othello --positions endgames.obf
   python -m rl.solve --play-out
   python -m rl.solve --tree tree.json
 """
@@ -19,11 +21,11 @@ def main(argv: list[str] | None = None) -> None:
     add_game_flag(parser)
     what = parser.add_mutually_exclusive_group()
     what.add_argument(
-        "--position", nargs="+", metavar="P", help="moves counted from 1, or a board (default: the start)"
+        "--position", nargs="+", metavar="P", help="moves, such as 152, 1,5,2 or f5d6, or a board (default: the start)"
     )
     what.add_argument("--positions", metavar="FILE", help="a file with a position a line")
-    what.add_argument("--play-out", action="store_true", help="show minimax playing a game against itself")
     what.add_argument("--tree", metavar="FILE", help="run alpha-beta on nested JSON lists, maximiser first")
+    parser.add_argument("--play-out", action="store_true", help="show minimax playing on against itself")
     parser.add_argument("--best", action="store_true", help="with --positions, also list the moves that keep the value")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each position")
     parser.add_argument("--no-book", action="store_true", help="do not use the Connect Four opening book")
@@ -31,6 +33,8 @@ def main(argv: list[str] | None = None) -> None:
         "--max-nodes", type=whole_number(1, 10**18), metavar="N", help="give up on a position after this much work"
     )
     args = parser.parse_args(argv)
+    if args.play_out and (args.positions is not None or args.tree is not None):
+        parser.error("argument --play-out: not allowed with --positions or --tree")
 
     from rl.interactive import solving  # imports Numba, which --help must not wait for
 
@@ -43,10 +47,10 @@ def main(argv: list[str] | None = None) -> None:
         positions = [parse_position(game, " ".join(args.position or ["-"]))]
     with solving.start(game, positions, args.max_nodes, use_book=not args.no_book) as task:
         if args.play_out:
-            return solving.play_out(task, args.json)
-        if args.positions is None and not args.json:
-            return solving.show_position(task, positions[0])
-        return solving.show_lines(task, positions, args.best or args.positions is None, args.json)
+            return solving.play_out(task, positions[0], args.json)
+        if args.positions is None:
+            return (solving.show_json if args.json else solving.show_position)(task, positions[0])
+        return solving.show_lines(task, positions, args.best, args.json)
 
 
 if __name__ == "__main__":

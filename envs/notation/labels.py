@@ -1,27 +1,35 @@
-"""One move as text: its number, its cell, and in a game that `HasMoveNames` its name."""
+"""One move as text: its number, counted from 1, and its name, which is the game's own or else its cell's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import Array, Board, Game, HasMoveNames
+from envs.game import Adapted, Array, Board, Game, HasMoveNames
 
 LONGEST_NAME = 40
 CELL = r"[A-Za-z][0-9]{1,3}"
 """The pattern of a cell's name: its column's letter and its row's number. `a1` is the top left."""
 
 
-def move_name(game: Game, state: Array, action: int) -> str:
-    """One line of printable text, or nothing. `state` is a batch of one."""
-    return _tidy(game.move_name(state[0], action)) if isinstance(game, HasMoveNames) else ""
+def written_in_cells(game: Game) -> bool:
+    """Whether people write its moves as cells, such as `f5`, and never as numbers. So they do in Othello and Hex."""
+    return isinstance(game, HasMoveNames) and isinstance(game, Board) and not isinstance(game, Adapted)
 
 
-def move_names(game: HasMoveNames, state: Array, actions: Iterable[int]) -> dict[int, str]:
-    """`move_name` for each of `actions` that has a name."""
-    row = state[0]
-    return {action: name for action in actions if (name := _tidy(game.move_name(row, action)))}
+def move_word(game: Game, action: int) -> str:
+    """A move as a position's text has it: `f5` in a game that is `written_in_cells`, and otherwise its number."""
+    return cell_name(game, action) if isinstance(game, Board) and written_in_cells(game) else str(action + 1)
+
+
+def move_names(game: Game, state: Array, actions: Iterable[int]) -> dict[int, str]:
+    """The name of each of `actions` that has one, as one line of printable text. `state` is a batch of one."""
+    if isinstance(game, HasMoveNames):
+        return {action: name for action in actions if (name := _tidy(game.move_name(state[0], action)))}
+    if isinstance(game, Board) and not game.gravity:
+        return {action: cell_name(game, action) for action in actions}
+    return {}
 
 
 def _tidy(name: str) -> str:
@@ -29,19 +37,42 @@ def _tidy(name: str) -> str:
     return (name if name.isprintable() else "".join(filter(str.isprintable, name)))[:LONGEST_NAME]
 
 
+def names_or_numbers(game: Game, state: Array, actions: Sequence[int]) -> list[str]:
+    """What JSON calls each of `actions`: its name, or its number if it has none."""
+    names = move_names(game, state, actions)
+    return [names.get(action, str(action + 1)) for action in actions]
+
+
+def side_names(game: Game, state: Array, actions: Iterable[int]) -> dict[int, str]:
+    """The names worth showing beside each `move_word`. On a board of nine cells a digit says it all."""
+    if written_in_cells(game) or (game.num_actions <= 9 and not isinstance(game, HasMoveNames)):
+        return {}
+    return move_names(game, state, actions)
+
+
 def move_label(game: Game, state: Array, action: int) -> str:
-    """Such as `5` or `585 (a2a3)`."""
-    name = move_name(game, state, action)
-    return f"{action + 1} ({name})" if name else str(action + 1)
+    """A move for a person: `5`, `f5`, `113 (h8)` or `585 (a2a3)`."""
+    name = side_names(game, state, [action]).get(action)
+    return move_word(game, action) + (f" ({name})" if name else "")
 
 
 def line_text(game: Game, state: Array, actions: Iterable[int]) -> str:
-    """Moves that follow one another from `state`."""
-    labels = []
+    """The labels of moves that follow one another from `state`."""
+    return " ".join(move_label(game, before, action) for before, action in _along(game, state, actions))
+
+
+def line_names(game: Game, state: Array, actions: Sequence[int]) -> str:
+    """The `side_names` of moves that follow one another from `state`, or nothing if none has one."""
+    names = [side_names(game, before, [action]).get(action) for before, action in _along(game, state, actions)]
+    words = (name or str(action + 1) for name, action in zip(names, actions, strict=True))
+    return ", ".join(words) if any(names) else ""
+
+
+def _along(game: Game, state: Array, actions: Iterable[int]) -> Iterator[tuple[Array, int]]:
+    """Each action, with the state that it is played in."""
     for action in actions:
-        labels.append(move_label(game, state, action))
+        yield state, action
         state = game.step(state, np.array([action], np.int64))
-    return " ".join(labels)
 
 
 def cell_name(board: Board, cell: int) -> str:
@@ -65,8 +96,9 @@ def why_illegal(game: Game, state: Array, action: int) -> str:
         return f"move {action + 1} cannot be played here"
     if game.gravity:
         return f"column {action + 1} is full"
-    cell = move_name(game, state, action) or action + 1
-    return f"cell {cell} is taken" if game.cells(state).flat[action] else f"cell {cell} cannot be played here"
+    fault = "is taken" if game.cells(state).flat[action] else "cannot be played here"
+    name = side_names(game, state, [action]).get(action)
+    return f"cell {move_word(game, action)} {fault}" + (f" ({name})" if name else "")
 
 
 def read_move(game: Game, state: Array, typed: str) -> int:
@@ -97,8 +129,7 @@ def _meant_action(game: Game, state: Array, typed: str) -> int:
                 raise UserError(f"the board has {game.rows} rows and {game.columns} columns")
             return (row - 1) * game.columns + column - 1
     legal = np.flatnonzero(game.legal(state)[0]).tolist()
-    names = move_names(game, state, legal) if isinstance(game, HasMoveNames) else {}
-    return action_named(names, " ".join(typed.split()))
+    return action_named(move_names(game, state, legal), " ".join(typed.split()))
 
 
 def action_named(names: dict[int, str], typed: str) -> int:

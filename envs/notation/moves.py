@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, HasMoveNames
+from envs.game import ONGOING, Array, Board, Game
 from envs.notation.labels import CELL, action_named, move_names, named_cell, why_illegal
 
 _GAP = re.compile(r" ?, ?| |")
@@ -46,7 +46,7 @@ def cell_moves(game: Game, board: Board, text: str) -> tuple[list[int], list[int
     return moves, passes
 
 
-def named_moves(game: Game, namer: HasMoveNames, text: str) -> tuple[list[int], Array]:
+def named_moves(game: Game, text: str) -> tuple[list[int], Array]:
     """The legal actions in a list of names, and the state after them. A name depends on the state, so they are played.
 
     A name may hold spaces and commas, so the text is not split first: each move is the longest name that comes next.
@@ -61,7 +61,7 @@ def named_moves(game: Game, namer: HasMoveNames, text: str) -> tuple[list[int], 
         elif not legal:
             raise UserError(illegal_move(game, state, len(moves), 0))
         else:
-            action, end = _next_name(game, move_names(namer, state, legal), text, start, len(moves))
+            action, end = _next_name(game, move_names(game, state, legal), text, start, len(moves))
         moves.append(action)
         state, start = game.step(state, np.array([action], np.int64)), _after_gap(text, end)
     return moves, state

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Adapted, Array, Board, Game, HasMoveNames, InARow, SetsUp
-from envs.notation.boards import looks_like_board, moves_to_board, parse_board
-from envs.notation.labels import cell_name
+from envs.game import ONGOING, Array, Board, Game, HasMoveNames, InARow, SetsUp
+from envs.notation.boards import board_text, looks_like_board, moves_to_board, parse_board
+from envs.notation.labels import cell_name, written_in_cells
 from envs.notation.moves import cell_moves, illegal_move, named_moves, not_moves, numbered_moves, quoted, result_text
 
 MAX_LINE_LENGTH = 100_000
@@ -36,8 +36,8 @@ class Position:
 
 
 def format_moves(game: Game, moves: Sequence[int]) -> str:
-    """Moves counted from 0, as text that `parse_position` reads: names in a built-in game that has them, or numbers."""
-    if isinstance(game, Board) and isinstance(game, HasMoveNames) and not isinstance(game, Adapted):
+    """Moves counted from 0, as text that `parse_position` reads: cells in Othello and Hex, and else numbers."""
+    if isinstance(game, Board) and written_in_cells(game):
         return "".join(cell_name(game, move) for move in moves) or "-"
     return ("" if game.num_actions <= 9 else ",").join(str(move + 1) for move in moves) or "-"
 
@@ -53,6 +53,21 @@ def parse_position(game: Game, text: str) -> Position:
     except UserError as error:
         raise UserError(f"position {quoted(text)}: {error}") from None
     return Position(text, state, written.typed_moves)
+
+
+def parse_moves(game: Game, text: str) -> list[int]:
+    """The legal moves that `text` lists, counted from 0. Unlike a position, they may finish the game."""
+    written = Notation(game).read(text.strip() or "-")
+    if written.is_board:
+        raise UserError("expected a list of moves, not a board")
+    if faults := _replay(game, [written.moves])[1] or _false_passes(game, [written], 1):
+        raise UserError(faults[0])
+    return list(written.moves)
+
+
+def board_position(game: Board, cells: Array, to_play: int) -> str:
+    """`[rows, columns]` marks and the player to move, as text that `parse_position` reads."""
+    return f"{board_text(game, ''.join('.XO'[cell] for cell in cells.flat))} {'XO'[to_play]}"
 
 
 @dataclass(frozen=True)
@@ -81,7 +96,7 @@ class Notation:
         self.board = game if isinstance(game, Board) else None
         self._in_a_row = game if isinstance(game, InARow) else None
         self._sets_up = game if isinstance(game, SetsUp) else None
-        self._namer = game if isinstance(game, HasMoveNames) else None
+        self._has_names = isinstance(game, HasMoveNames)
 
     def read(self, text: str) -> Written:
         if len(text) > MAX_LINE_LENGTH:
@@ -91,15 +106,15 @@ class Notation:
             return Written()
         if re.fullmatch(r"[0-9, ]*", text):
             return Written(numbered_moves(game, text))
-        if self.board and looks_like_board(text):
-            return self._board(*parse_board(self.board, text))
+        if self.board and looks_like_board(board := text.partition(";")[0].strip()):  # an .obf line's scores follow
+            return self._board(*parse_board(self.board, board))
         if self.board and not self.board.gravity:
             moves, passes = cell_moves(game, self.board, text)
             return Written(moves, passes=passes)
         try:
-            if not self._namer:
+            if not self._has_names:
                 raise not_moves(game)
-            return Written(*named_moves(game, self._namer, text))
+            return Written(*named_moves(game, text))
         except UserError:
             if re.fullmatch(r"[XOxo._/ -]{2,}", text):
                 raise self._no_boards() from None

@@ -91,17 +91,18 @@ class Solver:
             assert isinstance(self.game, InARow)
             stones = np.count_nonzero(self.game.cells(states), axis=(1, 2))
             return book.ADVICE if (stones < book.STONES).any() else None
-        if self.within_reach or (self.endgames and self._most_empty(states) <= self.endgames.quick):
+        if self.within_reach or (self.endgames and self.most_empty(states) <= self.endgames.quick):
             return None
         return f"{self.game.name} is large: a position far from the end may take a very long time to solve."
 
     def default_budget(self, states: Array) -> int | None:
         """A budget of a few seconds if solving `states` may well never end, or None if they are worth waiting for."""
         if self.endgames:
-            return self.endgames.patience if self._most_empty(states) > self.endgames.feasible else None
+            return self.endgames.patience if self.most_empty(states) > self.endgames.feasible else None
         return _GENERAL_PATIENCE if self.is_general and not self.within_reach else None
 
-    def _most_empty(self, states: Array) -> int:
+    def most_empty(self, states: Array) -> int:
+        """The most empty cells that any of `states` has."""
         assert isinstance(self.game, Board)
         return int((self.game.cells(states) == 0).sum(axis=(1, 2)).max(initial=0))
 

@@ -1,24 +1,39 @@
 """What a run thinks of some positions, as `rl.analyze` shows it."""
 
 import json
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from envs.game import Array, Game
+from envs.notation.labels import names_or_numbers
 from envs.notation.positions import Position
 from rl.exact import exact_solver
-from rl.interactive.text import describe, draw_board, mover
-from rl.interactive.thinker import Thinker
+from rl.interactive.boards import draw_board, mover
+from rl.interactive.text import describe
+from rl.interactive.thinker import Option, Thinker, options_of
 from rl.interactive.verdicts import EFFORTS, move_verdicts
 from rl.runs.agent import Agent
 
 
 def show_json(agent: Agent, positions: list[Position], simulations: int) -> None:
     """Searches the positions together, and asks minimax nothing."""
-    remaining = iter(positions)
+    game, remaining = agent.game, iter(positions)
     for result in agent.player(simulations).search(np.concatenate([position.state for position in positions])):
-        policies = result.by_action(result.policy, agent.game.num_actions)
-        for move, value, policy in zip(result.moves.tolist(), result.value.tolist(), policies.tolist(), strict=True):
-            print(json.dumps({"position": next(remaining).text, "move": move + 1, "value": value, "policy": policy}))
+        for row, policy in enumerate(result.by_action(result.policy, game.num_actions).tolist()):
+            position = next(remaining)
+            line = {"position": position.text, "move": int(result.moves[row]) + 1, "value": float(result.value[row])}
+            moves = _moves(game, position.state, options_of(game, position.state, result, row))
+            print(json.dumps(line | {"policy": policy, "moves": moves}))
+
+
+def _moves(game: Game, state: Array, options: Sequence[Option]) -> list[dict[str, Any]]:
+    names = names_or_numbers(game, state, [option.action for option in options])
+    return [
+        {"move": option.action + 1, "name": name, "prior": option.prior, "visits": option.visits, "value": option.value}
+        for option, name in zip(options, names, strict=True)
+    ]
 
 
 def show_tables(agent: Agent, positions: list[Position], simulations: int) -> None:

@@ -1,26 +1,30 @@
 """Minimax's answers, as `rl.solve` shows them."""
 
 import json
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Game
-from envs.notation.positions import Position, format_moves
+from envs.game import ONGOING, Array, Board, Game, look_of
+from envs.notation.labels import move_label, move_word, names_or_numbers, side_names, written_in_cells
+from envs.notation.positions import Position, board_position, format_moves
+from envs.text import printable
 from rl.console.messages import say
 from rl.console.progress import progress_bar
 from rl.exact import Solver, exact_solver
 from rl.exact.tree import read_tree, solve_tree
-
-LARGE_GAME_NODES = 15_000_000
-"""The default limit for a game with no compiled solver and no end in sight: a few seconds."""
+from rl.interactive.boards import game_record, mover
 
 VERDICTS = {1: "win", 0: "draw", -1: "loss"}
+
+Solved: TypeAlias = tuple[Position, int, list[int]]
+"""A position, its score and, if they were asked for, the actions that keep its value."""
 
 
 @dataclass
@@ -28,29 +32,41 @@ class Task:
     """A solver, its limit for one position, and what the progress bar shows."""
 
     solver: Solver
-    budget: int | None
+    max_nodes: int | None
+    """The user's limit. Without one, each position gets the solver's default."""
     share_done: float = 0.0
     nodes: int = 0
 
-    def checked(self, results: Array, text: str) -> Array:
+    def budget(self, states: Array) -> int | None:
+        return self.max_nodes or self.solver.default_budget(states)
+
+    def checked(self, results: Array, position: Position) -> Array:
         """One position's results, unless the solver gave up on it."""
         if np.isnan(results).all():
             raise UserError(
-                f"solving position {text!r} of {self.solver.game.name} exactly is out of reach within {self.budget:,} "
-                "nodes. Give a position nearer the end, or raise --max-nodes."
+                f"solving position {position.text!r} of {self.solver.game.name} exactly is out of reach within "
+                f"{self.budget(position.state):,} nodes. {self._advice(position.state)}, or raise --max-nodes."
             )
         return results
 
+    def move_scores(self, position: Position) -> Array:
+        return self.checked(self.solver.move_scores(position.state, self.budget(position.state))[0], position)
+
+    def _advice(self, state: Array) -> str:
+        endgames = self.solver.endgames
+        if endgames and (empty := self.solver.most_empty(state)) > endgames.quick:
+            return f"It has {empty} empty cells. Give a position with about {endgames.quick} or fewer"
+        return "Give a position nearer the end"
+
 
 @contextmanager
-def start(game: Game, positions: list[Position], budget: int | None, use_book: bool) -> Iterator[Task]:
+def start(game: Game, positions: list[Position], max_nodes: int | None, use_book: bool) -> Iterator[Task]:
     """A solver for `positions`, with a progress bar. The user is warned where it may take long."""
-    solver = exact_solver(game, use_book=use_book)
-    if budget is None and solver.is_general and not solver.within_reach:
-        budget = LARGE_GAME_NODES
-    elif use_book and (warning := solver.warning(np.concatenate([position.state for position in positions]))):
+    solver, states = exact_solver(game, use_book=use_book), np.concatenate([position.state for position in positions])
+    gives_up_soon = max_nodes is None and solver.default_budget(states) is not None
+    if use_book and not gives_up_soon and (warning := solver.warning(states)):
         say(warning)
-    task = Task(solver, budget)
+    task = Task(solver, max_nodes)
     with progress_bar("Solving") as show:
 
         def on_nodes(nodes: int) -> None:
@@ -73,66 +89,106 @@ def show_tree(path: str, as_json: bool) -> None:
 def show_position(task: Task, position: Position) -> None:
     """The board, its value, and what each move is worth."""
     game, state = task.solver.game, position.state
-    score = int(task.checked(task.solver.scores(state, task.budget)[0], position.text))
-    print(game.render(state[0]))
-    print(f"{_mover(game, state)} to move: {VERDICTS[np.sign(score)]}, score {score}", flush=True)
-    scores = task.checked(task.solver.move_scores(state, task.budget)[0], position.text)
-    print("\nmove  result  score")
-    for action in np.flatnonzero(~np.isnan(scores)):
-        print(f"{action + 1:4}  {VERDICTS[np.sign(scores[action])]:6}  {scores[action]:5.0f}")
-    keep = f"Moves that keep the {VERDICTS[np.sign(score)]}: {', '.join(map(str, _best(scores)))}"
-    print(f"\n{keep if score >= 0 else 'Every move loses.'}")
+    score = int(task.checked(task.solver.scores(state, task.budget(state))[0], position))
+    unit = " (the final lead in discs)" if isinstance(game, Board) and look_of(game).counted else ""
+    print(printable(game.render(state[0])))
+    print(f"Player {mover(game, state)} to move: {VERDICTS[np.sign(score)]}, score {score}{unit}", flush=True)
+    scores = task.move_scores(position)
+    actions = np.flatnonzero(~np.isnan(scores)).tolist()
+    names = side_names(game, state, actions)
+    print("\nmove  result  score" + ("  name" if names else ""))
+    for action in actions:
+        row = f"{move_word(game, action):>4}  {VERDICTS[np.sign(scores[action])]:6}  {scores[action]:5.0f}"
+        print(f"{row}  {names.get(action, '')}".rstrip())
+    best = ", ".join(move_label(game, state, action) for action in _best(scores))
+    print(f"\nMoves that keep the {VERDICTS[np.sign(score)]}: {best}" if score >= 0 else "\nEvery move loses.")
+
+
+def show_json(task: Task, position: Position) -> None:
+    """One position's line, with the nodes that it took."""
+    [(_, score, best)] = next(_solved(task, [position], with_best=True))
+    print(json.dumps(_line(task.solver.game, position, score, best) | {"nodes": task.nodes}))
 
 
 def show_lines(task: Task, positions: list[Position], with_best: bool, as_json: bool) -> None:
     """A line per position, each as soon as it is known."""
-    start, size, states = 0, 1, np.concatenate([position.state for position in positions])
-    width = min(max(len(position.text) for position in positions), 50)
-    while start < len(positions):
-        began, batch = time.monotonic(), states[start : start + size]
-        scores = task.solver.scores(batch, task.budget)
-        move_values = task.solver.move_values(batch, task.budget) if with_best else None
-        for row, position in enumerate(positions[start : start + size]):
-            line = _result(position.text, int(task.checked(scores[row], position.text)))
-            if move_values is not None:
-                line["best"] = _best(task.checked(move_values[row], position.text))
-            best = f"  best {','.join(map(str, line['best']))}" if with_best else ""
-            plain = f"{position.text:{width}}  {VERDICTS[line['value']]:4}  score {line['score']:3}{best}"
-            print(json.dumps(line) if as_json else plain, flush=row == len(batch) - 1)
-        start += size
-        task.share_done = min(start / len(positions), 1)
-        size = min(2 * size, 256) if time.monotonic() - began < 0.1 else 1
+    game, width = task.solver.game, min(max(len(position.text) for position in positions), 50)
+    for batch in _solved(task, positions, with_best):
+        for position, score, best in batch:
+            if as_json:
+                print(json.dumps(_line(game, position, score, best)))
+            else:
+                moves = _best_text(game, position.state, best) if best else ""
+                print(f"{position.text:{width}}  {VERDICTS[np.sign(score)]:4}  score {score:3}{moves}")
+        sys.stdout.flush()
 
 
-def play_out(task: Task, as_json: bool) -> None:
+def play_out(task: Task, start: Position, as_json: bool) -> None:
     """Minimax against itself. Each side takes the first of the moves with the best score."""
-    game = task.solver.game
-    state, moves = game.initial(1), list[int]()
+    game, state, moves = task.solver.game, start.state, list[int]()
     while (outcome := game.outcome(state)[0]) == ONGOING:
-        text = format_moves(game, moves)
-        scores = task.checked(task.solver.move_scores(state, task.budget)[0], text)
-        moves.append(int(np.nanargmax(scores)))
+        position = _after(game, start, moves, state)
+        scores = task.move_scores(position)
+        moves.append(move := int(np.nanargmax(scores)))
         if as_json:
-            line = _result(text, int(scores[moves[-1]])) | {"best": _best(scores), "move": moves[-1] + 1}
-            print(json.dumps(line), flush=True)
+            line = _line(game, position, int(scores[move]), _best(scores)) | {"move": move + 1}
+            name = {"name": names_or_numbers(game, state, [move])[0]} if "best_names" in line else {}
+            print(json.dumps(line | name), flush=True)
         else:
-            print(f"{game.render(state[0])}\n\n{_mover(game, state)}", flush=True)
-        state = game.step(state, np.array(moves[-1:], np.int64))
+            print(f"{printable(game.render(state[0]))}\n\nPlayer {mover(game, state)}", flush=True)
+        state = game.step(state, np.array([move], np.int64))
         task.share_done = len(moves) / game.max_moves
     if not as_json:
-        print(f"{game.render(state[0])}\n\nMoves: {' '.join(str(move + 1) for move in moves)}")
+        print(f"{printable(game.render(state[0]))}\n\n{game_record(game, start.state, moves)}")
         print("Result: a draw" if outcome == 0 else f"Result: {'X' if outcome > 0 else 'O'} wins")
 
 
-def _result(text: str, score: int) -> dict[str, Any]:
-    return {"position": text, "value": (score > 0) - (score < 0), "score": score}
+def _after(game: Game, start: Position, moves: list[int], state: Array) -> Position:
+    """The position that `moves` lead to from `start`, written as moves or as a board, as `start` was."""
+    if start.moves is not None:
+        return Position(format_moves(game, played := (*start.moves, *moves)), state, played)
+    assert isinstance(game, Board)
+    return Position(board_position(game, game.cells(state)[0], game.to_play(state)[0]), state, None)
+
+
+def _solved(task: Task, positions: list[Position], with_best: bool) -> Iterator[Iterator[Solved]]:
+    """The answers, in batches that grow for as long as they are quick."""
+    start, size = 0, 1
+    largest = 1 if task.solver.endgames else 256  # there the default budget differs from one position to the next
+    while start < len(positions):
+        began = time.monotonic()
+        yield _solve_batch(task, positions[start : start + size], with_best)
+        start += size
+        task.share_done = min(start / len(positions), 1)
+        size = min(2 * size, largest) if time.monotonic() - began < 0.1 else 1
+
+
+def _solve_batch(task: Task, positions: list[Position], with_best: bool) -> Iterator[Solved]:
+    states = np.concatenate([position.state for position in positions])
+    scores = task.solver.scores(states, task.budget(states))
+    move_values = None
+    for row, position in enumerate(positions):
+        score = int(task.checked(scores[row], position))
+        if with_best and move_values is None:
+            move_values = task.solver.move_values(states, task.budget(states))
+        yield position, score, [] if move_values is None else _best(task.checked(move_values[row], position))
+
+
+def _line(game: Game, position: Position, score: int, best: list[int]) -> dict[str, Any]:
+    line = {"position": position.text, "value": (score > 0) - (score < 0), "score": score}
+    if best:
+        line["best"] = [action + 1 for action in best]
+    if best and (written_in_cells(game) or side_names(game, position.state, best)):
+        line["best_names"] = names_or_numbers(game, position.state, best)
+    return line
+
+
+def _best_text(game: Game, state: Array, best: list[int]) -> str:
+    names = ", ".join(side_names(game, state, best).values())
+    return f"  best {','.join(move_word(game, action) for action in best)}" + (f"  ({names})" if names else "")
 
 
 def _best(by_move: Array) -> list[int]:
-    """The moves, counted from 1, that keep the position's value."""
+    """The actions that keep the position's value."""
     values = np.sign(by_move)
-    return (np.flatnonzero(values == np.nanmax(values)) + 1).tolist()
-
-
-def _mover(game: Game, state: Array) -> str:
-    return f"Player {'XO'[game.to_play(state)[0]]}"
+    return np.flatnonzero(values == np.nanmax(values)).tolist()

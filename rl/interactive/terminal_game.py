@@ -1,18 +1,18 @@
 """One game between a person at a terminal and the network."""
 
-import re
 import sys
 from functools import cached_property
 
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, replay
-from envs.notation.labels import move_label, move_name
+from envs.game import ONGOING, Array, Board, Game, look_of, replay
+from envs.notation.labels import move_label, move_names, move_word, read_move, side_names, written_in_cells
 from envs.notation.positions import format_moves
 from rl.console.messages import say
 from rl.exact import Solver, exact_solver
-from rl.interactive.text import describe, draw_board, mover, signed
+from rl.interactive.boards import draw_board, game_record, mover
+from rl.interactive.text import describe, signed
 from rl.interactive.thinker import Thinker
 from rl.interactive.verdicts import EFFORTS, move_verdicts
 
@@ -40,12 +40,14 @@ class TerminalGame:
             print(f"\n{draw_board(game, state)}\n")
             if (outcome := game.outcome(state)[0]) != ONGOING:
                 break
+            if self.moves and _passes(game) and mover(game, replay(game, self.moves[:-1])) == mover(game, state):
+                print(f"Player {'XO'[1 - game.to_play(state)[0]]} has no move, and passes.")
             if game.to_play(state)[0] != self.person:
                 self._reply(state)
             elif not self._take_turn(state):
                 print(f"Left at position {format_moves(game, self.moves)}")
                 return
-        print(f"Moves: {' '.join(str(move + 1) for move in self.moves)}")
+        print(game_record(game, game.initial(1), self.moves))
         if outcome == 0:
             print("Result: a draw")
         else:
@@ -67,7 +69,7 @@ class TerminalGame:
     def _take_turn(self, state: Array) -> bool:
         """Ask until the position changes. False if the person leaves instead."""
         game = self.game
-        if not isinstance(game, Board):
+        if _passes(game) or not isinstance(game, Board):
             print(f"Legal moves: {_legal_moves(game, state)}")
         while (typed := _ask(f"Player {mover(game, state)}, your move: ")) != "quit":
             if typed == "undo" and self._own_turns:
@@ -83,7 +85,7 @@ class TerminalGame:
                 print(instructions(game))
             elif typed:
                 try:
-                    action = parse_move(game, state, typed)
+                    action = read_move(game, state, typed)
                 except UserError as error:
                     say(f"{error}. Legal moves: {_legal_moves(game, state)}. Or type undo, hint, help or quit.")
                     continue
@@ -95,43 +97,18 @@ class TerminalGame:
 
 def instructions(game: Game) -> str:
     if not isinstance(game, Board):
-        return "Type a move's number, or undo, hint or quit."
+        start = game.initial(1)
+        named = move_names(game, start, np.flatnonzero(game.legal(start)[0]).tolist())
+        return f"Type a move's number{' or name' if named else ''}, or undo, hint or quit."
     if game.gravity:
         return f"Type a column from 1 to {game.columns}, or undo, hint or quit."
+    if written_in_cells(game):
+        example = move_word(game, int(game.legal(game.initial(1))[0].argmax()))
+        return f"{look_of(game).goal.capitalize()}. Type a cell, such as {example}, or undo, hint or quit."
     numbers = np.arange(1, game.num_actions + 1).reshape(game.rows, game.columns)
     width = len(str(game.num_actions)) + 1
     guide = "\n".join("".join(f"{number:{width}}" for number in row) for row in numbers)
-    return f"Type a cell's number or its row,column, or undo, hint or quit.\n\n{guide}"
-
-
-def parse_move(game: Game, state: Array, typed: str) -> int:
-    """The legal action that a person means. Raises `UserError` otherwise."""
-    cell = re.fullmatch(r"([0-9]{1,9})\s*[,\s]\s*([0-9]{1,9})", typed)
-    if cell and isinstance(game, Board) and not game.gravity:
-        row, column = int(cell[1]), int(cell[2])
-        if not (1 <= row <= game.rows and 1 <= column <= game.columns):
-            raise UserError(f"The board has {game.rows} rows and {game.columns} columns")
-        action = (row - 1) * game.columns + column - 1
-    elif re.fullmatch(r"[0-9]{1,9}", typed):
-        action = int(typed) - 1
-    else:
-        return _named_move(game, state, typed)
-    if not 0 <= action < game.num_actions:
-        raise UserError(f"There is no move {action + 1}")
-    if game.legal(state)[0, action]:
-        return action
-    if not isinstance(game, Board):
-        raise UserError(f"Move {action + 1} cannot be played here")
-    raise UserError(f"Column {action + 1} is full" if game.gravity else f"Cell {action + 1} is taken")
-
-
-def _named_move(game: Game, state: Array, typed: str) -> int:
-    """Case matters only where it has to, as between chess's Bxc3 and bxc3."""
-    names = {action: move_name(game, state, action) for action in np.flatnonzero(game.legal(state)[0]).tolist()}
-    for fold in (str, str.lower):
-        if len(meant := [action for action, name in names.items() if fold(name) == fold(typed)]) == 1:
-            return meant[0]
-    raise UserError(f"{typed[:40]!r} could be several moves" if meant else f"{typed[:40]!r} is not a move")
+    return f"Type a cell's number, its row,column or its name (a1 is the top left), or undo, hint or quit.\n\n{guide}"
 
 
 def _ask(prompt: str) -> str:
@@ -146,16 +123,23 @@ def _ask(prompt: str) -> str:
     return _COMMANDS.get(typed.lower(), typed)
 
 
+def _passes(game: Game) -> bool:
+    return isinstance(game, Board) and look_of(game).passes
+
+
 def _announced(game: Game, state: Array, action: int) -> str:
-    if isinstance(game, Board) and not game.gravity and game.num_actions > 9:
-        return f"{action + 1} (row {action // game.columns + 1}, column {action % game.columns + 1})"
+    if isinstance(game, Board) and (name := side_names(game, state, [action]).get(action)):
+        return f"{action + 1} (row {action // game.columns + 1}, column {action % game.columns + 1}) at {name}"
     return move_label(game, state, action)
 
 
 def _legal_moves(game: Game, state: Array) -> str:
-    """Such as `1, 2, 5-9`, unless they have names."""
-    legal = np.flatnonzero(game.legal(state)[0]) + 1
-    if move_name(game, state, int(legal[0]) - 1):
-        return ", ".join(move_label(game, state, move - 1) for move in legal.tolist())
-    runs = np.split(legal, np.flatnonzero(np.diff(legal) > 1) + 1)
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 3 else ", ".join(map(str, run)) for run in runs)
+    """Such as `1, 2, 5-9` or `a1-e1, b2`. A game's own names are listed one by one."""
+    legal = np.flatnonzero(game.legal(state)[0])
+    if not isinstance(game, Board) and move_names(game, state, legal.tolist()):
+        return ", ".join(move_label(game, state, action) for action in legal.tolist())
+    breaks = np.diff(legal) > 1
+    if isinstance(game, Board) and written_in_cells(game):
+        breaks |= legal[1:] % game.columns == 0
+    runs = [[move_word(game, action) for action in run.tolist()] for run in np.split(legal, np.flatnonzero(breaks) + 1)]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 3 else ", ".join(run) for run in runs)

@@ -1,26 +1,14 @@
-"""A position and the thoughts about it, as text for a terminal."""
+"""The thoughts about a position, as text for a terminal."""
 
-from envs.game import Array, Board, Game
+from envs.game import Array, Game
 from envs.notation.labels import line_text, move_label
-from envs.text import printable
+from rl.interactive.boards import mover
 from rl.interactive.thinker import Thought
 from rl.interactive.verdicts import Verdicts, mistakes, position_verdict
 
 MOST_ROWS = 20
 
 _WORDS = {1: "win", 0: "draw", -1: "loss", None: "unknown"}
-
-
-def mover(game: Game, state: Array) -> str:
-    return "XO"[game.to_play(state)[0]]
-
-
-def draw_board(game: Game, state: Array) -> str:
-    """The game's own drawing, with no character that could drive the terminal. Columns to drop into are numbered."""
-    board = printable(game.render(state[0]))
-    if isinstance(game, Board) and game.gravity:
-        board += "\n" + "".join(f"{column + 1:3} " for column in range(game.columns)).rstrip()
-    return board
 
 
 def describe(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> str:

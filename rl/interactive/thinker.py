@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from envs.game import ONGOING, Array
+from envs.game import ONGOING, Array, Game
 from rl.runs.agent import Agent
 from rl.search.root import Result, winning_moves
 
@@ -73,7 +73,7 @@ class Thinker:
         self._last = None  # a search that is cut short leaves a tree that must not be kept
         result = self._searcher.search(state, self._rule, games=_ONE_GAME)
         thought = Thought(
-            options=self._options(state, result),
+            options=options_of(self.game, state, result, 0),
             action=int(result.moves[0]),
             value=float(result.value[0]),
             network_value=_known(result.network_value[0]),
@@ -84,18 +84,6 @@ class Thinker:
         )
         self._last = None if path is None else (path, thought)
         return thought
-
-    def _options(self, state: Array, result: Result) -> tuple[Option, ...]:
-        asked_network = not math.isnan(result.network_value[0])
-        columns = (array[0].tolist() for array in (result.actions, result.prior, result.visits, result.q))
-        searched = {
-            action: Option(action, prior if asked_network else None, visits, _known(q))
-            for action, prior, visits, q in zip(*columns, strict=True)
-        }
-        legal = np.flatnonzero(self.game.legal(state)[0]).tolist()
-        # The look-ahead drops the moves that lose at once or, where it has found a win, all that do not win.
-        dropped = None if len(searched) == len(legal) or winning_moves(self.game, state).any() else -1.0
-        return tuple(searched.get(action, Option(action, None, 0, dropped)) for action in legal)
 
     def _line(self, state: Array, result: Result) -> tuple[int, ...]:
         """Walk down the tree for as long as it has an opinion.
@@ -117,6 +105,21 @@ class Thinker:
             else:
                 break
         return tuple(line)
+
+
+def options_of(game: Game, state: Array, result: Result, row: int) -> tuple[Option, ...]:
+    """Every legal move of `state`, a batch of one, which is that `row` of a search's `result`."""
+    asked_network = not math.isnan(result.network_value[row])
+    legal = np.flatnonzero(game.legal(state)[0]).tolist()
+    columns = (array[row].tolist() for array in (result.actions, result.prior, result.visits, result.q))
+    searched = {
+        action: Option(action, prior if asked_network else None, visits, _known(q))
+        for action, prior, visits, q in zip(*columns, strict=True)
+        if action >= 0
+    }
+    # The look-ahead drops the moves that lose at once or, where it has found a win, all that do not win.
+    dropped = None if len(searched) == len(legal) or winning_moves(game, state).any() else -1.0
+    return tuple(searched.get(action, Option(action, None, 0, dropped)) for action in legal)
 
 
 def _known(value: float) -> float | None:

@@ -9,6 +9,8 @@ from rl.console.columns import align
 
 Evaluation = dict[str, Any]
 
+MOST_MISTAKES = 5
+
 
 def describe(report: Evaluation) -> str:
     lines = [f"{report['game']}, iteration {report['iteration']}: {report['checkpoint']}"]
@@ -83,7 +85,8 @@ def _verdicts(report: Evaluation) -> list[str]:
         if defeat := result.get("beaten_by"):
             side = report["sides"][defeat["side"] == "second"]
             ending = "loses" if defeat["result"] < 0 else "only draws"
-            lines.append(f"{who} can be beaten: as {side} it {ending} the game {defeat['moves']}.")
+            names = f" ({defeat['names']})" if "names" in defeat else ""
+            lines.append(f"{who} can be beaten: as {side} it {ending} the game {defeat['moves']}{names}.")
         elif result.get("unbeatable"):
             claim = "cannot lose" if report["game_value"] == 0 else "always gets the game's value"
             perfect = ", and is optimal in every position" if result["optimal_share"] == 1 else ""
@@ -106,7 +109,20 @@ def _positions(report: Evaluation) -> list[str]:
         shares = [_percent(file[player][m]) for m in ("mistake_rate", "right_sign") for player in _judged(report)]
         rows.append([name, f"{file['count']:,}" if "count" in file else "", *shares])
     title = "The network alone" + (f", and with {_count(report['sims'], 'simulation')}" if searched else "")
-    return [title, *align(rows)]
+    return [title, *align(rows), *_first_mistakes(report, names)]
+
+
+def _first_mistakes(report: Evaluation, names: list[str]) -> list[str]:
+    """Those of the stronger of the players. `names` are the files'."""
+    files, player = report["positions"]["files"], _judged(report)[-1]
+    found = [(name, mistake) for name, file in zip(names, files, strict=True) for mistake in file["mistaken"][player]]
+    lines = [
+        f"  {name}, line {mistake['line']}: it plays {mistake['name']} in {mistake['position']}"
+        for name, mistake in found[:MOST_MISTAKES]
+    ]
+    if len(found) > MOST_MISTAKES:
+        lines.append(f"  and {len(found) - MOST_MISTAKES:,} more, which --json lists")
+    return ["", "Mistakes with search" if report["sims"] else "Mistakes", *lines] if found else []
 
 
 def _judged(report: Evaluation) -> tuple[str, ...]:

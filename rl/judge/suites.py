@@ -36,9 +36,13 @@ class Suite:
         for done, row in enumerate(missing):
             on_progress(done / len(missing))
             self._solve(row, moves[row])
-        mistakes, decisive = self.move_values[rows, moves] < self.values, self.values != 0
+        mistakes, decisive = self.mistaken(moves), self.values != 0
         right_sign = float((np.sign(values) == self.values)[decisive].mean()) if decisive.any() else None
         return {"mistakes": int(mistakes.sum()), "mistake_rate": float(mistakes.mean()), "right_sign": right_sign}
+
+    def mistaken(self, moves: Array) -> Array:
+        """`[B]` bool: which of `moves`, once they have been graded, are mistakes."""
+        return self.move_values[np.arange(len(moves)), moves] < self.values
 
     def _solve(self, row: int, move: int) -> None:
         game, state = self.solver.game, self.states[row : row + 1]

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from envs.errors import UserError
+from envs.game import Array, Game
 from envs.notation.files import read_positions
+from envs.notation.labels import line_names, names_or_numbers
+from envs.notation.positions import Position, parse_moves
 from envs.registry import make_game
 from rl.console.messages import say, suggest
 from rl.console.progress import Show, progress_bar, waiting
@@ -23,6 +26,12 @@ from rl.store import folders
 from rl.store.atomic import writing
 from rl.store.outputs import output_path
 from rl.store.pretrained import is_pretrained
+
+
+class _File(NamedTuple):
+    path: str
+    positions: list[Position]
+    suite: Suite
 
 
 def evaluate(
@@ -54,8 +63,8 @@ def evaluate(
         latest = load_agent(path, expected, net)
         solver, sims = exact_solver(latest.game), latest.simulations(simulations)
         opponent = _opponent("minimax" if vs is None else vs, solver, net, sims) if plays else None
-        suites = [(str(file), suite_of(solver, read_positions(latest.game, file))) for file in positions]
-        unsolved = np.concatenate([latest.game.initial(0), *(suite.unsolved for _, suite in suites)])
+        files = [_read(solver, file) for file in positions]
+        unsolved = np.concatenate([latest.game.initial(0), *(file.suite.unsolved for file in files)])
         if len(unsolved) and (warning := solver.warning(unsolved)):
             say(warning)
         arena, control = None if opponent is None else Arena(solver, opponent, games, seed), None
@@ -69,17 +78,31 @@ def evaluate(
         }
         with torch_threads(1), progress_bar("Judging") as show:
             players = {"network": agent.player(0), "search": agent.player(sims)}
-            if suites:
-                report["positions"] = _grade(suites, players, show)
+            if files:
+                report["positions"] = _grade(files, players, show)
             if arena is not None:
                 alone = arena.judge(players["network"], _stage(show, "network"))
                 searching, match = arena.judge(players["search"], _stage(show, "search")) if sims else alone
                 control = control or arena.judge(agent.untrained().player(sims), _stage(show, "control"))[0]
                 report |= arena.facts | {"network": alone[0], "search": searching, "control": control}
+                for result in (alone[0], searching, control):
+                    _name_defeat(latest.game, result)
                 if games_file is not None and agent is latest:
                     with writing(games_file):
                         games_file.write_text(games_as_text(latest.game, match), encoding="utf-8")
         yield report
+
+
+def _read(solver: Solver, path: str | Path) -> _File:
+    positions = read_positions(solver.game, path)
+    return _File(str(path), positions, suite_of(solver, positions))
+
+
+def _name_defeat(game: Game, result: dict[str, Any]) -> None:
+    """Where a game's moves have names as well as numbers, add those of the game that beats a player."""
+    defeat = result.get("beaten_by")
+    if defeat and (names := line_names(game, game.initial(1), parse_moves(game, defeat["moves"]))):
+        defeat["names"] = names
 
 
 def _stage(show: Show, status: str) -> Callable[[float], None]:
@@ -117,19 +140,31 @@ def _every_snapshot(path: Path, latest: Agent) -> Iterator[Agent]:
     yield latest
 
 
-def _grade(suites: list[tuple[str, Suite]], players: dict[str, SearchPlayer], show: Show) -> dict[str, Any]:
-    files: list[dict[str, Any]] = []
-    for done, (file, suite) in enumerate(suites):
+def _grade(files: list[_File], players: dict[str, SearchPlayer], show: Show) -> dict[str, Any]:
+    grades: list[dict[str, Any]] = []
+    for done, file in enumerate(files):
 
-        def on_progress(share: float, done: int = done, file: str = file) -> None:
-            show((done + share) / len(suites), Path(file).name)
+        def on_progress(share: float, done: int = done, path: str = file.path) -> None:
+            show((done + share) / len(files), Path(path).name)
 
         on_progress(0)
-        grades = {name: suite.grade(*player.decide(suite.states), on_progress) for name, player in players.items()}
-        files.append({"file": file, "count": len(suite.states), **grades})
+        choices = {name: player.decide(file.suite.states) for name, player in players.items()}
+        scores = {name: file.suite.grade(moves, values, on_progress) for name, (moves, values) in choices.items()}
+        mistaken = {name: _mistakes(file, moves) for name, (moves, _) in choices.items()}
+        grades.append({"file": file.path, "count": len(file.positions), **scores, "mistaken": mistaken})
 
     def mean(name: str, measure: str) -> float | None:
-        known = [file[name][measure] for file in files if file[name][measure] is not None]
+        known = [grade[name][measure] for grade in grades if grade[name][measure] is not None]
         return fmean(known) if known else None
 
-    return {"files": files, "mean": {n: {m: mean(n, m) for m in ("mistake_rate", "right_sign")} for n in players}}
+    return {"files": grades, "mean": {n: {m: mean(n, m) for m in ("mistake_rate", "right_sign")} for n in players}}
+
+
+def _mistakes(file: _File, moves: Array) -> list[dict[str, Any]]:
+    """Where in the file each mistake was made, and the move."""
+    listed = []
+    for row in np.flatnonzero(file.suite.mistaken(moves)).tolist():
+        position, move = file.positions[row], int(moves[row])
+        [name] = names_or_numbers(file.suite.solver.game, position.state, [move])
+        listed.append({"line": position.line, "position": position.text, "move": move + 1, "name": name})
+    return listed

@@ -1,6 +1,9 @@
 import json
+import re
 
 import pytest
+
+from tests.rl.interactive.web.discs import train_briefly
 
 
 def rows(stdout):
@@ -18,9 +21,28 @@ def test_json_has_a_line_per_position_in_order(command, tictactoe_run, tmp_path)
         ("XX./.O./...", 3),
         ("1425", 3),
     ]
-    assert all(list(line) == ["position", "move", "value", "policy"] for line in lines)
+    assert all(list(line) == ["position", "move", "value", "policy", "moves"] for line in lines)
     assert (lines[0]["value"], lines[0]["policy"]) == (1, [0, 0, 1, 0, 0, 0, 0, 0, 0])
     assert (sum(lines[1]["policy"]), lines[1]["policy"][0]) == (pytest.approx(1), 0)
+
+
+def test_json_lists_each_legal_move_of_each_position(command, tictactoe_run, tmp_path):
+    (tmp_path / "positions.txt").write_text("1\n152\n", encoding="utf-8")
+    result = command("rl.analyze", tictactoe_run, "--positions", "positions.txt", "--sims", 30, "--json")
+    first, second = (json.loads(line)["moves"] for line in result.stdout.splitlines())
+    assert [move["move"] for move in first] == list(range(2, 10))
+    assert (sum(move["visits"] for move in first), sum(move["prior"] for move in first)) == (30, pytest.approx(1))
+    assert [move["name"] for move in second] == ["c1", "a2", "c2", "a3", "b3", "c3"]
+    assert max(second, key=lambda move: move["visits"])["name"] == "c1"  # the block
+
+
+def test_the_names_that_are_shown_can_be_given_back(command, tmp_path):
+    run = train_briefly("hex:3", tmp_path)
+    shown = command("rl.analyze", run, "--position", "b2", "a1", "--sims", 20).stdout
+    assert re.findall(r"^ +([a-c][1-3]) ", shown, re.MULTILINE) == ["b1", "c1", "a2", "c2", "a3", "b3", "c3"]
+    reply = shown.splitlines()[-1].split()[2]
+    line = json.loads(command("rl.analyze", run, "--position", f"b2a1{reply}", "--json").stdout)
+    assert {move["name"] for move in line["moves"]} == {"b1", "c1", "a2", "c2", "a3", "b3", "c3"} - {reply}
 
 
 def test_the_table_sets_the_search_beside_minimax(command, tictactoe_run):

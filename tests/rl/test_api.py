@@ -53,9 +53,10 @@ def test_an_interrupt_saves_the_run_and_is_raised(monkeypatch, tmp_path):
 
 def test_a_player_takes_a_win_however_the_position_is_written(tictactoe_run):
     player = api.load_player(tictactoe_run)
-    assert {player.move(position) for position in ([0, 3, 1, 4], "1425", "XX./OO./...")} == {2}
+    assert {player.move(position) for position in ([0, 3, 1, 4], "1425", "XX./OO./...", ["a1", 3, "B1", "b2"])} == {2}
     analysis = player.analyze([0, 3, 1, 4])
     assert analysis.value == 1 and sum(analysis.policy) == pytest.approx(1) and type(analysis.move) is int
+    assert analysis.name == "c1"
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,8 @@ def test_a_player_takes_a_win_however_the_position_is_written(tictactoe_run):
         ({"position": [9]}, "count from 0"),
         ({"position": [0, 3, 1, 4, 2]}, "already over"),
         ({"position": 4}, "a list of actions"),
+        ({"position": ["4"]}, "a list of actions"),
+        ({"position": ["b2", "b2"]}, "Cell 5 is taken"),
         ({"state": "XX"}, "a game of your own"),
     ],
 )

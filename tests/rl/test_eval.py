@@ -8,6 +8,7 @@ import torch
 from envs.game import replay
 from envs.registry import make_game
 from rl.runs.agent import load_agent
+from tests.rl.interactive.web.discs import train_briefly
 
 PLAYERS = ("network", "search", "control")
 
@@ -125,7 +126,19 @@ def test_positions_give_a_rate_per_file_and_their_mean(command, tictactoe_run):
     assert "network" not in report
     assert [(file["count"], file["network"]["mistakes"]) for file in report["positions"]["files"]] == [(3, 0), (1, 1)]
     assert report["positions"]["mean"]["search"] == {"mistake_rate": 0.5, "right_sign": 1}
-    assert re.search(r"mean +50.00% +50.00% +100.00% +100.00%", command("rl.eval", *arguments).stdout)
+    assert re.search(r"mean +50.00% +50.00% +100.00% +100.00%", text := command("rl.eval", *arguments).stdout)
+    assert report["positions"]["files"][1]["mistaken"]["network"] == [
+        {"line": 1, "position": "1", "move": 5, "name": "b2"}
+    ]
+    assert text.endswith("Mistakes with search\n  scored.txt, line 1: it plays b2 in 1\n")
+
+
+def test_the_game_that_beats_a_player_is_also_given_by_name(command, tmp_path):
+    run = train_briefly("openspiel:tic_tac_toe", tmp_path)
+    text = command("rl.eval", untrained(run), "--sims", 0, "--games", 2).stdout
+    numbers, names = re.search(r"it loses the game (\d+) \((.*)\)\.", text).groups()
+    cells = [divmod(int(number) - 1, 3) for number in numbers]
+    assert names == ", ".join(f"{'xo'[ply % 2]}({row},{column})" for ply, (row, column) in enumerate(cells))
 
 
 def test_with_no_run_named_the_newest_is_used_and_named(command, tictactoe_run, monkeypatch):

@@ -4,15 +4,18 @@ import signal
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import httpx
 import pytest
 
 from envs.errors import UserError
 from envs.game import replay
+from envs.notation.labels import read_move
 from envs.registry import make_game
-from rl.interactive.terminal_game import parse_move
+from rl.interactive.thinker import Thinker
 from tests.plain_games import TakeAway
+from tests.rl.interactive.web.discs import train_briefly
 from tests.rl.interactive.web.stones import STONES, train_stones
 
 
@@ -88,11 +91,26 @@ def test_a_users_game_has_extra_turns_that_undo_follows(play, tmp_path):
     assert result.stdout.endswith("Left at position 1\n")
 
 
+def test_othello_is_played_by_name_and_a_pass_is_announced(play, tmp_path, monkeypatch):
+    replies, think = iter([18, 9, 16, 2, 20]), Thinker.think  # c3 b2 a3 c1, and Black has no move, so e3
+
+    def scripted(self, state, moves):
+        return replace(think(self, state, moves), action=next(replies))
+
+    monkeypatch.setattr(Thinker, "think", scripted)
+    result = play("h8\nd3\nB3\n38\n1,1\n", train_briefly("othello", tmp_path), "--sims", 0)
+    assert result.stderr.startswith("Cell h8 cannot be played here. Legal moves: d3, c4, f5, e6.")
+    assert re.findall(r"plays (\w+)|(passes)", result.stdout)[-3:] == [("c1", ""), ("", "passes"), ("e3", "")]
+    assert result.stdout.endswith("Left at position d3c3b3b2f5a3a1c1e3\n")
+
+
 @pytest.mark.parametrize(
     ("name", "moves", "typed", "meaning"),
     [
         ("mnk:5,4,3", [], "12", 11),
         ("mnk:5,4,3", [], "2 5", 9),
+        ("mnk:15,15,5", [], "h8", 112),
+        ("mnk:15,15,5", [112], "h8", r"Cell 113 is taken \(h8\)"),
         ("mnk:5,4,3", [], "5,2", "4 rows and 5 columns"),
         ("mnk:5,4,3", [], "0", "no move 0"),
         ("connect4", [], "1,2", "not a move"),
@@ -102,18 +120,18 @@ def test_a_users_game_has_extra_turns_that_undo_follows(play, tmp_path):
 def test_what_a_typed_move_means(name, moves, typed, meaning):
     game = make_game(name)
     if isinstance(meaning, int):
-        assert parse_move(game, replay(game, moves), typed) == meaning
+        assert read_move(game, replay(game, moves), typed) == meaning
     else:
         with pytest.raises(UserError, match=meaning):
-            parse_move(game, replay(game, moves), typed)
+            read_move(game, replay(game, moves), typed)
 
 
 def test_a_move_can_be_typed_by_its_name():
     game = TakeAway(5)
     game.move_name = lambda state, action: ["Bxc3", "bxc3", "Nf3"][action]
-    assert [parse_move(game, game.initial(1), typed) for typed in ("Bxc3", "bxc3", "nf3")] == [0, 1, 2]
+    assert [read_move(game, game.initial(1), typed) for typed in ("Bxc3", "bxc3", "nf3")] == [0, 1, 2]
     with pytest.raises(UserError, match="several moves"):
-        parse_move(game, game.initial(1), "BXC3")
+        read_move(game, game.initial(1), "BXC3")
 
 
 @pytest.mark.parametrize(
@@ -158,4 +176,4 @@ def test_the_command_serves_on_loopback_until_ctrl_c(tictactoe_run):
         finally:
             server.kill()
     assert (about["side"], about["simulations"], server.returncode) == ("second", 7, 0)
-    assert messages == "Open that address in a browser. Ctrl-C stops the server.\n"
+    assert messages.endswith("Open that address in a browser. Ctrl-C stops the server.\n")

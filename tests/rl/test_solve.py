@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import pytest
 from envs.errors import UserError
 from rl import solve
 from rl.exact import book
+from rl.exact.hex import HexSolver
+from rl.exact.othello import OthelloSolver
 
 
 @pytest.fixture
@@ -22,7 +25,7 @@ def run(capsys):
 
 
 def test_the_start_is_a_draw_whatever_is_played(run):
-    assert run("--json") == [{"position": "-", "value": 0, "score": 0, "best": list(range(1, 10))}]
+    assert run("--json") == [{"position": "-", "value": 0, "score": 0, "best": list(range(1, 10)), "nodes": 0}]
 
 
 def test_best_lists_slow_wins_too(run):
@@ -68,9 +71,63 @@ def test_a_tree_shows_its_value_and_pruned_leaves(run, tmp_path):
 
 
 def test_a_hopeless_solve_gives_up_and_names_the_flag(run, monkeypatch):
-    monkeypatch.setattr("rl.interactive.solving.LARGE_GAME_NODES", 10_000)
+    monkeypatch.setattr("rl.exact.solver._GENERAL_PATIENCE", 10_000)
     with pytest.raises(UserError, match="out of reach.*--max-nodes"):
         run("--game", "mnk:15,15,5")
+
+
+@pytest.mark.parametrize(("game", "solver", "empty"), [("othello", OthelloSolver, 60), ("hex:9", HexSolver, 81)])
+def test_the_start_of_a_large_board_is_given_up_without_a_warning(command, monkeypatch, game, solver, empty):
+    monkeypatch.setattr(solver, "patience", 10_000)
+    result = command("rl.solve", "--game", game)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert f"within 10,000 nodes. It has {empty} empty cells" in result.stderr and "very long" not in result.stderr
+
+
+def test_a_hopeless_position_does_not_limit_the_others_in_its_file(command, monkeypatch, tmp_path):
+    monkeypatch.setattr(HexSolver, "patience", 1)
+    monkeypatch.setattr(HexSolver, "__init__", feasible_up_to(14, HexSolver.__init__))
+    (tmp_path / "p.txt").write_text("b3a1\n" * 3 + "-\n", encoding="utf-8")
+    result = command("rl.solve", "--game", "hex:4", "--positions", "p.txt")
+    assert (result.returncode, result.stdout) == (2, "b3a1  win   score   1\n" * 3)
+
+
+def feasible_up_to(empty, init):
+    def patched(solver, game):
+        init(solver, game)
+        solver.feasible = empty
+
+    return patched
+
+
+# Black's only move, a1, takes the top row. White has none left, so Black has every disc and gets the empty squares.
+WIPE_OUT = ".OOOOX/....../..XX../..XX../....../...... X"
+
+
+def test_an_othello_score_is_the_final_lead_in_discs(run):
+    printed = run("--game", "othello:6", "--position", WIPE_OUT)
+    assert "win, score 36 (the final lead in discs)" in printed
+    assert printed.endswith("  a1  win        36\n\nMoves that keep the win: a1\n")
+    [line] = run("--game", "othello:6", "--position", f"{WIPE_OUT}; A1:+36;", "--play-out", "--json")
+    assert [line[key] for key in ("position", "score", "move", "name")] == [WIPE_OUT, 36, 1, "a1"]
+
+
+def test_hex_is_solved_and_played_out_by_name(run, tmp_path):
+    [line] = run("--game", "hex:4", "--json")  # only the short diagonal wins
+    assert (line["best"], line["best_names"]) == ([4, 7, 10, 13], ["d1", "c2", "b3", "a4"]) and line["nodes"] > 0
+    (tmp_path / "p.txt").write_text("-\n", encoding="utf-8")
+    assert run("--game", "hex:4", "--positions", tmp_path / "p.txt", "--best").endswith("best d1,c2,b3,a4\n")
+    assert re.search(r"\nMoves: d1( [a-d][1-4])+\nResult: X wins\n$", run("--game", "hex:4", "--play-out"))
+    lines = run("--game", "hex:4", "--position", "b3", "--play-out", "--json")
+    assert [line["position"] for line in lines[:2]] == ["b3", "b3" + lines[0]["name"]]
+
+
+def test_a_games_own_names_stand_beside_its_numbers(run):
+    game = "--game", "openspiel:tic_tac_toe", "--position", "x(0,0) o(1,1) x(0,1)"
+    printed = run(*game)
+    assert "\n   3  draw        0  o(0,2)\n" in printed and printed.endswith("keep the draw: 3 (o(0,2))\n")
+    assert [(line["best"], line["best_names"]) for line in run(*game, "--json")] == [([3], ["o(0,2)"])]
+    assert "\nBy name: o(0,2), x(2,0), o(1,0), x(1,2), o(2,1), x(2,2)\nMoves: 3 7 4 6 8 9\n" in run(*game, "--play-out")
 
 
 def test_without_the_book_the_command_says_how_to_get_it(capsys, monkeypatch):

@@ -18,7 +18,8 @@ import numpy as np
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Board, Game, InARow, ShowsWin, look_of
 from envs.layout import layout_of
-from envs.notation.labels import line_text, move_label
+from envs.notation.labels import line_text, move_label, move_word, written_in_cells
+from envs.notation.positions import parse_moves
 from rl.exact import Solver, exact_solver
 from rl.interactive.thinker import Thinker
 from rl.interactive.verdicts import EFFORTS, mistakes, move_verdicts, position_verdict
@@ -55,6 +56,7 @@ class Answers:
             "run": (self._folder or self._agent.path).resolve().name,
             "board": _about_board(game) if isinstance(game, Board) else None,
             "actions": game.num_actions,
+            "words": [move_word(game, move) for move in range(game.num_actions)] if written_in_cells(game) else None,
             "checkpoints": sorted({*self._snapshots(), self._agent.iteration}),
             "checkpoint": self._agent.iteration,
             "simulations": self._simulations,
@@ -62,6 +64,10 @@ class Answers:
             "side": self._side,
             "efforts": len(EFFORTS),
         }
+
+    def read(self, text: str) -> dict[str, Any]:
+        """The moves in a link that gives them by name."""
+        return {"moves": [action + 1 for action in parse_moves(self.game, text)]}
 
     def position(self, moves: Sequence[int]) -> dict[str, Any]:
         game, states = self.game, _states(self.game, moves)
@@ -171,10 +177,14 @@ def _states(game: Game, moves: Sequence[int]) -> Array:
     for number, move in enumerate(moves, start=1):
         if not (1 <= move <= game.num_actions and game.legal(states[-1])[0, move - 1]):
             over = game.outcome(states[-1])[0] != ONGOING
-            cause = "the game is already over" if over else f"{move} cannot be played there"
+            cause = "the game is already over" if over else f"{_called(game, move)} cannot be played there"
             raise UserError(f"move number {number} is illegal: {cause}")
         states.append(game.step(states[-1], np.array([move - 1], np.int64)))
     return np.concatenate(states)
+
+
+def _called(game: Game, move: int) -> str:
+    return move_word(game, move - 1) if 1 <= move <= game.num_actions else str(move)
 
 
 def _unfinished(game: Game, moves: Sequence[int]) -> Array:

@@ -49,6 +49,12 @@ class _Position(BaseModel):
     moves: list[_Count]
 
 
+class _Text(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    text: str
+
+
 class _Search(_Position):
     simulations: _Count | None = None
     checkpoint: _Count | None = None
@@ -69,6 +75,7 @@ def make_app(answers: Answers, host: str) -> Starlette:
         *(_file_route(path, *file) for path, file in _FILES.items()),
         Route("/api/about", about),
         # Each kind of question has threads of its own, so that a queue for minimax never delays a move.
+        _question_route("/api/read", _Text, answers.read, threads=1),
         _question_route("/api/position", _Position, answers.position, threads=2),
         _question_route("/api/search", _Search, answers.search, threads=4),
         _question_route("/api/exact", _Exact, answers.exact, threads=2),

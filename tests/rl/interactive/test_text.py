@@ -1,5 +1,7 @@
+from envs.game import replay
 from envs.registry import make_game
-from rl.interactive.text import describe, draw_board
+from rl.interactive.boards import draw_board
+from rl.interactive.text import describe
 from rl.interactive.thinker import Option, Thought
 from tests.plain_games import TakeAway
 
@@ -9,10 +11,16 @@ def test_a_long_table_shows_the_favourites_and_sums_the_rest():
     options = tuple(Option(action, 0.04, action, None) for action in range(25))
     thought = Thought(options, 2, 0.5, 0.25, False, 300, 0, (2, 24))
     lines = describe(game, game.initial(1), thought, dict.fromkeys(range(25))).splitlines()
-    assert lines[1].split() == ["3", "4.0%", "2", "-", "unknown", "<-", "its", "choice"]
+    assert lines[1].split() == ["3", "(c1)", "4.0%", "2", "-", "unknown", "<-", "its", "choice"]
     assert [line.split()[0] for line in lines[2:21]] == [str(move) for move in range(25, 6, -1)]
     assert lines[21].split() == ["5", "more", "20.0%", str(0 + 1 + 3 + 4 + 5)]
-    assert lines[-2:] == ["Value for X: network +0.25, search +0.50, minimax unknown", "Expected line: 3 25"]
+    assert lines[-2:] == ["Value for X: network +0.25, search +0.50, minimax unknown", "Expected line: 3 (c1) 25 (e5)"]
+
+
+def test_a_board_of_more_than_nine_cells_shows_what_they_are_called():
+    game = make_game("mnk:4,3,3")
+    lines = draw_board(game, replay(game, [6])).splitlines()
+    assert (lines[3], lines[-1]) == ("|   |   | X |   | 2", "  a   b   c   d")
 
 
 def test_a_drawing_cannot_drive_the_terminal():

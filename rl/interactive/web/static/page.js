@@ -163,7 +163,7 @@ async function copyLink() {
 async function openLink() {
   let linked = freshGame(about), problem = "";
   try {
-    const read = readLink(about, location.hash);
+    const read = await readLink(about, location.hash, async (text) => (await ask("read", { text })).moves);
     positions.set(read.moves.join(), await ask("position", { moves: read.moves }));
     linked = read;
   } catch (error) {

@@ -16,5 +16,9 @@ TINY = {
 }
 
 
+def train_briefly(game, folder):
+    return train(None, TINY | {"game": game}, folder / "run").folder
+
+
 def serving_untrained(game, folder):
-    return serving(Answers(load_agent(train(None, TINY | {"game": game}, folder / "run").folder), 10, "first"))
+    return serving(Answers(load_agent(train_briefly(game, folder)), 10, "first"))

@@ -75,6 +75,8 @@ def test_a_won_position_has_its_line_and_no_moves(client):
         ("position", b'{"moves": [1, 4, 2, 5, 3, 6]}', 400, "already over"),
         ("position", b'{"moves": []}' + b" " * 2**16, 413, "64 KiB"),
         ("position", [b" " * 2**12] * 17, 413, "64 KiB"),  # in chunks, with no length declared
+        ("read", b'{"text": "b2b2"}', 400, "move number 2 is illegal"),
+        ("read", b'{"text": "X../.../..."}', 400, "not a board"),
         ("nothing", b"{}", 404, "Not Found"),
         ("about", b"{}", 405, "Not Allowed"),
     ],

@@ -141,10 +141,10 @@ def test_the_link_restores_the_game_in_a_tab_of_its_own(page, browser, tictactoe
 
 
 def test_a_link_that_does_not_fit_says_why(page, tictactoe_url):
-    for link, cause in [("game=connect4", "it is for connect4"), ("moves=<b>", "not a list"), ("moves=55", "illegal")]:
+    for link, cause in [("game=connect4", "it is for connect4"), ("moves=<b>", "expected"), ("moves=55", "illegal")]:
         visit(page, f"{tictactoe_url}#{link}")
         expect(page.locator("#problem")).to_contain_text(cause)
-    assert "400" in page.problems.pop()
+    assert "400" in page.problems.pop() and "400" in page.problems.pop()
     click(page, 1)
     assert marks(page) == "X...O...."
     expect(page.locator("#problem")).to_be_hidden()
@@ -256,4 +256,9 @@ def test_hex_is_played_on_hexagons_at_phone_width_and_lights_the_chain(page, tmp
         click(page, 4, 1, 16, 2, 7, 3, 10, 5, 13)  # Black joins d1 to a4, and d4 is no part of that
         expect(page.locator("#status")).to_have_text("Black wins.")
         assert moves_of(page, ".won") == [4, 7, 10, 13]
+        assert "moves=d1,a1,d4,b1,c2,c1,b3,a2,a4&" in page.url
+        page.reload()
+        expect(page.locator("#status")).to_have_text("Black wins.")
+        visit(page, f"{url}#moves=B2c3&side=both")
+        expect(page.locator("#history button")).to_have_text(["1. Black: b2", "2. White: c3"])
         page.goto("about:blank")
