@@ -5,12 +5,15 @@ import gc
 import math
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from envs.adapters.code import names_code
+from envs.adapters.rules import RulesWarning
 from envs.errors import UserError
+from envs.registry import FORMS
 from rl.console.messages import say
 from rl.console.progress import heartbeat, waiting
 from rl.console.streams import expendable
@@ -28,7 +31,7 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
         elif hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        with redirect_stderr(expendable(sys.stderr)), heartbeat(None):
+        with redirect_stderr(expendable(sys.stderr)), heartbeat(None), _plain_warnings():
             status = main() or 0
         sys.stdout.flush()
     except UserError as error:
@@ -49,6 +52,22 @@ def run_command(main: Callable[[], int | None]) -> NoReturn:
         for stream in (sys.stdout, sys.stderr):
             expendable(stream).flush()
     sys.exit(status)
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Say a doubt about the user's rules as a message. Any other warning keeps its file and line."""
+    as_python_does = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **options: Any) -> None:
+        if issubclass(category, RulesWarning):
+            say(f"warning: {message}")
+        else:
+            as_python_does(message, category, *place, **options)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
 
 
 @contextmanager
@@ -106,8 +125,7 @@ def add_training_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def add_game_flag(parser: argparse.ArgumentParser) -> None:
-    games = "tictactoe, mnk:COLUMNS,ROWS,K, connect4, connect4:COLUMNS,ROWS, openspiel:NAME or FILE.py:Class"
-    parser.add_argument("--game", metavar="G", help=games)
+    parser.add_argument("--game", metavar="G", help=f"{', '.join(FORMS[:-1])} or {FORMS[-1]}")
 
 
 def add_net_flag(parser: argparse.ArgumentParser) -> None:
@@ -126,7 +144,7 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
         "run",
         nargs="?",
         metavar="RUN",
-        help="a run folder, a checkpoint or pretrained:connect4 (default: the newest run)",
+        help="a run folder, a checkpoint, pretrained:connect4 or pretrained:othello (default: the newest run)",
     )
     add_game_flag(parser)
     add_net_flag(parser)
