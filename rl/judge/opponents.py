@@ -88,8 +88,9 @@ def depth_limited_player(game: Game, depth: int) -> Player:
 def rollout_player(game: Game, simulations: int) -> Player:
     """The one search, with even priors and one random game as each new position's value."""
     # An even prior divides PUCT's exploration by the number of moves, so this gives it back.
-    exploration = max(2.0, game.legal(game.initial(1)).sum() / 3)
-    settings = SearchSettings(policy="visits", unvisited="draw", unvisited_penalty=0, exploration=exploration)
+    exploration = max(2.0, int(game.legal(game.initial(1)).sum()) / 3)
+    settings = SearchSettings(policy="visits", unvisited="draw", unvisited_penalty=0)
+    settings = settings.model_copy(update={"exploration": exploration})  # it may be beyond the range of the setting
 
     def play(states: Array, random: np.random.Generator) -> Array:
         def evaluate(leaves: Array) -> tuple[Array, Array]:

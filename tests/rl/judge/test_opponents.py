@@ -13,6 +13,30 @@ from tests.plain_games import TakeAway
 TICTACTOE, CONNECT4 = make_game("tictactoe"), make_game("connect4")
 
 
+class Lottery:
+    """The first player draws a ticket. The second wins by saying whether its number, from 0, is odd."""
+
+    num_actions = 4000
+
+    def initial(self):
+        return ()
+
+    def to_play(self, state):
+        return len(state) % 2
+
+    def legal(self, state):
+        return [0, 1] if state else range(4000)
+
+    def step(self, state, action):
+        return (*state, action % 2)
+
+    def outcome(self, state):
+        return None if len(state) < 2 else -1 if state[0] == state[1] else 1
+
+    def observe(self, state):
+        return [len(state), sum(state)]
+
+
 def choices(game, player, moves, times=100):
     """What it plays, from 1, after `moves`."""
     states = replay(game, [int(move) - 1 for move in moves]).repeat(times, axis=0)
@@ -40,6 +64,12 @@ def test_rollouts_block_and_win():
     mcts = opponent(CONNECT4, "mcts:200").play
     assert choices(CONNECT4, mcts, "11223", times=10) == {4}
     assert choices(CONNECT4, mcts, "112233", times=10) == {4}
+
+
+def test_rollouts_play_a_game_with_thousands_of_first_moves():
+    game = make_game(Lottery)
+    assert choices(game, opponent(game, "mcts:10").play, "", times=2) <= set(range(1, 4001))
+    assert choices(game, opponent(game, "mcts:10").play, "2", times=2) == {2}
 
 
 def test_more_rollouts_are_stronger_on_both_sides():
