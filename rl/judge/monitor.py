@@ -8,7 +8,8 @@ import numpy as np
 
 from envs.batches import random_actions
 from envs.game import Adapted, Array, Game, in_python, survey_of
-from rl.exact import Solver, book, exact_solver
+from rl.exact import Solver, book, enumerate_positions, exact_solver
+from rl.exact.alphabeta import AlphaBeta
 from rl.judge.allowance import Allowance, allow
 from rl.judge.exhaustive import Examiner
 from rl.judge.ladder import Ladder
@@ -54,6 +55,14 @@ def best_opponent(game: Game, solver: Solver | None) -> str:
     return "minimax" if exact else "mcts:1000"
 
 
+def _solver_in_time(game: Game, allowance: Allowance) -> Solver:
+    """A game that was too large to survey may take minutes to list, so the allowance can end that."""
+    if isinstance(game, Adapted) and survey_of(game).positions is None:
+        table = enumerate_positions(game, on_progress=lambda positions: allowance.check())
+        return Solver(game, table or AlphaBeta(game))
+    return exact_solver(game, use_book=False)
+
+
 def _within_reach(solver: Solver) -> bool:
     return not solver.is_general and solver.within_reach
 
@@ -88,7 +97,7 @@ class Monitor:
 
     def _set_up(self, allowance: Allowance) -> bool:
         """Solve what the network will be asked. Returns whether that says enough, so that no ladder is needed."""
-        self.solver = solver = exact_solver(self.game, use_book=False)
+        self.solver = solver = _solver_in_time(self.game, allowance)
         if solver.table is not None:
             self.examiner = Examiner(solver.table)
             return True

@@ -8,6 +8,7 @@ from rl.nets.build import build_network
 from rl.nets.hardware import Hardware
 from rl.settings.base import build
 from rl.settings.games import Config
+from tests.own_games import Kalah, variant
 
 
 @pytest.fixture
@@ -51,3 +52,19 @@ def test_a_proof_is_never_cut_short_but_comes_less_often(slow_judge):
     assert "random/win_rate" not in judge.measure(0)
     assert "of 4,520 positions" in judge.verdict()
     assert not judge.is_due(10, seconds=60) and judge.is_due(10, seconds=10**6)
+
+
+@pytest.mark.parametrize(("minutes", "listed"), [(0.1, False), (600, True)])
+def test_listing_a_large_slow_game_is_given_up_when_its_time_is_spent(monkeypatch, minutes, listed):
+    clock = [0.0]
+
+    def slow_step(self, state, pit):
+        clock[0] += 0.01
+        return Kalah.step(self, state, pit)
+
+    monkeypatch.setattr("envs.adapters.own_game.looks_large", lambda histories: True)
+    monkeypatch.setattr(allowance, "perf_counter", lambda: clock[0])
+    game, config = make_game(variant(Kalah, step=slow_step)), build(Config, {"minutes": minutes, "net.width": 8})
+    before = clock[0]
+    judge = monitor.Monitor(game, build_network(game, config.net, 0), Hardware(), config)
+    assert (judge.examiner is not None, judge.ladder is None, clock[0] - before > 10) == (listed,) * 3
