@@ -233,15 +233,22 @@ def test_each_question_is_put_to_the_class_once():
 
 
 def test_forgetting_bounds_the_memory_and_keeps_the_keys():
-    roomy = make_game(Chomp)
-    small = RememberedGame("", roomy.rules, roomy.symmetries, counted=False, memory=50_000)
-    expected = roomy.keys(random_states(roomy, 200)).tolist()
-    tracemalloc.start()
-    assert small.keys(random_states(small, 200)).tolist() == expected
-    gc.collect(0)
-    held = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert len(set(expected)) > 300 and held < 100_000
+    chomp = make_game(Chomp)
+    expected = chomp.keys(random_states(chomp, 200)).tolist()
+
+    def bytes_held(memory):
+        game = RememberedGame("", chomp.rules, chomp.symmetries, counted=False, memory=memory)
+        tracemalloc.start()
+        try:
+            assert game.keys(random_states(game, 200)).tolist() == expected
+            gc.collect()  # only a full collection empties Python's free lists
+            snapshot = tracemalloc.take_snapshot()
+        finally:
+            tracemalloc.stop()
+        ours = [tracemalloc.Filter(True, str(ROOT / folder / "*")) for folder in ("envs", "tests")]
+        return sum(trace.size for trace in snapshot.filter_traces(ours).traces)  # other threads allocate too
+
+    assert bytes_held(50_000) < 100_000 < bytes_held(10**9) / 2
 
 
 def test_states_differ_exactly_where_their_content_does():

@@ -40,7 +40,7 @@ def built(forward):
         (lambda logits, value: (logits.softmax(1) * 1, value), "leave out the softmax"),
         (lambda logits, value: (logits, value.relu()), "cannot be negative"),
         (lambda logits, value: (logits, (value.tanh() + 1) / 2), "cannot be negative"),
-        (lambda logits, value: (logits, value.sigmoid() - 0.5), r"Net.forward stops at 0.5, so a win would read \+0.50"),
+        (lambda logits, value: (logits, value.sigmoid() - 0.5), r"forward stops at 0.5, so a win would read \+0.50"),
         (lambda logits, value: (logits, value.clamp(-1.1, 1.1)), r"stops at 1.1, so a win would read \+0.80"),
         (lambda logits, value: (logits, value.clamp(min=-1)), "stops at -1, so a loss would read -0.76"),
         (lambda logits, value: (logits, value.detach()), "no gradient"),

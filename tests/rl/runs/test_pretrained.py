@@ -26,9 +26,9 @@ def test_it_opens_in_the_centre_which_alone_wins(command, sims):
     assert found["value"] > 0
 
 
-def test_alone_it_makes_fewer_mistakes_in_hard_openings_than_the_published_agent_does_with_search(shared_data):
+def test_alone_it_errs_in_about_16_of_1000_hard_openings_as_the_manual_says(shared_data):
     report = api.evaluate(NAME, positions=shared_data / "connect4" / "Test_L1_R3.moves", sims=0)
-    assert report["positions"]["mean"]["network"]["mistake_rate"] < 0.075
+    assert report["positions"]["mean"]["network"]["mistake_rate"] == pytest.approx(0.016, abs=0.0025)
 
 
 def test_it_is_an_opponent_and_a_run_to_compare(command, connect4_run):
