@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -10,8 +11,8 @@ from typing import NamedTuple
 from envs.errors import UserError
 from envs.game import Board
 from envs.notation.boards import board_text
-from envs.notation.headers import split_cells
 from envs.notation.labels import CELL, cell_name, named_cell
+from envs.notation.lines import Line, split_cells, whole_rows
 from envs.notation.moves import quoted
 from envs.notation.positions import Notation
 from envs.notation.scores import Scores, action_scores, parse_cell, parse_score
@@ -19,14 +20,10 @@ from envs.notation.scores import Scores, action_scores, parse_cell, parse_score
 _UCI_MARK = re.compile(r"""(?<![^\s,;])["']?[xob]["']?(?![^\s,;])""", re.IGNORECASE)
 _FEWEST_UCI_MARKS = 4
 """A line with fewer is a title or a header, and one with this many is a board, if perhaps a faulty one."""
+_SLASHED_BOARD = re.compile(r"(?<![a-z0-9])[xo._-]+ ?/ ?[xo._-]+(?![a-z0-9])", re.IGNORECASE)
 _UCI_OUTCOMES = {"win": 1.0, "draw": 0.0, "loss": -1.0}
 _OBF_LINE = re.compile(r"\s*([-.XOxo]{9,}\s+[XOxo])\s*;(.*)")
 _MOST_TITLE_LINES = 10
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
 
 
 class Entry(NamedTuple):
@@ -44,11 +41,22 @@ def data_set(notation: Notation, lines: list[Line]) -> tuple[Callable[[str], Ent
     count, uncommented = notation.game.num_actions, [line for line in lines if not line.text.startswith("%")]
     if uncommented and uncommented[0].text.lstrip().startswith("{"):
         return partial(_kaggle_entry, board, count), uncommented
+    if uncommented and re.match(r"\s*\[\s*(\{|$)", uncommented[0].text):
+        raise UserError("it is one JSON list; save it as JSON lines, with an object on each line")
     if uncommented and _OBF_LINE.fullmatch(uncommented[0].text):
         return partial(_obf_entry, board, count), uncommented
-    for row, line in enumerate(lines[:_MOST_TITLE_LINES]):
-        if len(_UCI_MARK.findall(line.text)) >= _FEWEST_UCI_MARKS and "/" not in line.text:
-            return _UciColumns(board, lines[row - 1].text if row else "", line.text).entry, lines[row:]
+    if (row := _first_uci_board(lines)) is None:
+        return None
+    delimiter = max("\t;,", key=lines[row].text.count) if re.search("[\t;,]", lines[row].text) else None
+    rows = list(whole_rows(lines, delimiter))
+    row = _first_uci_board(rows) or 0  # that line may have been the end of a longer row
+    return _UciColumns(board, rows[row - 1].text if row else "", rows[row].text, delimiter).entry, rows[row:]
+
+
+def _first_uci_board(lines: list[Line]) -> int | None:
+    for row, (_, text) in enumerate(lines[:_MOST_TITLE_LINES]):
+        if len(_UCI_MARK.findall(text)) >= _FEWEST_UCI_MARKS and not _SLASHED_BOARD.search(text):
+            return row
     return None
 
 
@@ -92,21 +100,38 @@ def _obf_entry(board: Board, num_actions: int, line: str) -> Entry:
     return Entry(parts[1], Scores(overall, listed, complete=False))
 
 
+def _tictactoe_cell(name: str) -> str:
+    """`b1` for `tm` or `top-middle-square`, which is what copies of UCI's set call that cell. Other names stay."""
+    place = re.fullmatch(r"(t|m|b)(?:op|iddle|ottom)?[-_. ]?(l|m|r)(?:eft|iddle|ight)?(?:[-_. ]?square)?", name)
+    return f"{'abc'['lmr'.index(place[2])]}{'tmb'.index(place[1]) + 1}" if place else name
+
+
+def _numbered_columns(names: list[str], count: int) -> list[int]:
+    """The `count` columns whose names differ only in a number, such as `v1` to `v9`, in the order of their numbers."""
+    by_stem = defaultdict[str, dict[int, int]](dict)
+    for column, name in enumerate(names):
+        if parts := re.fullmatch(r"(\D*)([0-9]{1,3})", name):
+            by_stem[parts[1]][int(parts[2])] = column
+    fitting = [columns for columns in by_stem.values() if len(columns) == count]
+    return [column for _, column in sorted(fitting[0].items())] if len(fitting) == 1 else []
+
+
 class _UciColumns:
     """A column for each cell, holding x, o or b for blank, and perhaps one for the first player's outcome.
 
     Cells run row by row from the top or, with gravity, column by column from the bottom, where `a1` is the bottom left.
-    A header that names the cells may give them in any order.
+    A header that names or numbers the cells may give them in any order.
     """
 
-    def __init__(self, board: Board, header: str, first_line: str) -> None:
-        self._board, self._delimiter = board, next((mark for mark in "\t;," if mark in first_line), None)
+    def __init__(self, board: Board, header: str, first_line: str, delimiter: str | None) -> None:
+        self._board, self._delimiter = board, delimiter
         first, names, count = self._split(first_line), self._split(header), board.rows * board.columns
         marked = [column for column, cell in enumerate(first) if cell in ("x", "o", "b")]
         names = names if len(names) == len(first) else []
         self._width, self._cells = len(first), self._named_columns(names)
         if not self._cells:
-            if len(marked) != count or marked[-1] - marked[0] != count - 1:
+            marked = (numbered := _numbered_columns(names, count)) or marked
+            if len(marked) != count or not (numbered or marked[-1] - marked[0] == count - 1):
                 raise UserError(
                     f"a board in the UCI form has {count} columns of x, o or b, but {len(marked)} were found"
                 )
@@ -120,6 +145,8 @@ class _UciColumns:
         board = self._board
         rows = range(board.rows)[::-1] if board.gravity else range(board.rows)
         cells = [cell_name(board, row * board.columns + column) for row in rows for column in range(board.columns)]
+        if (board.rows, board.columns) == (3, 3):
+            names = [_tictactoe_cell(name) for name in names]
         return [names.index(cell) for cell in cells] if set(cells) <= set(names) else []
 
     def _split(self, line: str) -> list[str]:

@@ -1,24 +1,21 @@
 """Files with a position on each line, and perhaps its scores."""
 
-import re
 from pathlib import Path
 
 from envs.errors import UserError
 from envs.game import Game
-from envs.notation.datasets import Line, data_set
+from envs.notation.datasets import data_set
+from envs.notation.lines import content_lines
 from envs.notation.moves import quoted
-from envs.notation.positions import MAX_LINE_LENGTH, Notation, Position, play
+from envs.notation.positions import Notation, Position, play
 from envs.notation.tables import Table
-from envs.text import read_text
 
 MAX_POSITIONS = 1_000_000
-
-_QUOTE_OR_COMMENT = re.compile(r'("[^"]*")|(?<!\S)#(?!N/A).*')  # within a word, # is a spreadsheet's error
 
 
 def read_positions(game: Game, path: str | Path) -> list[Position]:
     """Every position in the file. A `UserError` names the first faulty line and its cause."""
-    notation, lines = Notation(game), _content_lines(path)
+    notation, lines = Notation(game), content_lines(path, MAX_POSITIONS)
     try:
         if not (form := data_set(notation, lines)):
             table = Table(notation, lines)
@@ -53,18 +50,3 @@ def read_positions(game: Game, path: str | Path) -> list[Position]:
         number, text = lines[min(faults)]
         raise UserError(f"{path}, line {number}, {quoted(text.strip())}: {faults[min(faults)]}")
     return positions
-
-
-def _content_lines(path: str | Path) -> list[Line]:
-    """The lines that are not blank, without their comments."""
-    lines = []
-    for number, text in enumerate(read_text(path).split("\n"), start=1):
-        if len(text) > MAX_LINE_LENGTH:
-            raise UserError(f"{path}, line {number}: longer than the limit of {MAX_LINE_LENGTH:,} characters")
-        if "#" in text:
-            text = _QUOTE_OR_COMMENT.sub(r"\1", text)
-        if text.replace('""', "").strip(",;\t ").strip():  # a spreadsheet saves an empty row as its separators
-            lines.append(Line(number, text.strip(" ")))
-        if len(lines) > MAX_POSITIONS:
-            raise UserError(f"{path} has more than the limit of {MAX_POSITIONS:,} positions")
-    return lines

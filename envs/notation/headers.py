@@ -4,12 +4,12 @@ A column is a score only if its name says so. Ignoring a true score costs time, 
 believing a false one gives a wrong verdict.
 """
 
-import csv
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from envs.errors import UserError
+from envs.notation.lines import split_cells
 from envs.notation.moves import quoted
 
 DELIMITERS = ";,|\t"
@@ -82,11 +82,6 @@ class Header:
 
 def could_be_header(line: str) -> bool:
     return bool(_HEADER_WORD.search(line))
-
-
-def split_cells(line: str, delimiter: str) -> list[str]:
-    """A line of a CSV file as its cells, with any white space around them."""
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
 def read_header(line: str, below: list[str], action_names: list[list[str]]) -> Header:

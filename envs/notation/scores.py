@@ -81,7 +81,7 @@ def parse_cell(text: str) -> float:
 
 def action_scores(cells: Sequence[str], num_actions: int) -> list[float] | None:
     """The scores in one cell for each action, or None if all are blank."""
+    scores = [parse_cell(cell) for cell in cells]
     if cells and len(cells) != num_actions:
         raise UserError(f"expected a score for each of the {num_actions} moves, but found {len(cells)}")
-    scores = [parse_cell(cell) for cell in cells]
     return None if all(map(math.isnan, scores)) else scores

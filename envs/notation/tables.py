@@ -2,17 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_lowercase
 
 from envs.errors import UserError
 from envs.notation.boards import looks_like_board
-from envs.notation.datasets import Entry, Line, listed_board
-from envs.notation.headers import Header, could_be_header, read_header, split_cells
+from envs.notation.datasets import Entry, listed_board
+from envs.notation.headers import Header, could_be_header, read_header
 from envs.notation.labels import cell_name
+from envs.notation.lines import Line, split_cells, whole_rows
 from envs.notation.moves import quoted
-from envs.notation.positions import AS_TYPED, MAX_LINE_LENGTH, Notation
+from envs.notation.positions import AS_TYPED, Notation
 from envs.notation.scores import BLANKS, NUMBER, Scores, action_scores, parse_cell, parse_score
 
 _MOST_TITLE_LINES = 50
@@ -25,7 +25,9 @@ class Table:
 
     def __init__(self, notation: Notation, lines: list[Line]) -> None:
         self._notation, self._actions, self.header = notation, notation.game.num_actions, Header()
-        self.rows = list(self._whole_rows(lines[self._find_header(lines) :]))
+        self.rows: list[Line] = []
+        start = self._find_header(lines)
+        self.rows = list(whole_rows(lines[start:], self.header.delimiter))
         if len(self.header.positions) > 1 and self.rows:
             self.header = replace(self.header, positions=(self._column_of_boards(),))
 
@@ -37,9 +39,17 @@ class Table:
             return self._plain_entry(line)
         scores = self._scores(cells)
         text = cells[header.positions[0]]
-        if not text and (scores == Scores() or header.delimiter == "\t" and header.is_plain):  # or is it indented?
+        if text.lower() in BLANKS - {"-"} and (text or not self._blank_is_start(line, scores)):
             raise UserError("the position is missing; write - for the start")
         return Entry(self._position(text or "-"), scores)
+
+    def _blank_is_start(self, line: str, scores: Scores) -> bool:
+        """Whether an empty cell is the list of no moves, rather than a gap, an indented line or a row of totals."""
+        if scores == Scores():
+            return False
+        if self.header.is_plain:
+            return self.header.delimiter != "\t"
+        return not self.rows or line == self.rows[0].text
 
     def _find_header(self, lines: list[Line]) -> int:
         """Take the last header that stands above the first position, and give the number of lines up to it."""
@@ -78,16 +88,6 @@ class Table:
         elif board:
             names.append([cell_name(board, cell) for cell in range(count)])
         return names
-
-    def _whole_rows(self, lines: list[Line]) -> Iterator[Line]:
-        """The lines, with those joined that a quoted cell runs over. A spreadsheet saves a note of two lines so."""
-        delimiter, remaining = self.header.delimiter, iter(lines)
-        for number, text in remaining:
-            while delimiter and text.count('"') % 2 and split_cells(text + "\n", delimiter)[-1].endswith("\n"):
-                if (more := next(remaining, None)) is None or len(text) + len(more.text) >= MAX_LINE_LENGTH:
-                    raise UserError(f"a quote that opens in line {number} is not closed")
-                text += " " + more.text
-            yield Line(number, text)
 
     def _column_of_boards(self) -> int:
         """Of several columns named like a position, the only one that holds boards. Numbers could be anything."""
@@ -151,6 +151,9 @@ class Table:
             return listed_board(self._notation.board, _items(text))
         if number := re.fullmatch(r"""="([0-9,]+)"|'([0-9,]+)""", text):
             return number[1] or number[2]
+        power = re.fullmatch(r"([1-9])[.,]([0-9]{1,14})[eE]\+([0-9]{1,3})", text)
+        if power and len(power[2]) == int(power[3]):
+            return power[1] + power[2]  # no digit was lost
         if re.fullmatch(r"[0-9][.,][0-9]+[eE]\+[0-9]+|[0-9]{17,}\.0+", text):
             raise UserError(f"the position was saved as the rounded number {text}; save its column as text")
         number = re.fullmatch(r"([0-9]+)[.,]0+" if self.header.delimiter == ";" else r"([0-9]+)\.0+", text)

@@ -88,6 +88,11 @@ def test_a_score_per_action_is_nan_where_the_move_is_illegal(read):
         ("position,moves\n1,5\n", "'position' and 'moves' could each be the position"),
         ("position,score,value\n1,2,-1\n", "line 2.*disagree"),
         ("id,position\n1,5\n2,\n", "line 3.*position is missing"),
+        ("note,moves,score\nedge,12,2\nTotal,,2\n", "line 3.*position is missing"),
+        ("id,position\n1,NaN\n", "line 2.*position is missing"),
+        ("position,score\n1,0\n#REF!,0\n", "line 3"),
+        ("position,score\n1,about 2\n", "'about' is not a score"),
+        ('[{"board": [0, 0, 0, 0, 0, 0, 0, 0, 0]}]', "save it as JSON lines"),
         ("position\n1.23457E+17\n", "rounded number"),
         ("position;score\n1;1,000\n", "not a score"),
         ("position depth score\n15 3\n", "header has 3 columns"),
@@ -173,6 +178,7 @@ def test_a_saved_table_reads_as_the_clean_file(read, name, moves, score_name, sc
         ("Board state   Exact score\n\t15   4\n", 4),
         ("Moves and their scores\n15 4\n", 4),
         ("position\n15 4\n", 4),
+        ("```csv\nposition,score\n1.5E+01,4\n```\n", 4),
         ("Stellung;Score\n15;4\n", 4),
         ("position\t\tscore\n15\t4\n", 4),
         ("position\tscore\n15\t\t4\n", 4),
@@ -182,6 +188,11 @@ def test_a_saved_table_reads_as_the_clean_file(read, name, moves, score_name, sc
 )
 def test_the_header_decides_which_column_is_what(read, content, score):
     assert summary(read(content)) == [((0, 4), score)]
+
+
+@pytest.mark.parametrize("content", ["position,score\n,0\n1,0\n", ",moves,score\n0,,0\n1,1,0\n"])
+def test_an_empty_list_of_moves_with_a_score_is_the_start(read, content):
+    assert summary(read(content)) == [((), 0), ((0,), 0)]
 
 
 def test_of_two_columns_named_like_a_position_the_one_of_boards_is_read(read):
@@ -220,6 +231,9 @@ def test_minus_99_marks_a_full_column_but_is_a_score_for_an_open_one(read, conte
         "x,b,b,o,x,b,b,b,b,win\n",
         "TL,TM,TR,ML,MM,MR,BL,BM,BR,class\nx,b,b,o,x,b,b,b,b,win\n",
         ';V1;V2;V3;V4;V5;V6;V7;V8;V9;note;Class\n0;"X";"b";"b";"O";"X";"b";"b";"b";"b";draw;win\n',
+        'class,note,BR,BM,BL,MR,MM,ML,TR,TM,TL\nwin,"a\tnote of\ntwo lines",b,b,b,b,x,o,b,b,x\n',
+        "x,b,b,o,x,b,b,b,b,win,checked 1/2/2024\n",
+        "result,v9,v1,v2,v3,v4,v5,v6,v7,v8\nwin,b,x,b,b,o,x,b,b,b\n",
         "outcome,a1,a2,a3,b1,b2,b3,c1,c2,c3\nwin,x,o,b,b,x,b,b,b,b\n",
     ],
 )

@@ -1,0 +1,51 @@
+"""A position file's text as numbered lines, and a line as cells."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from envs.errors import UserError
+from envs.notation.positions import MAX_LINE_LENGTH
+from envs.text import read_text
+
+_SPREADSHEET_ERROR = r"N/A|NAME\?|(?:DIV/0|VALUE|REF|NUM|NULL)!"
+_QUOTE_OR_COMMENT = re.compile(rf'("[^"]*")|(?<!\S)#(?!{_SPREADSHEET_ERROR}).*|^```\w*\s*$')
+"""Markdown's fence, left around a pasted table, counts as a comment."""
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def content_lines(path: str | Path, limit: int) -> list[Line]:
+    """The lines that are not blank, without their comments. More than `limit` is a `UserError`."""
+    lines = []
+    for number, text in enumerate(read_text(path).split("\n"), start=1):
+        if len(text) > MAX_LINE_LENGTH:
+            raise UserError(f"{path}, line {number}: longer than the limit of {MAX_LINE_LENGTH:,} characters")
+        if "#" in text or text.startswith("`"):
+            text = _QUOTE_OR_COMMENT.sub(r"\1", text)
+        if text.replace('""', "").strip(",;\t ").strip():  # a spreadsheet saves an empty row as its separators
+            lines.append(Line(number, text.strip(" ")))
+        if len(lines) > limit:
+            raise UserError(f"{path} has more than the limit of {limit:,} positions")
+    return lines
+
+
+def split_cells(line: str, delimiter: str) -> list[str]:
+    """A line of a CSV file as its cells, with any white space around them."""
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def whole_rows(lines: Iterable[Line], delimiter: str | None) -> Iterator[Line]:
+    """The lines, with those joined that a quoted cell runs over. A spreadsheet saves a note of two lines so."""
+    remaining = iter(lines)
+    for number, text in remaining:
+        while delimiter and text.count('"') % 2 and split_cells(text + "\n", delimiter)[-1].endswith("\n"):
+            if (more := next(remaining, None)) is None or len(text) + len(more.text) >= MAX_LINE_LENGTH:
+                raise UserError(f"a quote that opens in line {number} is not closed")
+            text += " " + more.text
+        yield Line(number, text)
