@@ -43,7 +43,7 @@ def draw_discs(game: Game, state: Any, notes: Mapping[int, Note]) -> Array:
     assert isinstance(game, Board)
     look, layout, unit = look_of(game), layout_of(game), CELL * _OVERSAMPLING
     cells, legal = game.cells(state[None]).ravel(), game.legal(state[None])[0]
-    won = game.winning_stones(state) if isinstance(game, ShowsWin) else []
+    won = game.winning_stones(state) if isinstance(game, ShowsWin) else np.empty(0, np.int64)
     width, height = layout.size
     image = Image.new("RGB", (round(width * CELL) * _OVERSAMPLING, round((height + 0.6) * CELL) * _OVERSAMPLING), PAPER)
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(unit // 3)

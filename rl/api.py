@@ -119,7 +119,7 @@ class Player:
         if isinstance(position, str):
             return parse_position(game, position).state
         try:
-            actions: list[Any] = [move if _is_name(move) else operator.index(move) for move in position]
+            actions = [_action_or_name(move) for move in position]
         except TypeError:
             raise UserError(f"a position is a list of actions, not {position!r:.80}; a state goes in state=") from None
         states = game.initial(1)
@@ -205,9 +205,9 @@ def opponent(name: str) -> Callable[["Turn"], int]:
     return lambda turn: int(for_game(turn.game)(turn.state, turn.random)[0])
 
 
-def _is_name(move: Any) -> bool:
-    """Text that is a number is no name: it is unclear whether it counts from 0 or from 1."""
-    return isinstance(move, str) and not move.strip().isdigit()
+def _action_or_name(move: Any) -> int | str:
+    """Text that is a number raises `TypeError`, since it is unclear whether it counts from 0 or from 1."""
+    return move if isinstance(move, str) and not move.strip().isdigit() else operator.index(move)
 
 
 def _check_range(name: str, value: Any, low: int, high: int) -> None:

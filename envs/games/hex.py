@@ -94,10 +94,10 @@ class Hex(LetteredGame):
         return np.sort(np.array(chain, np.int64))
 
     def render(self, state: Any) -> str:
-        lines = ["     " + " ".join(self._letters), "      " + " ".join("X" * self.columns)]
+        lines = ["      " + " ".join(self._letters)]
         for number, row in enumerate(self.cells(state[None])[0], 1):
-            lines.append(f"{number:{number + 3}} O " + " ".join(".XO"[cell] for cell in row) + " O")
-        return "\n".join([*lines, " " * (self.rows + 7) + " ".join("X" * self.columns)])
+            lines.append(f"{number:{number + 3}} \\ " + " ".join(".XO"[cell] for cell in row) + " \\")
+        return "\n".join([*lines, "X joins top and bottom, O left and right"])
 
 
 @kernel(inline="always")

@@ -51,6 +51,8 @@ class EndgameSolver(ABC):
     """What a node counts for in a `Budget`."""
     patience: int
     """A budget of a few seconds."""
+    most_compiled = 64
+    """With more empty cells than this, the search is alpha-beta in Python."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -36,6 +36,7 @@ _OWN, _OTHER, _HOPES, _TRYING, _CARRIER, _ARRIVAL = range(6)
 class HexSolver(EndgameSolver):
     node_cost = 3
     patience = 40_000_000
+    most_compiled = MAX_EMPTY
 
     def __init__(self, game: Hex) -> None:
         super().__init__()

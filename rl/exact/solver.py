@@ -98,7 +98,9 @@ class Solver:
     def default_budget(self, states: Array) -> int | None:
         """A budget of a few seconds if solving `states` may well never end, or None if they are worth waiting for."""
         if self.endgames:
-            return self.endgames.patience if self.most_empty(states) > self.endgames.feasible else None
+            if (empty := self.most_empty(states)) <= self.endgames.feasible:
+                return None
+            return self.endgames.patience if empty <= self.endgames.most_compiled else _GENERAL_PATIENCE
         return _GENERAL_PATIENCE if self.is_general and not self.within_reach else None
 
     def most_empty(self, states: Array) -> int:

@@ -104,7 +104,8 @@ def after_random_moves(game: Game, moves: int, count: int, random: np.random.Gen
 
 def _endgames(game: Game, most_empty: int, random: np.random.Generator) -> Array:
     """Positions of random games that fill a board, with `most_empty` empty cells or a few less, for either mover."""
-    depths = max(game.max_moves - most_empty, 2) + np.arange(4)
+    first = max(game.max_moves - most_empty, 2)
+    depths = range(first, first + 4)
     return np.concatenate([after_random_moves(game, depth, _CANDIDATES // len(depths), random) for depth in depths])
 
 

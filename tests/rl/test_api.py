@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 import torch
@@ -42,9 +43,8 @@ def test_a_class_from_a_notebook_can_later_be_given_as_a_file(capsys, tmp_path):
 
 def test_an_interrupt_saves_the_run_and_is_raised(monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
-        patch.setattr(
-            "rl.console.progress._log_lines", lambda title: lambda done, status: signal.raise_signal(signal.SIGINT)
-        )
+        interrupting = nullcontext(lambda done, status: signal.raise_signal(signal.SIGINT))
+        patch.setattr("rl.runs.loop.progress_bar", lambda title: interrupting)
         with pytest.raises(KeyboardInterrupt):
             api.train(settings=TINY, run_dir=tmp_path / "broken")
     api.train(run_dir=tmp_path / "broken", resume=True)

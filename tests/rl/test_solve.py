@@ -11,7 +11,6 @@ from envs.errors import UserError
 from rl import solve
 from rl.exact import book
 from rl.exact.hex import HexSolver
-from rl.exact.othello import OthelloSolver
 
 
 @pytest.fixture
@@ -76,9 +75,12 @@ def test_a_hopeless_solve_gives_up_and_names_the_flag(run, monkeypatch):
         run("--game", "mnk:15,15,5")
 
 
-@pytest.mark.parametrize(("game", "solver", "empty"), [("othello", OthelloSolver, 60), ("hex:9", HexSolver, 81)])
-def test_the_start_of_a_large_board_is_given_up_without_a_warning(command, monkeypatch, game, solver, empty):
-    monkeypatch.setattr(solver, "patience", 10_000)
+@pytest.mark.parametrize(
+    ("game", "limit", "empty"),
+    [("othello", "othello.OthelloSolver.patience", 60), ("hex:9", "solver._GENERAL_PATIENCE", 81)],
+)
+def test_the_start_of_a_large_board_is_given_up_without_a_warning(command, monkeypatch, game, limit, empty):
+    monkeypatch.setattr(f"rl.exact.{limit}", 10_000)
     result = command("rl.solve", "--game", game)
     assert (result.returncode, result.stdout) == (2, "")
     assert f"within 10,000 nodes. It has {empty} empty cells" in result.stderr and "very long" not in result.stderr

@@ -233,12 +233,11 @@ def test_othello_and_hex_are_drawn_with_their_cell_names():
         "X 4, O 1",
     ]
     assert hex_.render(replay(hex_, [2, 3])[0]).splitlines() == [
-        "     a b c",
-        "      X X X",
-        "   1 O . . X O",
-        "    2 O O . . O",
-        "     3 O . . . O",
-        "          X X X",
+        "      a b c",
+        "   1 \\ . . X \\",
+        "    2 \\ O . . \\",
+        "     3 \\ . . . \\",
+        "X joins top and bottom, O left and right",
     ]
 
 
