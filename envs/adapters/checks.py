@@ -12,6 +12,8 @@ from envs.adapters.user_class import UserRules
 from envs.game import ONGOING, Symmetry
 
 MOVES_PLAYED, MOST_GAMES = 1500, 200
+_MOST_NUMBERS = 2**25
+"""Of observations that are asked for twice. Only a game with very large ones reaches it."""
 
 
 def random_games(rules: Rules) -> list[tuple[list[int], list[bytes]]]:
@@ -54,7 +56,7 @@ class _Watched(UserRules):
 
     def __init__(self, rules: UserRules) -> None:
         vars(self).update(vars(rules))
-        self.rules, self.moves = rules, list[int]()
+        self.rules, self.moves, self.numbers = rules, list[int](), 0
         self.asked: list[tuple[str, tuple[Any, ...], Any, tuple[list[int], int]]] = []
 
     def initial(self) -> Any:
@@ -68,8 +70,11 @@ class _Watched(UserRules):
 
     def describe(self, state: Any) -> tuple[int, int, Sequence[int]]:
         outcome = self._note("outcome", state)
-        for method in ("observe", "render") if len(self.asked) < 500 else ("observe",):
-            self._note(method, state)
+        if self.numbers < _MOST_NUMBERS:
+            self.numbers += math.prod(self.observation_shape)
+            self._note("observe", state)
+        if len(self.asked) < 500:
+            self._note("render", state)
         if outcome != ONGOING:
             return 0, outcome, ()
         return self._note("to_play", state), outcome, self._note("legal", state)
@@ -81,7 +86,9 @@ class _Watched(UserRules):
         result = ask(*arguments)
         if before != [self._outline(state) for state in arguments[:1]]:
             raise self.broken(method, arguments, "changed (mutated) the state that it was given. Make a new one.")
-        return result, self.identity(result) if method in ("initial", "step") else method == "render" or result
+        if method in ("initial", "step"):
+            return result, self.identity(result)
+        return result, hash(result) if method == "observe" else method == "render" or result
 
     def _outline(self, state: Any) -> tuple[bytes, int]:
         """What no call may change. A state may still fill in a cache of its own."""

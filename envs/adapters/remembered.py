@@ -80,6 +80,8 @@ class RememberedGame:
         self._steps: dict[tuple[int, int], Node] = {}
         self._still_held = WeakValueDictionary[int, Node]()
         """Forgotten nodes that a listing or a search still has, and that new states must therefore agree with."""
+        self._observed: list[Node] = []
+        """The nodes that hold their observation. It is taken from them too, or a listing would keep every one."""
         self._used = 0
         self._start = self._node(rules.initial(), 0, None)
 
@@ -154,6 +156,8 @@ class RememberedGame:
 
     def _forget(self) -> None:
         self._steps.clear()
+        while self._observed:
+            self._observed.pop().observation = None
         nodes, self._nodes, self._used = self._nodes, {}, 0
         self._still_held.update(nodes)
 
@@ -198,12 +202,15 @@ class RememberedGame:
             self.confirm_same(known.state, node.state, known.line, node.line)
 
     def _observe(self, node: Node) -> bytes:
+        if self._used > self.memory:
+            self._forget()
         try:
-            node.observation = self.rules.observe(node.state)
+            node.observation = seen = self.rules.observe(node.state)
         except BrokenRule as error:
             raise error.after(node.line()) from error.__cause__
-        self._used += len(node.observation)
-        return node.observation
+        self._observed.append(node)
+        self._used += len(seen)
+        return seen
 
 
 def _key(identity: bytes, moves: int) -> int:

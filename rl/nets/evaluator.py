@@ -1,5 +1,6 @@
 """A network as the function that the search calls."""
 
+import math
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -16,6 +17,9 @@ from rl.search.cache import Evaluator
 
 CPU_CHUNK = 512
 """The activations of a larger batch fall out of the CPU's cache."""
+
+MOST_NUMBERS = 2**25
+"""Of observations at once. A larger batch is evaluated in parts."""
 
 _FP32_CPU = Hardware()
 _ONE_AT_A_TIME = threading.Lock()
@@ -36,8 +40,12 @@ def make_evaluator(
     Threads may share it. Make it once the network is on its device. `table` stands in for a sparse network's own.
     """
     run_dense = _in_kernels(network) if is_compiled(network, hardware) else partial(_in_torch, network, hardware)
+    most = MOST_NUMBERS // math.prod(game.observation_shape)
 
     def evaluate(states: Array) -> tuple[Array, Array]:
+        if len(states) > most:
+            parts = [evaluate(states[start : start + most]) for start in range(0, len(states), most)]
+            return np.concatenate([logits for logits, _ in parts]), np.concatenate([values for _, values in parts])
         inputs = with_legal(network, game.observe(states), game.to_play(states), lambda: game.legal(states))
         width = game.num_actions if inputs.outputs is None else len(inputs.outputs) - 1
         logits, raw = np.empty((len(states), width), np.float32), np.empty(len(states), np.float32)

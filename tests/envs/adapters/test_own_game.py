@@ -17,6 +17,7 @@ from envs.adapters.remembered import RememberedGame
 from envs.errors import UserError
 from envs.game import ONGOING, replay
 from envs.registry import make_game
+from envs.walk import walk
 from rl.exact import enumerate_positions, exact_solver
 from rl.judge.opponents import rollout_player
 from rl.runs.presets import preset_for
@@ -249,6 +250,23 @@ def test_forgetting_bounds_the_memory_and_keeps_the_keys():
         return sum(trace.size for trace in snapshot.filter_traces(ours).traces)  # other threads allocate too
 
     assert bytes_held(50_000) < 100_000 < bytes_held(10**9) / 2
+
+
+def test_a_large_observation_is_kept_neither_by_the_checks_nor_by_a_listing():
+    size = 2**18  # a MiB
+
+    def observe(self, state):
+        return np.arange(size) == state[0]
+
+    tracemalloc.start()
+    try:
+        game = make_game(variant(Nim, observe=observe, initial=lambda self: (60, 0)))
+        game.memory, states = 2**23, walk(game, lambda positions, moves: False).states
+        assert [game.observe(states[[row]]).argmax() for row in range(len(states))] == [s.state[0] for s in states]
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(states) > 100 and peak < 40 * 2**20
 
 
 def test_states_differ_exactly_where_their_content_does():

@@ -138,3 +138,14 @@ def test_a_byte_table_is_within_half_a_unit_a_row_and_cannot_overflow(spec):
     assert (np.abs(exact.sums - near.sums) <= bound).all()
     assert not np.array_equal(exact.sums, near.sums)
     assert int(np.abs(rounded.table.rows).max()) * network.most_selected < 2**15
+
+
+def test_a_batch_of_large_observations_is_evaluated_in_parts(monkeypatch):
+    game, sizes = make_game("tictactoe"), []
+    network, states, observe = small(game, "mlp"), random_positions(game, 25, 6), game.observe
+    whole = make_evaluator(game, network)(states)
+    monkeypatch.setattr("rl.nets.evaluator.MOST_NUMBERS", 10 * 18)
+    monkeypatch.setattr(game, "observe", lambda states: sizes.append(len(states)) or observe(states))
+    for found, expected in zip(make_evaluator(game, network)(states), whole, strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-6)
+    assert max(sizes) == 10
