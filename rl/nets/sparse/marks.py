@@ -107,13 +107,14 @@ def _move_cells(game: Game, moves: _Moves, kept: Array) -> Array:
     if isinstance(game, Board):
         found[:, 1] = -1 if game.gravity else np.arange(game.num_actions)
         return found
+    empty = np.bincount(moves.after.ravel()).argmax()  # a step swaps a piece with it, so it shows no direction
     for action in np.unique(moves.action):
         before, after = kept[moves.action == action], moves.after[moves.action == action]
         cells = np.flatnonzero((before != after).all(axis=0))
         if len(cells) == 1:
             found[action, 1] = cells[0]
         elif len(cells) == 2:
-            arrivals = (after[:, cells] == before[:, cells[::-1]]).sum(axis=0)
+            arrivals = ((after[:, cells] == before[:, cells[::-1]]) & (after[:, cells] != empty)).sum(axis=0)
             found[action] = cells if arrivals[1] >= arrivals[0] else cells[::-1]
     return found
 
