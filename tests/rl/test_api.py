@@ -44,7 +44,7 @@ def test_a_class_from_a_notebook_can_later_be_given_as_a_file(capsys, tmp_path):
 def test_an_interrupt_saves_the_run_and_is_raised(monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         interrupting = nullcontext(lambda done, status: signal.raise_signal(signal.SIGINT))
-        patch.setattr("rl.runs.loop.progress_bar", lambda title: interrupting)
+        patch.setattr("rl.runs.training.progress_bar", lambda title: interrupting)
         with pytest.raises(KeyboardInterrupt):
             api.train(settings=TINY, run_dir=tmp_path / "broken")
     api.train(run_dir=tmp_path / "broken", resume=True)
