@@ -49,10 +49,11 @@ def waiting(activity: str) -> AbstractContextManager[None]:
 def progress_bar(title: str) -> Iterator[Show]:
     """Yields `show(share_done, status)`. The bar disappears at the end."""
     if not sys.stderr.isatty():
-        latest = [0.0, ""]
+        latest = 0.0, ""
 
         def show(done: float, status: str) -> None:
-            latest[:] = done, status
+            nonlocal latest
+            latest = done, status
 
         with heartbeat(lambda: "{} {:4.0%}  {}".format(title, *latest).rstrip()):
             yield show

@@ -90,7 +90,7 @@ def _name_attempt(store: dist.Store, rank: int, size: int) -> str:
         name = store.get(f"answer/{token}").decode()
         store.set(f"thanks/{name}/{rank}", "")
         return name
-    deadline = time.monotonic() + store.timeout.total_seconds()
+    deadline = time.monotonic() + dist.default_pg_timeout.total_seconds()
     for other in range(1, size):
         while not store.check([f"thanks/{token}/{other}"]):
             if time.monotonic() > deadline:

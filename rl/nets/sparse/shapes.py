@@ -20,7 +20,7 @@ class Window(NamedTuple):
 
 def choose_windows(changes: Array, marks: int, playable_marks: int, most_patterns: int) -> list[Window]:
     """Windows of as many cells as `most_patterns` allows. `changes` is `[moves, rows, columns]`, from random play."""
-    grid = np.arange(changes[0].size).reshape(changes.shape[1:])
+    grid: Array = np.arange(changes[0].size).reshape(changes.shape[1:])
     length = _most_cells(marks, most_patterns)
     strips = [
         Window(tuple(line[start : start + length]), False)
