@@ -1,12 +1,12 @@
 """From what a user types after `--game` to a `Game`."""
 
-import difflib
 import re
 from typing import Any
 
 from envs.adapters.code import names_code
 from envs.errors import UserError
 from envs.game import Game
+from envs.spelling import nearest
 
 FORMS = (
     "tictactoe",
@@ -78,8 +78,8 @@ def make_game(spec: Any) -> Game:
         from envs.games.hex import Hex
 
         return Hex(*_sizes(spec, arguments, "N", "hex:7"))
-    close = difflib.get_close_matches(re.sub(r"[-_ ]", "", kind[:40]), _KNOWN_AS, n=1)
-    suggestion = f" Did you mean {_KNOWN_AS[close[0]]}?" if close else ""
+    close = nearest(re.sub(r"[-_ ]", "", kind[:40]), _KNOWN_AS)
+    suggestion = f" Did you mean {_KNOWN_AS[close]}?" if close else ""
     raise UserError(f"unknown game {spec[:80]!r}.{suggestion} The games are: {', '.join(FORMS)}")
 
 

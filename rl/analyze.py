@@ -5,10 +5,13 @@ examples:
   python -m rl.analyze --position 152
   python -m rl.analyze --position XX./.O./... --sims 0
   python -m rl.analyze --game othello --position f5d6c3
+  python -m rl.analyze --position 159 --sims 50 --draw search.svg
   python -m rl.analyze --positions openings.txt --json
 """
 
 from rl import cli
+from rl.console.messages import say
+from rl.store.outputs import output_path
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -18,12 +21,16 @@ def main(argv: list[str] | None = None) -> None:
     source.add_argument("--position", nargs="+", metavar="P", help="moves, such as 152, 1,5,2 or f5d6, or a board")
     source.add_argument("--positions", metavar="FILE", help="a position per line")
     parser.add_argument("--json", action="store_true", help="a JSON object per position, with every legal move")
+    parser.add_argument("--draw", metavar="FILE.svg", help="draw the search's tree")
     args = parser.parse_args(argv)
+    if args.draw is not None and args.positions is not None:
+        parser.error("argument --draw: it draws one position, so it is not allowed with --positions")
+    picture = None if args.draw is None else output_path(args.draw, ".svg")
 
     with cli.quick_imports():
         from envs.notation.files import read_positions
         from envs.notation.positions import parse_position
-        from rl.interactive.analysis import show_json, show_tables
+        from rl.interactive.analysis import drawing_of, show_json, show_tables
         from rl.nets.hardware import torch_threads
         from rl.runs.agent import load_agent
 
@@ -34,6 +41,8 @@ def main(argv: list[str] | None = None) -> None:
         positions = read_positions(agent.game, args.positions)
     with torch_threads(1):
         (show_json if args.json else show_tables)(agent, positions, agent.simulations(args.sims))
+    if picture is not None:
+        say(f"Wrote {drawing_of(agent, positions[0], agent.simulations(args.sims)).save(picture)}")
 
 
 if __name__ == "__main__":

@@ -9,24 +9,40 @@ api.evaluate(run, vs="minimax")["network"]["losses"]
 Actions count from 0 here. torch and Numba are imported by the first call that needs them.
 """
 
-import operator
+import math
 import signal
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from envs.errors import UserError
 from rl.console.messages import say
-from rl.settings.limits import MAX_GAMES, MAX_SEED, MAX_SIMULATIONS
+from rl.settings.limits import MAX_GAMES, MAX_NODES, MAX_SEED, MAX_SIMULATIONS
 
 if TYPE_CHECKING:
-    from envs.game import Array
+    from envs.game import Array, Game
+    from envs.notation.positions import Position
     from envs.versus import Turn
+    from rl.interactive.drawings.svg import Drawing
     from rl.runs.agent import Agent
+    from rl.search.root import Result
 
-__all__ = ["Analysis", "Player", "UserError", "evaluate", "export", "load_player", "opponent", "train"]
+__all__ = [
+    "Analysis",
+    "MoveFigures",
+    "Player",
+    "Solution",
+    "UserError",
+    "draw_tree",
+    "evaluate",
+    "export",
+    "load_player",
+    "opponent",
+    "solve",
+    "train",
+]
 
 
 def train(
@@ -40,11 +56,17 @@ def train(
     run_dir: str | Path | None = None,
     resume: bool = False,
     start_from: str | Path | None = None,
+    on_iteration: Callable[[dict[str, float]], object] | None = None,
 ) -> Path:
-    """Train as `python -m rl.train` does, and give the run's folder. An interrupt saves the run before it is raised."""
+    """Train as `python -m rl.train` does, and give the run's folder. An interrupt saves the run before it is raised.
+
+    `on_iteration` is called with each iteration's figures.
+    """
     from rl.runs import training
     from rl.settings.base import flatten
 
+    if not (on_iteration is None or callable(on_iteration)):
+        raise UserError(f"on_iteration should be a function that takes a dictionary, not {on_iteration!r:.80}")
     given = {
         "game": game,
         "net.kind": net,
@@ -53,7 +75,7 @@ def train(
         "start_from": start_from and str(start_from),
     }
     overrides = flatten(settings or {}) | {key: value for key, value in given.items() if value is not None}
-    outcome = training.train(None if preset is None else str(preset), overrides, run_dir, resume)
+    outcome = training.train(None if preset is None else str(preset), overrides, run_dir, resume, on_iteration)
     if outcome is None:
         raise SystemExit(0)  # under torchrun, the run is rank 0's
     if outcome.summary:
@@ -62,6 +84,17 @@ def train(
         say(f"Stopped and saved. To go on, add: run_dir={str(outcome.folder)!r}, resume=True")
         raise KeyboardInterrupt if outcome.stop.signal == signal.SIGINT else SystemExit(outcome.stop.exit_status)
     return outcome.folder
+
+
+class MoveFigures(NamedTuple):
+    """What the search made of one legal move. `prior` and `value` are None where they are not known."""
+
+    move: int
+    name: str
+    prior: float | None
+    visits: int
+    value: float | None
+    """For the player who makes it."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +106,8 @@ class Analysis:
     """Over all actions; 0 for an illegal one."""
     name: str = ""
     """Of `move`, such as `f5`. For a move with no name it is the number that a person would type, counted from 1."""
+    moves: list[MoveFigures] = field(default_factory=list)
+    """Every legal move, in ascending order."""
 
 
 class Player:
@@ -82,68 +117,47 @@ class Player:
     """
 
     def __init__(self, agent: "Agent", sims: int | None) -> None:
-        self._game, self._player = agent.game, agent.player(sims)
+        self._agent, self._game, self._player = agent, agent.game, agent.player(sims)
 
     def move(self, position: Sequence[int | str] = (), *, state: Any = None) -> int:
         """The action to play after the actions or names in `position`, or in a `state` of the user's own class."""
-        return self.analyze(position, state=state).move
+        return int(self._search(_position(self._game, position, state).state).moves[0])
 
     def analyze(self, position: Sequence[int | str] = (), *, state: Any = None) -> Analysis:
-        return self._search(self._after(position) if state is None else self._own_state(state))
+        """The move, and the figures behind it."""
+        from envs.notation.labels import names_or_numbers
+        from rl.interactive.thinker import options_of
+
+        game, states = self._game, _position(self._game, position, state).state
+        result = self._search(states)
+        options, move = options_of(game, states, result, 0), int(result.moves[0])
+        names = names_or_numbers(game, states, [option.action for option in options])
+        moves = {
+            o.action: MoveFigures(o.action, name, o.prior, o.visits, o.value)
+            for o, name in zip(options, names, strict=True)
+        }
+        policy = result.by_action(result.policy, game.num_actions)[0].tolist()
+        return Analysis(move, float(result.value[0]), policy, moves[move].name, list(moves.values()))
+
+    def draw(self, position: Sequence[int | str] = (), *, state: Any = None) -> "Drawing":
+        """The search's tree, as `python -m rl.analyze --draw` draws it."""
+        from rl.interactive.analysis import drawing_of
+
+        return drawing_of(self._agent, _position(self._game, position, state), self._player.rule.simulations)
 
     def __call__(self, turn: "Turn") -> int:
         if turn.game.name != self._game.name:
             raise UserError(f"this player is for {self._game.name}, not {turn.game.name}")
-        return self._search(turn.state).move
+        return int(self._search(turn.state).moves[0])
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Player":
         return self  # gymnasium copies an environment's arguments, and nothing about a player changes
 
-    def _search(self, states: "Array") -> Analysis:
-        from envs.notation.labels import names_or_numbers
+    def _search(self, states: "Array") -> "Result":
         from rl.nets.hardware import torch_threads
 
         with torch_threads(1):
-            result = next(self._player.search(states))
-        policy = result.by_action(result.policy, self._game.num_actions)[0]
-        move = int(result.moves[0])
-        return Analysis(move, float(result.value[0]), policy.tolist(), *names_or_numbers(self._game, states, [move]))
-
-    def _after(self, position: Sequence[int | str]) -> "Array":
-        import numpy as np
-
-        from envs.notation.labels import read_move
-        from envs.notation.positions import parse_position
-
-        game = self._game
-        if isinstance(position, str):
-            return parse_position(game, position).state
-        try:
-            actions = [_action_or_name(move) for move in position]
-        except TypeError:
-            raise UserError(f"a position is a list of actions, not {position!r:.80}; a state goes in state=") from None
-        states = game.initial(1)
-        for ply, action in enumerate(actions):
-            if isinstance(action, str):
-                action = read_move(game, self._unfinished(states), action)
-            elif action not in np.flatnonzero(game.legal(states)).tolist():
-                raise UserError(f"action {action} is illegal after the actions {actions[:ply]}; actions count from 0")
-            states = game.step(states, np.array([action], np.int64))
-        return self._unfinished(states)
-
-    def _own_state(self, state: Any) -> "Array":
-        from envs.adapters.code import names_code
-        from envs.game import Adapted
-
-        game = self._game
-        if not (isinstance(game, Adapted) and names_code(game.name)):
-            raise UserError(f"state= is for a game of your own. For {game.name}, give the actions so far.")
-        return self._unfinished(game.state_of(state))
-
-    def _unfinished(self, states: "Array") -> "Array":
-        if not self._game.legal(states).any():
-            raise UserError("the game is already over")
-        return states
+            return next(self._player.search(states))
 
 
 def load_player(
@@ -166,18 +180,60 @@ def evaluate(
     games: int = 200,
     sims: int | None = None,
     seed: int = 0,
-) -> dict[str, Any]:
-    """The object that `python -m rl.eval --json` prints."""
+    all_checkpoints: bool = False,
+) -> Any:
+    """The dictionary that `python -m rl.eval --json` prints or, with `all_checkpoints`, a list of them."""
     from rl.runs import evaluation
 
     _check_range("games", games, 1, MAX_GAMES)
     _check_range("sims", sims, 0, MAX_SIMULATIONS)
     _check_range("seed", seed, 0, MAX_SEED)
     files = [positions] if isinstance(positions, str | Path) else positions
-    [report] = evaluation.evaluate(
-        run, game=game, net=net, vs=vs, positions=files, games=games, simulations=sims, seed=seed
+    match: dict[str, Any] = {"vs": vs, "games": games, "simulations": sims, "seed": seed}
+    reports = list(
+        evaluation.evaluate(run, game=game, net=net, positions=files, all_checkpoints=all_checkpoints, **match)
     )
-    return report
+    return reports if all_checkpoints else reports[0]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Minimax's answer, for the player to move."""
+
+    value: int
+    """1, 0 or -1."""
+    score: int
+    best: list[int]
+    """The actions that keep the value."""
+    scores: dict[int, int]
+    """The score that each legal action gets."""
+    draw: Callable[[], "Drawing"] = field(repr=False, compare=False)
+    """Draws the minimax tree, as `python -m rl.solve --draw` does."""
+
+
+def solve(
+    game: Any = "tictactoe", position: Sequence[int | str] = (), *, state: Any = None, max_nodes: int | None = None
+) -> Solution:
+    """Solve a position exactly, as `python -m rl.solve` does."""
+    from envs.registry import make_game
+    from rl.interactive import solving
+
+    _check_range("max_nodes", max_nodes, 1, MAX_NODES)
+    where = _position(game := make_game(game), position, state)
+    with solving.start(game, [where], max_nodes, use_book=True) as task:
+        scores = {action: int(score) for action, score in enumerate(task.move_scores(where)) if not math.isnan(score)}
+    task.solver.on_nodes, score = None, max(scores.values())
+    best = [action for action in scores if _sign(scores[action]) == _sign(score)]
+    return Solution(_sign(score), score, best, scores, lambda: task.draw(where).drawing)
+
+
+def draw_tree(tree: Any) -> "Drawing":
+    """Alpha-beta on nested lists of numbers, as `python -m rl.solve --tree --draw` draws it."""
+    from rl.exact.tree import check_tree
+    from rl.interactive.drawings.minimax import draw_written_tree
+
+    check_tree(tree, "the tree")
+    return draw_written_tree(tree).drawing
 
 
 def export(run: str | Path | None, out: str | Path, *, game: Any = None, net: str | type | None = None) -> Path:
@@ -205,9 +261,14 @@ def opponent(name: str) -> Callable[["Turn"], int]:
     return lambda turn: int(for_game(turn.game)(turn.state, turn.random)[0])
 
 
-def _action_or_name(move: Any) -> int | str:
-    """Text that is a number raises `TypeError`, since it is unclear whether it counts from 0 or from 1."""
-    return move if isinstance(move, str) and not move.strip().isdigit() else operator.index(move)
+def _position(game: "Game", position: Sequence[int | str], state: Any) -> "Position":
+    from rl.interactive.arguments import given_position
+
+    return given_position(game, position, state)
+
+
+def _sign(score: int) -> int:
+    return (score > 0) - (score < 0)
 
 
 def _check_range(name: str, value: Any, low: int, high: int) -> None:

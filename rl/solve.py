@@ -7,6 +7,7 @@ examples:
   python -m rl.solve --game hex:5 --position c3b4
   python -m rl.solve --game othello --positions endgames.obf
   python -m rl.solve --play-out
+  python -m rl.solve --position 1593 --draw minimax.svg
   python -m rl.solve --tree tree.json
 """
 
@@ -14,6 +15,8 @@ from envs.notation.files import read_positions
 from envs.notation.positions import parse_position
 from envs.registry import make_game
 from rl.cli import add_game_flag, make_parser, run_command, whole_number
+from rl.settings.limits import MAX_NODES
+from rl.store.outputs import output_path
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -28,18 +31,22 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--play-out", action="store_true", help="show minimax playing on against itself")
     parser.add_argument("--best", action="store_true", help="with --positions, also list the moves that keep the value")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each position")
+    parser.add_argument("--draw", metavar="FILE.svg", help="draw the minimax tree, with what alpha-beta prunes")
     parser.add_argument("--no-book", action="store_true", help="do not use the Connect Four opening book")
     parser.add_argument(
-        "--max-nodes", type=whole_number(1, 10**18), metavar="N", help="give up on a position after this much work"
+        "--max-nodes", type=whole_number(1, MAX_NODES), metavar="N", help="give up on a position after this much work"
     )
     args = parser.parse_args(argv)
     if args.play_out and (args.positions is not None or args.tree is not None):
         parser.error("argument --play-out: not allowed with --positions or --tree")
+    if args.draw is not None and args.positions is not None:
+        parser.error("argument --draw: it draws one position, so it is not allowed with --positions")
+    picture = None if args.draw is None else output_path(args.draw, ".svg")
 
     from rl.interactive import solving  # imports Numba, which --help must not wait for
 
     if args.tree is not None:
-        return solving.show_tree(args.tree, args.json)
+        return solving.show_tree(args.tree, args.json, picture)
     game = make_game("tictactoe" if args.game is None else args.game)
     if args.positions is not None:
         positions = read_positions(game, args.positions)
@@ -47,10 +54,12 @@ def main(argv: list[str] | None = None) -> None:
         positions = [parse_position(game, " ".join(args.position or ["-"]))]
     with solving.start(game, positions, args.max_nodes, use_book=not args.no_book) as task:
         if args.play_out:
-            return solving.play_out(task, positions[0], args.json)
-        if args.positions is None:
-            return (solving.show_json if args.json else solving.show_position)(task, positions[0])
-        return solving.show_lines(task, positions, args.best, args.json)
+            solving.play_out(task, positions[0], args.json)
+        elif args.positions is None:
+            (solving.show_json if args.json else solving.show_position)(task, positions[0])
+        else:
+            solving.show_lines(task, positions, args.best, args.json)
+        return None if picture is None else solving.save(task.draw(positions[0]), picture)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Loading the class that `FILE.py:Class` names, and showing users their own line when it fails."""
 
-import difflib
 import linecache
 import re
 import sys
@@ -13,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from envs.errors import UserError
+from envs.spelling import nearest
 from envs.text import read_text
 
 MAX_SOURCE_BYTES = 16 * 2**20
@@ -57,8 +57,8 @@ def load_class(spec: str) -> type:
     classes = [key for key in classes if isinstance(getattr(module, key), type)]
     if isinstance(found := getattr(module, name, None), type):
         return found
-    close = difflib.get_close_matches(name.capitalize(), classes, n=1) or classes[:1]
-    hint = f" Did you mean {path}:{close[0]}?" if close else ""
+    listed = f" Its classes are: {', '.join(classes)}" if classes else ""
+    hint = f" Did you mean {path}:{close}?" if (close := nearest(name, classes)) else listed
     raise UserError(f"{path} has no class {name[:80]}.{hint}")
 
 

@@ -1,6 +1,5 @@
 """OpenSpiel's games as a `Game`."""
 
-import difflib
 import math
 import os
 import sys
@@ -20,6 +19,7 @@ from envs.adapters.survey import looks_large, survey
 from envs.errors import UserError
 from envs.extras import require
 from envs.game import ONGOING, Array, Game
+from envs.spelling import nearest
 
 HISTORY_FREE = (
     *("amazons", "breakthrough", "clobber", "connect_four", "dots_and_boxes", "gomoku", "havannah", "hex", "mancala"),
@@ -173,8 +173,8 @@ def _load(spec: str) -> tuple[str, Any]:
     short, types = short.strip().lower(), {kind.short_name: kind for kind in pyspiel.registered_games()}
     if short not in types:
         fitting = [name for name, kind in types.items() if kind.default_loadable and not _lacks(pyspiel, kind)]
-        close = difflib.get_close_matches(short[:80], types, n=1)
-        hint = f" Did you mean openspiel:{close[0]}?" if close else ""
+        close = nearest(short, types)
+        hint = f" Did you mean openspiel:{close}?" if close else ""
         raise UserError(f"OpenSpiel has no game {short[:80]!r}.{hint} These fit: {', '.join(sorted(fitting))}")
     try:
         with _quietly():

@@ -1,12 +1,12 @@
 """Messages for the user, and the commands and spellings that they suggest."""
 
-import difflib
 import os
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterable
 
+from envs.spelling import nearest
 from envs.text import printable
 from rl.console.streams import expendable
 
@@ -28,6 +28,5 @@ def shell_words(*arguments: object) -> str:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """` Did you mean X?` for the nearest known word, or nothing."""
-    close = difflib.get_close_matches(word.lower(), list(known), n=1)
-    return f" Did you mean {close[0]}?" if close else ""
+    """` Did you mean X?` for a known word that is close, or nothing."""
+    return f" Did you mean {close}?" if (close := nearest(word, known)) else ""

@@ -16,6 +16,7 @@ MOST_IN_A_LABEL = 3
 
 _LOWER_IS_BETTER = re.compile(r"^loss/|error|mistake_rate|loss_rate|cost_ratio|expansions|seconds$")
 _HIGHER_IS_BETTER = re.compile(r"optimal_share|win_rate|/elo$|per_second$|^minimax/draw_rate")
+_SHARE = re.compile(r"(win|draw|loss|mistake)_rate|optimal_share|right_sign|^selfplay/(\w+_wins|draws)$")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,13 @@ class Group:
     def half_width(self) -> float | None:
         return half_width(self.values)
 
+    def interval(self, metric: str) -> tuple[float, float] | None:
+        """The 95% interval for the mean, within what the metric can be."""
+        if self.mean is None or self.half_width is None:
+            return None
+        lowest, highest = possible_range(metric)
+        return max(self.mean - self.half_width, lowest), min(self.mean + self.half_width, highest)
+
     @property
     def finished(self) -> bool:
         return all(member.run.finished for member in self.counted)
@@ -72,8 +80,23 @@ def compare(runs: Sequence[RunHistory], metric: str) -> list[Group]:
     ]
     sign = 1 if better_end(metric) == "lower" else -1
     groups.sort(key=lambda group: (not group.values, not group.finished, sign * (group.mean or 0)))
-    verdicts = _verdicts(groups, better_end(metric) is not None)
-    return [replace(group, verdict=verdict) for group, verdict in zip(groups, verdicts, strict=True)]
+    return [
+        replace(group, verdict=verdict)
+        for league in leagues(groups, metric)
+        for group, verdict in zip(league, _verdicts(league, better_end(metric) is not None), strict=True)
+    ]
+
+
+def leagues(groups: Sequence[Group], metric: str) -> list[list[Group]]:
+    """The sets of groups that can be ranked against each other. Elo means something only within one game."""
+    by_game: dict[str, list[Group]] = defaultdict(list)
+    for group in groups:
+        by_game[setting_text(group.settings.get("game")) if metric.endswith("/elo") else ""].append(group)
+    return [by_game[game] for game in sorted(by_game)]
+
+
+def possible_range(metric: str) -> tuple[float, float]:
+    return (0.0, 1.0) if _SHARE.search(metric) else (-math.inf, math.inf)
 
 
 def better_end(metric: str) -> str | None:
@@ -122,25 +145,29 @@ def _name(runs: list[RunHistory]) -> str:
 
 
 def _verdicts(groups: list[Group], has_better: bool) -> list[str]:
-    """Each group against the first. Any pair could have come out furthest apart, so the risk is split among all."""
+    """Each group against the first. Any pair could have come out furthest apart, so the risk is split among all.
+
+    Groups whose mean is the same as the first one's get the same verdict.
+    """
     if len(groups) == 1:
         return ["" if groups[0].finished else "unfinished"]
     top, beaten = ("best", "worse") if has_better else ("highest", "lower")
-    testable = [group.finished and len(group.values) > 1 for group in groups]
-    verdicts = []
-    for group, can_test in zip(groups, testable, strict=True):
-        if not group.values:
-            verdicts.append("")
-        elif not group.finished:
-            verdicts.append("unfinished")
-        elif not can_test:
-            verdicts.append("needs more seeds")
-        elif group is (leader := groups[testable.index(True)]):
-            verdicts.append("")
-        else:
-            clear = difference_p(group.values, leader.values) < RISK / math.comb(sum(testable), 2)
-            verdicts.append(beaten if clear else "no clear difference")
-    if sum(testable) > 1:
-        alone = testable[0] and "no clear difference" not in verdicts
-        verdicts[testable.index(True)] = top if alone else f"not clearly {top}"
-    return verdicts
+    testable = [group for group in groups if group.finished and len(group.values) > 1]
+    leaders = [group for group in testable if math.isclose(group.mean or 0, testable[0].mean or 0, rel_tol=1e-12)]
+
+    def is_behind(group: Group) -> bool:
+        return all(difference_p(group.values, other.values) < RISK / math.comb(len(testable), 2) for other in leaders)
+
+    def verdict(group: Group) -> str:
+        if not (group.values and group.finished):
+            return "unfinished" if group.values else ""
+        if group not in testable:
+            return "needs more seeds"
+        if group not in leaders:
+            return beaten if is_behind(group) else "no clear difference"
+        if len(testable) == 1:
+            return ""
+        clear = testable[0] is groups[0] and all(other in leaders or is_behind(other) for other in testable)
+        return f"not clearly {top}" if not clear else top if len(leaders) == 1 else f"equal {top}"
+
+    return list(map(verdict, groups))

@@ -13,7 +13,7 @@ from matplotlib.ticker import EngFormatter
 from envs.errors import UserError
 from envs.game import Array
 from envs.text import one_line
-from rl.experiments.groups import Group, Member
+from rl.experiments.groups import Group, Member, possible_range
 from rl.experiments.intervals import standard_errors
 
 MOST_IN_THE_LEGEND = 20
@@ -68,7 +68,8 @@ def _draw_group(axes: Any, group: Group, metric: str, against: str, colour: Any)
         axes.plot(grid, mean, color=colour, linewidth=2, linestyle="-" if group.finished else "--")
         if len(counted) > 1:
             half = standard_errors(len(counted)) * values.std(axis=0, ddof=1) / np.sqrt(len(counted))
-            axes.fill_between(grid, mean - half, mean + half, color=colour, alpha=0.15, linewidth=0)
+            band = np.clip([mean - half, mean + half], *possible_range(metric))
+            axes.fill_between(grid, *band, color=colour, alpha=0.15, linewidth=0)
     return drawn
 
 

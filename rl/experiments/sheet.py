@@ -10,6 +10,7 @@ from typing import Any
 from envs.text import one_line
 from rl.experiments.groups import Group, setting_text
 from rl.experiments.runs import COUNTERS
+from rl.store.atomic import writing
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NOT_TEXT = re.compile(rf"[\W\d]|(true|false|{_MONTH}[-/., ]*\d[-/., \d]*)$", re.IGNORECASE)
@@ -19,8 +20,7 @@ _PATH = re.compile(r"\.{0,2}[/\\]")
 def write_csv(path: Path, groups: Sequence[Group], metric: str) -> None:
     rows = []
     for group in groups:
-        mean, half = group.mean, group.half_width
-        low, high = (None, None) if mean is None or half is None else (mean - half, mean + half)
+        mean, (low, high) = group.mean, group.interval(metric) or (None, None)
         for member in group.members:
             run = member.run
             row = {"run": str(run.folder), "group": group.label, "seed": run.seed, "metric": metric}
@@ -28,10 +28,16 @@ def write_csv(path: Path, groups: Sequence[Group], metric: str) -> None:
             row |= {counter: run.last.get(counter) for counter in COUNTERS}
             row |= {"group_seeds": len(group.counted), "group_mean": mean, "group_low": low, "group_high": high}
             rows.append(row | {"verdict": group.verdict} | group.settings)
+    write_rows(path, rows)
+
+
+def write_rows(path: Path, rows: Sequence[dict[str, Any]]) -> None:
+    """A CSV file of `rows`, which all have the same keys."""
     text = io.StringIO()
     csv.writer(text).writerows([map(_cell, rows[0]), *(map(_cell, row.values()) for row in rows)])
     # Excel takes a file for UTF-8 only if it has the mark, which other programs would rather not see.
-    path.write_bytes(text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
+    with writing(path):
+        path.write_bytes(text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
 
 
 def _cell(value: Any) -> str:

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from envs.text import one_line
 from rl.console.columns import align
-from rl.experiments.groups import MOST_IN_A_LABEL, Group, better_end, setting_text
+from rl.experiments.groups import MOST_IN_A_LABEL, Group, better_end, leagues, setting_text
 
 UNEVEN = 1.1
 """Runs have different lengths if the longest is this many times the shortest."""
@@ -17,21 +17,21 @@ _LENGTHS = {"iteration": "iterations", "simulations": "simulations", "seconds": 
 def describe(groups: Sequence[Group], metric: str, against: str) -> str:
     """`against` is the counter that measures a run's length."""
     direction = f" ({end} is better)" if (end := better_end(metric)) else ""
-    lines = [f"Final {metric}{direction}, with a 95% interval over seeds", *_results(groups)]
+    lines = [f"Final {metric}{direction}, with a 95% interval over seeds", *_results(groups, metric)]
     if len(groups[0].settings) > MOST_IN_A_LABEL:
         lines += ["", *_settings(groups)]
-    if notes := [*_run_notes(groups), *_length_notes(groups, against)]:
+    if notes := [*_game_notes(groups, metric), *_run_notes(groups), *_length_notes(groups, against)]:
         lines += ["", *notes]
     return "\n".join(map(one_line, lines))
 
 
-def _results(groups: Sequence[Group]) -> list[str]:
+def _results(groups: Sequence[Group], metric: str) -> list[str]:
     counters = [key for key in _LENGTHS if any(key in member.run.last for g in groups for member in g.members)]
     rows, number = [["", "seeds", "mean", "95% interval", *map(_LENGTHS.__getitem__, counters), ""]], _format(groups)
     for group in groups:
-        mean, half, counted = group.mean, group.half_width, len(group.counted)
+        mean, ends, counted = group.mean, group.interval(metric), len(group.counted)
         seeds = str(counted) if counted == len(group.members) else f"{counted} of {len(group.members)}"
-        interval = "-" if mean is None or half is None else f"{mean - half:{number}} to {mean + half:{number}}"
+        interval = "-" if ends is None else f"{ends[0]:{number}} to {ends[1]:{number}}"
         lengths = (_length(group, key) for key in counters)
         rows.append(
             [group.label, seeds, "-" if mean is None else f"{mean:{number}}", interval, *lengths, group.verdict]
@@ -67,6 +67,12 @@ def _settings(groups: Sequence[Group]) -> list[str]:
     rows = [["Settings that differ", *(group.label for group in groups)]]
     rows += [[key, *(setting_text(group.settings[key]) or "-" for group in groups)] for key in groups[0].settings]
     return align(rows)
+
+
+def _game_notes(groups: Sequence[Group], metric: str) -> list[str]:
+    if len(leagues(groups, metric)) == 1:
+        return []
+    return ["Each game has its own scale of Elo, so groups are ranked only against those of the same game."]
 
 
 def _run_notes(groups: Sequence[Group]) -> list[str]:

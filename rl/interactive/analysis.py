@@ -9,11 +9,15 @@ import numpy as np
 from envs.game import Array, Game
 from envs.notation.labels import names_or_numbers
 from envs.notation.positions import Position
+from rl.console.progress import waiting
 from rl.exact import exact_solver
 from rl.interactive.boards import draw_board, mover
+from rl.interactive.drawings.mcts import draw_search
+from rl.interactive.drawings.svg import Drawing
 from rl.interactive.text import describe
 from rl.interactive.thinker import Option, Thinker, options_of
 from rl.interactive.verdicts import EFFORTS, move_verdicts
+from rl.nets.hardware import torch_threads
 from rl.runs.agent import Agent
 
 
@@ -43,3 +47,8 @@ def show_tables(agent: Agent, positions: list[Position], simulations: int) -> No
         print(f"{gap}Position {' '.join(position.text.split())}, {mover(game, state)} to move")
         print(draw_board(game, state), end="\n\n", flush=True)
         print(describe(game, state, thinker.think(state), move_verdicts(solver, state, EFFORTS[-1])), flush=True)
+
+
+def drawing_of(agent: Agent, position: Position, simulations: int) -> Drawing:
+    with torch_threads(1), waiting("Drawing"):
+        return draw_search(Thinker(agent, simulations), exact_solver(agent.game), position.state, position.text)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +21,7 @@ from rl.console.progress import progress_bar
 from rl.exact import Solver, exact_solver
 from rl.exact.tree import read_tree, solve_tree
 from rl.interactive.boards import game_record, mover
+from rl.interactive.drawings.minimax import MinimaxDrawing, draw_position, draw_written_tree
 
 VERDICTS = {1: "win", 0: "draw", -1: "loss"}
 
@@ -52,6 +54,12 @@ class Task:
     def move_scores(self, position: Position) -> Array:
         return self.checked(self.solver.move_scores(position.state, self.budget(position.state))[0], position)
 
+    def draw(self, position: Position) -> MinimaxDrawing:
+        def value(state: Array) -> float:
+            return float(self.checked(self.solver.values(state, self.budget(state)), position)[0])
+
+        return draw_position(self.solver.game, position.state, position.text, value)
+
     def _advice(self, state: Array) -> str:
         endgames = self.solver.endgames
         if endgames and (empty := self.solver.most_empty(state)) > endgames.quick:
@@ -77,13 +85,19 @@ def start(game: Game, positions: list[Position], max_nodes: int | None, use_book
         yield task
 
 
-def show_tree(path: str, as_json: bool) -> None:
-    result = solve_tree(read_tree(path))
+def save(drawn: MinimaxDrawing, path: Path) -> None:
+    say(f"{drawn.counts}\nWrote {drawn.drawing.save(path)}")
+
+
+def show_tree(path: str, as_json: bool, picture: Path | None) -> None:
+    result = solve_tree(tree := read_tree(path))
     if as_json:
         print(json.dumps({"value": result.value, "pruned": result.pruned}))
     else:
         print(f"Value: {result.value}\nPruned: {', '.join(map(str, result.pruned)) or 'nothing'}")
         print(f"Tree, with pruned leaves in parentheses: {result.drawing}")
+    if picture is not None:
+        save(draw_written_tree(tree), picture)
 
 
 def show_position(task: Task, position: Position) -> None:

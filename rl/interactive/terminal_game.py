@@ -57,7 +57,7 @@ class TerminalGame:
             )
 
     def _reply(self, state: Array) -> None:
-        thought = self.thinker.think(state, self.moves)
+        thought = self.thinker.think(state)
         self.moves.append(thought.action)
         has_value = thought.proven or thought.simulations or thought.network_value is not None
         opinion = f", and rates its chances {signed(thought.value)}" if has_value else ""
@@ -78,7 +78,7 @@ class TerminalGame:
             if typed == "undo":
                 say("There is no move of yours to undo.")
             elif typed == "hint":
-                thought = self.thinker.think(state, self.moves)
+                thought = self.thinker.think(state)
                 print(f"Hint: {_announced(game, state, thought.action)}\n", flush=True)
                 print(describe(game, state, thought, move_verdicts(self._solver, state, EFFORTS[-1])), end="\n\n")
             elif typed == "help":

@@ -1,18 +1,20 @@
 """Searching one position at a time, and reading the result as a person would."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from envs.game import ONGOING, Array, Game
 from rl.runs.agent import Agent
+from rl.search.cache import LOST
+from rl.search.nodes import Move, Node
 from rl.search.root import Result, winning_moves
+from rl.search.trace import Simulation, trace
 
 LONGEST_LINE = 16
-
-_ONE_GAME = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True)
@@ -38,40 +40,26 @@ class Thought:
     network_value: float | None
     proven: bool
     simulations: int
-    reused: int
-    """Visits that the tree already held from earlier moves."""
     line: tuple[int, ...]
     """The play that the search expects, from `action` on. With no search, the network's choices for both sides."""
 
 
 class Thinker:
-    """Follows one game, for one thread at a time."""
+    """For one thread at a time. Each search has a new tree, so what it finds depends on the position alone."""
 
     def __init__(self, agent: Agent, simulations: int) -> None:
-        # `reuse_tree` is a choice about training. Here the tree is always kept: the expected line is read from it.
-        search = agent.config.search.model_copy(update={"reuse_tree": True})
-        player = replace(agent, config=agent.config.model_copy(update={"search": search})).player(simulations)
+        player = agent.player(simulations)
         self.game, self.iteration, self.simulations = agent.game, agent.iteration, simulations
         self._searcher, self._rule = player.searcher, player.rule
-        self._last: tuple[tuple[int, ...], Thought] | None = None
 
-    @property
-    def nbytes(self) -> int:
-        return self._searcher.nbytes
+    def think(self, state: Array) -> Thought:
+        """Search a batch of one unfinished state."""
+        return self.think_with_tree(state)[0]
 
-    def think(self, state: Array, moves: Sequence[int] | None = None) -> Thought:
-        """Search a batch of one unfinished state, which `moves` led to.
-
-        If they continue the last call's moves, its tree is kept. Anything else, such as an undo, starts afresh, so
-        going back and forth does not pile up visits.
-        """
-        path = None if moves is None else tuple(moves)
-        if self._last is None or path is None or path[: len(self._last[0])] != self._last[0]:
-            self._searcher.clear()
-        elif path == self._last[0]:
-            return self._last[1]
-        self._last = None  # a search that is cut short leaves a tree that must not be kept
-        result = self._searcher.search(state, self._rule, games=_ONE_GAME)
+    def think_with_tree(self, state: Array) -> tuple[Thought, Node]:
+        """`think`, and the root of its tree, which can be read until the next call of any method."""
+        self._searcher.clear()
+        result, root = self._searcher.grow(state, self._rule)
         thought = Thought(
             options=options_of(self.game, state, result, 0),
             action=int(result.moves[0]),
@@ -79,32 +67,35 @@ class Thinker:
             network_value=_known(result.network_value[0]),
             proven=bool(result.proven[0]),
             simulations=result.simulations,
-            reused=int(result.visits.sum()) - result.simulations,
-            line=self._line(state, result),
+            line=tuple(islice(self._line(root, int(result.moves[0])), LONGEST_LINE)),
         )
-        self._last = None if path is None else (path, thought)
-        return thought
+        return thought, root
 
-    def _line(self, state: Array, result: Result) -> tuple[int, ...]:
-        """Walk down the tree for as long as it has an opinion.
+    def simulation(self, state: Array, number: int) -> Simulation | None:
+        """What that simulation of `think` did, counted from 1. None if there were fewer."""
+        self._searcher.clear()
+        return trace(self._searcher, self._rule, state, number) if number <= self.simulations else None
 
-        Looking at a node costs one simulation, which grows the tree ahead of the walk. So that it does not chase that
-        growth, `support` counts only the visits that can have been there before.
-        """
-        line, glance = [int(result.moves[0])], replace(self._rule, simulations=min(self.simulations, 1))
-        support = int(result.visits[result.actions == line[0]][0])
-        while len(line) < LONGEST_LINE:
-            state = self.game.step(state, np.array(line[-1:], np.int64))
+    def _line(self, node: Node, action: int) -> Iterator[int]:
+        """Walk down the tree for as long as it has an opinion."""
+        while True:
+            move = next(move for move in node.moves if move.action == action)
+            yield from (action, *move.forced)
+            state = move.child.state if move.child else self.game.step(node.state, np.array([action], np.int64))
             if self.game.outcome(state)[0] != ONGOING:
-                break
-            result = self._searcher.search(state, glance, games=_ONE_GAME)
-            if not self.simulations or result.proven[0] or result.actions.size == 1:
-                line.append(int(result.moves[0]))
-            elif (support := min(support - 1, int(result.visits.max()))) > 1:
-                line.append(int(result.actions[0, result.visits.argmax()]))
+                return
+            if move.child and self.simulations and (move.child.visits > 1 or move.child.proof is not None):
+                node, action = move.child, _favourite(move.child).action
+            elif not self.simulations or move.proof is not None:  # the look-ahead has it, or there is no search
+                result, node = self._searcher.grow(state, self._rule)
+                action = int(result.moves[0])
             else:
-                break
-        return tuple(line)
+                return
+
+
+def _favourite(node: Node) -> Move:
+    """The most visited of the moves that keep the node's proven result or, where it has none, are not proven lost."""
+    return max(node.moves, key=lambda m: (m.proof != LOST if node.proof is None else m.proof == node.proof, m.visits))
 
 
 def options_of(game: Game, state: Array, result: Result, row: int) -> tuple[Option, ...]:

@@ -10,6 +10,8 @@ from rl.console.progress import Show
 from rl.store.run import RunFolder
 
 Scalars = dict[str, float]
+Listener = Callable[[Scalars], object]
+"""Gets each iteration's line of `metrics.jsonl`."""
 
 
 class Job(Protocol):
@@ -36,7 +38,9 @@ class Job(Protocol):
         """A few words for the progress bar."""
 
 
-def train_job(job: Job, folder: RunFolder, stop: StopRequest, show: Show) -> StopRequest:
+def train_job(
+    job: Job, folder: RunFolder, stop: StopRequest, show: Show, listener: Listener | None = None
+) -> StopRequest:
     """Iterate until the budget is spent. If a signal comes first, save, and return that request."""
 
     def progress() -> float:
@@ -58,6 +62,12 @@ def train_job(job: Job, folder: RunFolder, stop: StopRequest, show: Show) -> Sto
             folder.metrics.record(job.iteration, scalars, job.counters)
         save(last=progress() >= 1)
         show(progress(), job.status())
+        if listener is not None:
+            try:
+                listener({"iteration": job.iteration, **job.counters, **{tag: float(x) for tag, x in scalars.items()}})
+            except BaseException:  # the user's code, whose fault must not cost the run
+                save(last=True)
+                raise
 
     try:
         if not folder.resumed:

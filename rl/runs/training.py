@@ -18,7 +18,7 @@ from rl.nets.build import build_network
 from rl.nets.hardware import Hardware, choose_hardware, torch_threads, usable_cores
 from rl.runs.agent import KIND, load_agent, with_weights
 from rl.runs.game_job import GameJob, follow
-from rl.runs.loop import train_job
+from rl.runs.loop import Listener, train_job
 from rl.runs.presets import resolve
 from rl.runs.rules import rules_change, rules_record
 from rl.settings.games import Config
@@ -41,7 +41,11 @@ class Outcome:
 
 
 def train(
-    source: str | None, overrides: Mapping[str, Any], run_dir: str | Path | None = None, resume: bool = False
+    source: str | None,
+    overrides: Mapping[str, Any],
+    run_dir: str | Path | None = None,
+    resume: bool = False,
+    listener: Listener | None = None,
 ) -> Outcome | None:
     """Train from a preset or file and flat `overrides`. Only rank 0 gets an outcome."""
     # Until the loop begins there is nothing to save, so a signal simply ends the program.
@@ -74,7 +78,7 @@ def train(
         trainer = stack.enter_context(closing(Trainer(game, network, config, hardware, cluster, state)))
         del state  # a second copy of the replay
         if run is not None:
-            return _lead(game, trainer, hardware, run)
+            return _lead(game, trainer, hardware, run, listener)
         with stop_requests() as stop, heartbeat(None):
             follow(trainer, stop.check)
             if stop := cluster.broadcast(stop):  # rank 0's
@@ -82,7 +86,7 @@ def train(
         return None
 
 
-def _lead(game: Game, trainer: Trainer, hardware: Hardware, run: RunFolder) -> Outcome:
+def _lead(game: Game, trainer: Trainer, hardware: Hardware, run: RunFolder, listener: Listener | None) -> Outcome:
     """Run the loop, as rank 0."""
     config, judged = trainer.config, run.resumed["state"].pop("judge", None) if run.resumed else None
     with waiting("Setting up the judge"):
@@ -90,7 +94,7 @@ def _lead(game: Game, trainer: Trainer, hardware: Hardware, run: RunFolder) -> O
         opponent = best_opponent(game, monitor.solver if monitor else None)
     job = GameJob(trainer, monitor, run)
     with stop_requests() as stop, progress_bar(f"Training {game.name}") as show:
-        stop = train_job(job, run, stop, show)
+        stop = train_job(job, run, stop, show, listener)
         trainer.cluster.broadcast("finish")
         trainer.cluster.broadcast(stop)
     return Outcome(run.folder, job.summary(finished=not stop), stop, opponent)

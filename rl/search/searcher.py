@@ -10,6 +10,7 @@ from envs.game import Array, Game, HasLookahead, in_python
 from rl.search import root, tree
 from rl.search.cache import LINK, POSITION, Cache, Evaluator
 from rl.search.choose import halving_schedule
+from rl.search.nodes import Node
 from rl.search.pool import EMPTY, empty_index, with_room
 from rl.search.root import Result
 from rl.search.simulate import ROW, STEP, Searches, simulate
@@ -38,6 +39,8 @@ class RootRule:
     gumbel_noise: float = 0.0
     skip_forced: bool = False
     """Spend one simulation, and no more, where the look-ahead leaves one move."""
+    stop_after: int | None = None
+    """Break off after this many of the simulations, to look at the tree as it then is."""
 
 
 def bytes_per_simulation(game: Game) -> int:
@@ -99,16 +102,29 @@ class Searcher:
 
         There is noise only if `random` is given.
         """
-        count, cache, settings = len(states), self.cache, self.settings
-        if self.nbytes > KEPT_BYTES or self._next_tree + count >= 2**31:
+        if self.nbytes > KEPT_BYTES or self._next_tree + len(states) >= 2**31:
             self.clear()
+        return self._search(states, rule, games, random)[0]
+
+    def grow(self, state: Array, rule: RootRule) -> tuple[Result, Node]:
+        """Search a batch of one state with a new tree, and give that tree's root as well.
+
+        It never empties the cache, so the roots of earlier calls can still be read.
+        """
+        result, forest, roots = self._search(state, rule, None, None)
+        return result, Node(forest, self.cache.states, int(self._header["nodes"][0]), int(roots[0]))
+
+    def _search(
+        self, states: Array, rule: RootRule, games: Array | None, random: np.random.Generator | None
+    ) -> tuple[Result, Forest, Array]:
+        count, cache, settings = len(states), self.cache, self.settings
         trees = self._trees_for(games if settings.reuse_tree and rule.simulations else None, count)
         roots = cache.find(states, trees * np.int64(not self.share_cache))
         looks = settings.proofs and rule.simulations and not settings.lookahead
         wins = root.winning_moves(self.game, states) if looks else np.empty((0, 0), bool)
 
         rows = np.zeros(count, ROW)
-        rows["budget"] = rule.simulations
+        rows["budget"] = rule.simulations if rule.stop_after is None else min(rule.simulations, rule.stop_after)
         if settings.lookahead and (rule.skip_forced or not rule.simulations):
             rows["budget"][cache.positions["forced"][roots]] = 1
         most_nodes = int(self._header["nodes"][0]) + count * (max(rule.simulations, 1) + 1)
@@ -122,7 +138,7 @@ class Searcher:
         weights = float(settings.prior_weight), float(settings.value_weight), float(rule.caution)
         result = root.empty_result(count, own.shape[1], int(rows["done"].sum()))
         root.summarise(forest, rows, own, root.Recipe(settings.policy == "visits", *weights), result)
-        return result
+        return result, forest, rows["root"]
 
     def _simulate(self, forest: Forest, rows: Array, own: Array, simulations: int, most_nodes: int) -> Forest:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from envs.errors import UserError
+from envs.spelling import nearest
 from envs.text import read_text
-from rl.console.messages import suggest
 from rl.settings.limits import MAX_SEED
 
 MAX_CONFIG_BYTES = 2**20
@@ -154,7 +154,5 @@ def _nearest(key: str, known: list[str]) -> str:
     if exact:
         return f" Did you mean {' or '.join(exact)}?"
     by_name = {k.rpartition(".")[2]: k for k in reversed(known)}
-    hint = suggest(key, known)
-    if not hint and (short := suggest(name, by_name)):
-        hint = f" Did you mean {by_name[short.split()[-1].rstrip('?')]}?"
-    return hint or f" The settings are: {', '.join(known)}."
+    close = nearest(key, known) or by_name.get(nearest(name, by_name) or "")
+    return f" Did you mean {close}?" if close else f" The settings are: {', '.join(known)}."

@@ -7,9 +7,14 @@ from pathlib import Path
 from envs.errors import UserError
 
 
-def output_path(name: str | Path, make_folder: bool = False) -> Path:
-    """Where to write `name`. A file that cannot be written is refused now, before the work is done."""
+def output_path(name: str | Path, ending: str = "", make_folder: bool = False) -> Path:
+    """Where to write `name`. A file that cannot be written is refused now, before the work is done.
+
+    With an `ending`, such as `.svg`, a name that promises another format is refused too.
+    """
     path = Path(name).expanduser()
+    if ending and path.suffix.lower() not in ("", ending):
+        raise UserError(f"cannot write {path}: it would be {ending[1:].upper()}, so its name should end in {ending}")
     if make_folder:
         with suppress(OSError):  # the tests below say why
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,3 +1,4 @@
+import json
 import signal
 import subprocess
 import sys
@@ -82,3 +83,40 @@ def test_evaluate_gives_the_report_and_checks_its_arguments(tictactoe_run):
     for wrong in ({"games": 0}, {"sims": -1}, {"seed": 0.5}):
         with pytest.raises(api.UserError, match="whole number"):
             api.evaluate(tictactoe_run, **wrong)
+
+
+def test_solve_gives_each_moves_score_with_actions_counted_from_0():
+    solution = api.solve("tictactoe", [0, 4, 8])
+    assert (solution.value, solution.score, solution.best) == (0, 0, [1, 3, 5, 7])
+    assert solution.scores == {1: 0, 2: -2, 3: 0, 5: 0, 6: -2, 7: 0}
+    assert api.solve(position="159") == solution
+    with pytest.raises(api.UserError, match="out of reach"):
+        api.solve("mnk:4,4,4", max_nodes=10)
+
+
+@pytest.mark.parametrize("tree", [[], [[1], "2"], [1, {2}], [float("nan")]])
+def test_what_is_not_a_tree_is_refused(tree):
+    with pytest.raises(api.UserError, match="the tree"):
+        api.draw_tree(tree)
+
+
+def test_an_analysis_lists_every_legal_move(tictactoe_run):
+    analysis = api.load_player(tictactoe_run, sims=30).analyze([4])
+    assert [move.move for move in analysis.moves] == [0, 1, 2, 3, 5, 6, 7, 8]
+    assert sum(move.visits for move in analysis.moves) == 30
+    assert sum(move.prior for move in analysis.moves) == pytest.approx(1)
+
+
+def test_on_iteration_gets_what_the_curves_get_and_its_fault_costs_nothing(tmp_path):
+    heard, settings = [], {"iterations": 4, "selfplay.games": 16, "learn.steps": 2, "judge.every": 0}
+
+    def listen(figures):
+        heard.append(figures)
+        if figures["iteration"] == 2:
+            raise ConnectionError("the logger is away")
+
+    with pytest.raises(ConnectionError):
+        api.train(settings=settings, run_dir=tmp_path, on_iteration=listen)
+    api.train(run_dir=tmp_path, resume=True, on_iteration=listen)
+    assert [figures["iteration"] for figures in heard] == [0, 1, 2, 3, 4]
+    assert heard == [json.loads(line) for line in (tmp_path / "metrics.jsonl").read_bytes().splitlines()]

@@ -37,10 +37,39 @@ def test_runs_are_grouped_by_the_settings_that_differ_and_the_better_group_is_na
 def test_identical_groups_are_not_called_different(command):
     write_group("a", GOOD, {"learn.rate": 0.1})
     write_group("b", GOOD, {"learn.rate": 0.01})
-    assert {row["verdict"] for row in sheet(command, "runs")} == {"not clearly best", "no clear difference"}
+    assert {row["verdict"] for row in sheet(command, "runs")} == {"equal best"}
 
 
-@pytest.mark.parametrize(("metric", "first"), [("loss/total", "best"), ("total", "best"), ("simulations", "not")])
+@pytest.mark.parametrize(
+    ("third", "verdicts"), [(POOR, ("equal best", "worse")), ([1, 1, 0.9], ("not clearly best", "no clear difference"))]
+)
+def test_equal_results_get_the_same_verdict(command, third, verdicts):
+    for name, finals, rate in (("a", [1.0] * 5, 0.1), ("b", [1.0] * 4, 0.2), ("c", third, 0.3)):
+        write_group(name, finals, {"learn.rate": rate})
+    assert [group.verdict for group in compare(read_runs(["runs"]), SHARE)] == [verdicts[0], *verdicts]
+
+
+def test_a_rates_interval_and_band_stay_within_0_and_1(command):
+    write_group("a", [1.0, 0.2])
+    [row, _] = sheet(command, "runs")
+    assert (row["group_low"], row["group_high"]) == ("0", "1")
+    [band] = draw(compare(read_runs(["runs"]), SHARE), SHARE, "seconds").axes[0].collections
+    heights = band.get_paths()[0].vertices[:, 1]
+    assert (heights.min(), heights.max()) == (0, 1)
+    assert float(sheet(command, "runs", "--metric", "loss/total")[0]["group_high"]) > 2
+
+
+def test_elo_is_ranked_only_within_a_game(command):
+    groups = ("a", GOOD, "connect4", 0.1), ("b", POOR, "connect4", 0.2), ("c", [0.8, 0.81, 0.82], "othello", 0.1)
+    for name, finals, game, rate in groups:
+        for folder in write_group(name, finals, {"game": game, "learn.rate": rate}):
+            file = folder / "metrics.jsonl"
+            file.write_text(file.read_text(encoding="utf-8").replace(SHARE, "ladder/elo"), encoding="utf-8")
+    assert [group.verdict for group in compare(read_runs(["runs"]), "ladder/elo")] == ["best", "worse", ""]
+    assert "only against those of the same game" in command("rl.compare", "runs").stdout
+
+
+@pytest.mark.parametrize(("metric", "first"), [("loss/total", "best"), ("total", "best"), ("simulations", "equal")])
 def test_any_metric_can_be_compared_and_a_low_loss_is_the_better(command, metric, first):
     write_group("a", GOOD, {"learn.rate": 0.1})
     write_group("b", POOR, {"learn.rate": 0.01})

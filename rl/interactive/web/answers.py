@@ -5,7 +5,6 @@ Each question carries the whole game, so an answer depends on no other tab. Move
 
 import copy
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -30,7 +29,7 @@ from rl.store.checkpoint import read_checkpoint
 MAX_SIMULATIONS = 10_000
 """What a request may ask for, unless the server itself was started with more."""
 
-KEPT_TABS, KEPT_TREE_BYTES, KEPT_NETWORKS = 64, 512 * 2**20, 8
+KEPT_NETWORKS = 8
 
 
 class Answers:
@@ -42,10 +41,9 @@ class Answers:
         folder = agent.path.parent.parent
         self._folder = folder if agent.path.parent.name == folders.CHECKPOINTS and folders.run_kind(folder) else None
         self._checkpoint = lru_cache(KEPT_NETWORKS)(self._load_checkpoint)
-        self._thinkers: OrderedDict[str, Thinker] = OrderedDict()
         self._searches = 0
         self._changed = threading.Condition()
-        """Guards the two above."""
+        """Guards `_searches`."""
         self._solver: Solver | None = None
         self._making_solver = threading.Lock()
 
@@ -90,14 +88,14 @@ class Answers:
     def search(
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, tab: str | None
     ) -> dict[str, Any]:
-        """A `tab` names a game in progress, whose tree is kept for its next move."""
+        """No tree is kept between moves. `tab` and `reused` remain for the programs that use them."""
         simulations = self._simulations if simulations is None else simulations
         if simulations > self._max_simulations:
             raise UserError(f"simulations: the limit is {self._max_simulations:,}")
         state = _unfinished(self.game, moves)
         agent = self._agent if checkpoint in (None, self._agent.iteration) else self._checkpoint(checkpoint)
-        with self._thinker(tab, agent, simulations) as thinker:
-            answer = asdict(thinker.think(state, [move - 1 for move in moves]))
+        with self._searching():
+            answer = asdict(Thinker(agent, simulations).think(state)) | {"reused": 0}
         for entry in (answer, *answer["options"]):
             entry["move"] = entry.pop("action") + 1
         return answer | {"line": line_text(self.game, state, answer["line"])}
@@ -121,28 +119,15 @@ class Answers:
             self._changed.wait_for(lambda: not self._searches, timeout=0.25)
 
     @contextmanager
-    def _thinker(self, tab: str | None, agent: Agent, simulations: int) -> Iterator[Thinker]:
-        """It is taken off the shelf while in use, so no two threads ever hold the same one."""
+    def _searching(self) -> Iterator[None]:
         with self._changed:
-            thinker = self._thinkers.pop(tab, None) if tab else None
             self._searches += 1
         try:
-            if thinker is None or (thinker.iteration, thinker.simulations) != (agent.iteration, simulations):
-                thinker = Thinker(agent, simulations)
-            yield thinker
+            yield
         finally:
             with self._changed:
                 self._searches -= 1
                 self._changed.notify_all()
-        if tab:
-            self._shelve(tab, thinker)
-
-    def _shelve(self, tab: str, thinker: Thinker) -> None:
-        with self._changed:
-            kept = self._thinkers
-            kept[tab] = thinker
-            while len(kept) > KEPT_TABS or sum(each.nbytes for each in kept.values()) > KEPT_TREE_BYTES:
-                kept.popitem(last=False)
 
     def _snapshots(self) -> dict[int, Path]:
         """Listed anew each time: the run may still be training."""

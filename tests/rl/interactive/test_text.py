@@ -9,7 +9,7 @@ from tests.plain_games import TakeAway
 def test_a_long_table_shows_the_favourites_and_sums_the_rest():
     game = make_game("mnk:5,5,4")
     options = tuple(Option(action, 0.04, action, None) for action in range(25))
-    thought = Thought(options, 2, 0.5, 0.25, False, 300, 0, (2, 24))
+    thought = Thought(options, 2, 0.5, 0.25, False, 300, (2, 24))
     lines = describe(game, game.initial(1), thought, dict.fromkeys(range(25))).splitlines()
     assert lines[1].split() == ["3", "(c1)", "4.0%", "2", "-", "unknown", "<-", "its", "choice"]
     assert [line.split()[0] for line in lines[2:21]] == [str(move) for move in range(25, 6, -1)]
@@ -32,7 +32,7 @@ def test_a_drawing_cannot_drive_the_terminal():
 def test_moves_with_names_are_shown_with_them():
     game = TakeAway(5)
     game.move_name = lambda state, action: f"leave\n{state[0] - action - 1}\a"
-    thought = Thought((Option(0, 1.0, 0, None),), 0, 0.0, 0.0, False, 0, 0, (0, 1))
+    thought = Thought((Option(0, 1.0, 0, None),), 0, 0.0, 0.0, False, 0, (0, 1))
     text = describe(game, game.initial(1), thought, {0: 1})
     assert "\n1 (leave 4)  100.0%" in text
     assert text.endswith("Expected line: 1 (leave 4) 2 (leave 2)")

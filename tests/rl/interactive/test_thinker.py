@@ -19,7 +19,7 @@ def connect4(connect4_run):
 
 
 def think(thinker, *moves):
-    return thinker.think(replay(thinker.game, moves), moves)
+    return thinker.think(replay(thinker.game, moves))
 
 
 def with_search(trained, **settings):
@@ -28,23 +28,14 @@ def with_search(trained, **settings):
 
 
 @pytest.mark.parametrize("settings", [{}, {"reuse_tree": False}, {"algorithm": "gumbel"}])
-def test_the_next_move_keeps_the_visits_below_it(connect4, settings):
-    thinker = Thinker(with_search(connect4, **settings), 200)
-    first = think(thinker)
-    below = first.options[first.action].visits
-    second = think(thinker, first.action)
-    assert (first.reused, first.simulations, second.simulations) == (0, 200, 200)
-    assert second.reused == below > 1  # one visit made the node, and reading the line added one
-    assert sum(option.visits for option in second.options) == 200 + below
-
-
-def test_going_back_gives_the_thought_of_a_fresh_search(connect4):
-    thinker = Thinker(connect4, 50)
-    fresh = think(thinker, 3)
-    assert think(thinker, 3) == fresh
-    think(thinker, 3, 3)
-    assert think(thinker, 3) == fresh
-    assert think(thinker, 2, 3).reused == 0
+def test_a_thought_depends_on_the_position_alone(connect4, settings):
+    agent = with_search(connect4, **settings)
+    thinker = Thinker(agent, 200)
+    first = think(thinker).action
+    second = think(thinker, first)
+    assert second == think(Thinker(agent, 200), first)
+    assert sum(option.visits for option in second.options) == 200
+    assert second.action == agent.player(200)(replay(agent.game, [first]))[0]
 
 
 def test_the_line_of_a_proven_win_ends_in_that_win(tictactoe):

@@ -1,0 +1,156 @@
+"""Alpha-beta as the textbooks have it, keeping a record of all that it did, so that it can be drawn and counted.
+
+It searches from left to right, and cuts off as soon as alpha reaches beta. The solvers do far less work than this.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from envs.game import ONGOING, Array, Game, in_python
+
+MAX_DEPTH = 200
+
+MOST_POSITIONS, MOST_PYTHON_POSITIONS, MOST_LEAVES = 30_000, 6_000, 150
+"""A game's tree is searched to its end if it has no more positions than this. If not, it is cut to this many leaves."""
+
+
+class Problem(Protocol):
+    """A tree to search. What a *place* in it is, is up to the problem."""
+
+    root: Any
+
+    def key(self, place: Any) -> Hashable | None:
+        """The same for places with the same tree below them, which is then searched once. None if it is unique."""
+
+    def maximising(self, place: Any) -> bool: ...
+
+    def branches(self, place: Any) -> Sequence[Any]:
+        """None at all for a leaf."""
+
+    def leaf_value(self, place: Any) -> float: ...
+
+
+class Visit(NamedTuple):
+    """What alpha-beta found at one place. Its true value is between `low` and `high`, and `value` is one of those."""
+
+    value: float
+    low: float
+    high: float
+    branches: tuple["Visit", ...]
+    """Those that it searched, which are the first. The rest were pruned."""
+    visited: int
+    """How many nodes it visited, this one included."""
+
+
+def alpha_beta(problem: Problem) -> Visit:
+    known: dict[tuple[Hashable, float, float], Visit] = {}
+
+    def search(place: Any, alpha: float, beta: float) -> Visit:
+        if (memo := (problem.key(place), alpha, beta)) in known:
+            return known[memo]
+        if not (branches := problem.branches(place)):
+            value = problem.leaf_value(place)
+            return Visit(value, value, value, (), 1)
+        maximising, visits = problem.maximising(place), []
+        for branch in branches:
+            visits.append(search(branch, alpha, beta))
+            if maximising:
+                alpha = max(alpha, visits[-1].value)
+            else:
+                beta = min(beta, visits[-1].value)
+            if alpha >= beta:
+                break
+        value, low, high = ((max if maximising else min)(visit[field] for visit in visits) for field in range(3))
+        if len(visits) < len(branches):  # a pruned branch could be worth anything
+            low, high = (low, math.inf) if maximising else (-math.inf, high)
+        found = Visit(value, low, high, tuple(visits), 1 + sum(visit.visited for visit in visits))
+        if memo[0] is not None:
+            known[memo] = found
+        return found
+
+    return search(problem.root, -math.inf, math.inf)
+
+
+def count_nodes(problem: Problem) -> Callable[[Any], int]:
+    """A function from a place to the number of nodes that minimax with no pruning visits from there."""
+    known: dict[Hashable, int] = {}
+
+    def count(place: Any) -> int:
+        if (key := problem.key(place)) is None or key not in known:
+            known[key] = 1 + sum([count(branch) for branch in problem.branches(place)])
+        return known[key]
+
+    return count
+
+
+class Place(NamedTuple):
+    """In a `GameTree`."""
+
+    depth: int
+    row: int
+
+
+class GameTree:
+    """The moves from an unfinished `state`, as a `Problem`. Values are 1, 0 or -1 for the player to move there.
+
+    A tree that is too large is `cut`, and `solve` gives the mover's value in each unfinished leaf that is visited.
+    """
+
+    root = Place(0, 0)
+
+    def __init__(self, game: Game, state: Array, solve: Callable[[Array], float]) -> None:
+        self.game, self._solve, self._maximiser = game, solve, game.to_play(state)[0]
+        self._levels, self._moves = [state], list[list[dict[int, int]]]()
+        """The distinct states at each depth, and for each of those, the row of the next level that an action gives."""
+        room = MOST_PYTHON_POSITIONS if in_python(game) else MOST_POSITIONS
+        while (legal := game.legal(self._levels[-1])).any() and len(self._moves) < MAX_DEPTH:
+            if self._moves and np.count_nonzero(legal) > 3 * room:
+                break
+            room -= self._deepen(legal)
+        self.cut = bool(legal.any())
+        if self.cut:
+            sizes = np.array([len(level) for level in self._levels[2:]] + [MOST_LEAVES + 1])
+            del self._moves[1 + int((sizes > MOST_LEAVES).argmax()) :]
+        self.depth = len(self._moves)
+        self._players = [game.to_play(level).tolist() for level in self._levels]
+        self._outcomes = [game.outcome(level).tolist() for level in self._levels]
+
+    def state(self, place: Place) -> Array:
+        return self._levels[place.depth][place.row : place.row + 1]
+
+    def actions(self, place: Place) -> list[int]:
+        """Those that lead to the `branches`."""
+        return list(self._moves[place.depth][place.row]) if place.depth < self.depth else []
+
+    def is_over(self, place: Place) -> bool:
+        return self._outcomes[place.depth][place.row] != ONGOING
+
+    def key(self, place: Place) -> Place:
+        return place
+
+    def maximising(self, place: Place) -> bool:
+        return self._players[place.depth][place.row] == self._maximiser
+
+    def branches(self, place: Place) -> list[Place]:
+        rows = self._moves[place.depth][place.row].values() if place.depth < self.depth else ()
+        return [Place(place.depth + 1, row) for row in rows]
+
+    def leaf_value(self, place: Place) -> int:
+        if self.is_over(place):
+            return self._outcomes[place.depth][place.row] * (-1 if self._maximiser else 1)
+        return int(self._solve(self.state(place))) * (1 if self.maximising(place) else -1)
+
+    def _deepen(self, legal: Array) -> int:
+        """Add a level. Returns its size."""
+        rows, actions = np.nonzero(legal)
+        after = self.game.step(self._levels[-1][rows], np.ascontiguousarray(actions))
+        _, first, which = np.unique(self.game.keys(after), return_index=True, return_inverse=True)
+        moves: list[dict[int, int]] = [{} for _ in legal]
+        for row, action, child in zip(rows.tolist(), actions.tolist(), which.tolist(), strict=True):
+            moves[row][action] = child
+        self._levels.append(after[first])
+        self._moves.append(moves)
+        return len(first)

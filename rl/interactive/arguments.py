@@ -1,0 +1,46 @@
+"""A position, from the arguments that a Python program gives."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from envs.adapters.code import names_code
+from envs.errors import UserError
+from envs.game import Adapted, Array, Game
+from envs.notation.labels import read_move
+from envs.notation.positions import Position, format_moves, parse_position
+
+
+def given_position(game: Game, position: Sequence[int | str], state: Any) -> Position:
+    """`position` is actions or names, or text as for `--position`. `state`, if not None, is of the user's own class."""
+    if state is not None:
+        if not (isinstance(game, Adapted) and names_code(game.name)):
+            raise UserError(f"state= is for a game of your own. For {game.name}, give the actions so far.")
+        return Position(f"{state!r:.60}", _unfinished(game, game.state_of(state)), None)
+    if isinstance(position, str):
+        return parse_position(game, position)
+    try:
+        moves: list[Any] = [move if _is_name(move) else operator.index(move) for move in position]
+    except TypeError:
+        raise UserError(f"a position is a list of actions, not {position!r:.80}; a state goes in state=") from None
+    states = game.initial(1)
+    for ply, move in enumerate(moves):
+        if isinstance(move, str):
+            moves[ply] = read_move(game, _unfinished(game, states), move)
+        elif move not in np.flatnonzero(game.legal(states)).tolist():
+            raise UserError(f"action {move} is illegal after the actions {moves[:ply]}; actions count from 0")
+        states = game.step(states, np.array([moves[ply]], np.int64))
+    return Position(format_moves(game, moves), _unfinished(game, states), tuple(moves))
+
+
+def _unfinished(game: Game, states: Array) -> Array:
+    if not game.legal(states).any():
+        raise UserError("the game is already over")
+    return states
+
+
+def _is_name(move: Any) -> bool:
+    """Text that is a number is no name: it is unclear whether it counts from 0 or from 1."""
+    return isinstance(move, str) and not move.strip().isdigit()

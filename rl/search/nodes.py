@@ -1,0 +1,98 @@
+"""A search tree as plain objects, for reading: what is drawn, shown in the page, and followed as the expected line."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from envs.game import Array
+from rl.search.cache import UNPROVEN
+from rl.search.tree import NONE, Forest
+
+
+@dataclass(frozen=True)
+class Move:
+    """An edge. `value` and `proof` are for the player who makes the move."""
+
+    action: int
+    prior: float
+    visits: int
+    value: float | None
+    """Q, or None where nothing is known."""
+    proof: int | None
+    forced: tuple[int, ...]
+    """The moves after it that the look-ahead left no choice about. The search has no nodes for them."""
+    child: "Node | None"
+    """Where this move and the `forced` ones lead, once a simulation has gone there."""
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A position in a tree. Values and proofs are for the player to move there.
+
+    It reads the `Searcher`'s own arrays, so it lasts until that is cleared or the same tree is searched again.
+    """
+
+    forest: Forest = field(repr=False)
+    states: Array = field(repr=False)
+    """The cache's."""
+    size: int = field(repr=False)
+    """How many nodes the forest had."""
+    row: int
+
+    @property
+    def position(self) -> int:
+        """Its row in the cache."""
+        return int(self._record["position"])
+
+    @property
+    def state(self) -> Array:
+        """A batch of one."""
+        return self.states[[self.position]]
+
+    @property
+    def visits(self) -> int:
+        """Of its moves, together. Several lines of play may share a node, and this counts the visits of all."""
+        return int(self._record["visits"])
+
+    @property
+    def value(self) -> float:
+        mean = self._record["total"] / max(self._record["weight"], 1)
+        return float(mean if self.proof is None else self.proof) + 0.0
+
+    @property
+    def network_value(self) -> float | None:
+        """None where the game is over or the look-ahead made the network needless."""
+        known = self.forest.positions[self.position]
+        return None if known["forced"] or known["proof"] != UNPROVEN else float(known["value"])
+
+    @property
+    def proof(self) -> int | None:
+        return _proof(self._record["proof"])
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """Those that the search considers, in the order of their actions."""
+        return tuple(map(self._move, range(self._record["count"])))
+
+    @property
+    def _record(self) -> np.void:
+        return self.forest.nodes[self.row]
+
+    def _move(self, place: int) -> Move:
+        link = self.forest.links[self._record["link"] + place]
+        action, prior = int(link["action"]), float(link["prior"])
+        if self._record["first"] == NONE:  # a leaf, whose moves have no edges yet
+            return Move(action, prior, 0, self.proof, self.proof, (), None)
+        edge, forced = self.forest.edges[self._record["first"] + place], []
+        while edge["node"] >= 0 and (reached := self.forest.positions[link["child"]])["forced"]:
+            link = self.forest.links[reached["first"]]
+            forced.append(int(link["action"]))
+        child = replace(self, row=int(edge["node"])) if edge["node"] >= 0 else None
+        visits, proof = int(edge["visits"]), _proof(edge["proof"])
+        value = float(edge["q"]) + 0.0 if visits or proof is not None else None
+        return Move(action, prior, visits, value, proof, tuple(forced), child)
+
+
+def _proof(stored: int) -> int | None:
+    return None if stored == UNPROVEN else int(stored)
