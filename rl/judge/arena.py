@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from envs.game import Array, Board, Game, counting, for_mover
+from envs.notation.labels import move_word
 from envs.notation.positions import format_moves
 from rl.exact import Solver, enumerate_positions
 from rl.exact.table import DEFAULT_LIMIT
@@ -104,7 +105,7 @@ def games_as_text(game: Game, match: Match) -> str:
     for side, result, padded in zip(match.sides, match.results, match.moves, strict=True):
         *moves, last = padded[padded >= 0].tolist()
         ending = ("drew", "won", "lost")[result]
-        lines.append(f"{format_moves(game, moves)}  # last move {last + 1}; {ending} as {_sides(game)[side]}")
+        lines.append(f"{format_moves(game, moves)}  # last move {move_word(game, last)}; {ending} as {_sides(game)[side]}")
     return "\n".join(lines) + "\n"
 
 

@@ -60,7 +60,9 @@ def shell(command, monkeypatch, tmp_path):
     return run
 
 
-@pytest.mark.parametrize(("page", "least"), [("docs/your-game.md", 9), ("docs/api.md", 5), ("docs/export.md", 3)])
+@pytest.mark.parametrize(
+    ("page", "least"), [("docs/your-game.md", 9), ("docs/api.md", 5), ("docs/export.md", 3), ("docs/drawings.md", 1)]
+)
 def test_every_block_runs(shell, monkeypatch, tmp_path, page, least):
     monkeypatch.setattr(sys, "path", [*sys.path, str(ROOT / "examples")])
     assert len(blocks(page)) >= least
@@ -93,5 +95,7 @@ def test_the_tutorials_commands_run_and_the_solver_prints_what_it_shows(shell):
     for step in steps:
         line, _, shown = step.partition("\n")
         printed = shell(line)
-        if "rl.solve" in line:  # the others' figures depend on the training, which is cut short here
+        if (
+            "rl.solve" in line and "..." not in shown
+        ):  # the others' figures depend on the training, which is cut short here
             assert printed == shown
