@@ -7,9 +7,11 @@ The signature hashes the visit counts of a fixed search. A change that is only a
 import json
 
 from rl import cli
+from rl.console.progress import waiting
 from rl.settings.limits import MAX_THREADS
 
 
+@waiting("Measuring")
 def main(argv: list[str] | None = None) -> None:
     parser = cli.make_parser("rl.bench", __doc__)
     cli.add_game_flag(parser)

@@ -9,10 +9,12 @@ examples:
 from envs.extras import require
 from rl import cli
 from rl.console.messages import say
+from rl.console.progress import waiting
 
 AXES = ("simulations", "seconds", "cpu_seconds", "games", "iteration")
 
 
+@waiting("Comparing")
 def main(argv: list[str] | None = None) -> None:
     parser = cli.make_parser("rl.compare", __doc__)
     parser.add_argument("runs", nargs="+", metavar="RUN", help="a run folder, or a folder with runs in it")

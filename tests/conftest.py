@@ -30,6 +30,7 @@ def shared_data():
 def command(capsys, monkeypatch, tmp_path):
     """Runs `command("rl.eval", "--json")` in this process, in an empty folder. Gives status, stdout and stderr."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("rl.console.progress.LOG_SECONDS", 10**6)  # or a busy machine would add to stderr
 
     def run(module, *arguments):
         capsys.readouterr()

@@ -5,15 +5,16 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Iterable
+from typing import TextIO
 
 from envs.spelling import nearest
 from envs.text import printable
 from rl.console.streams import expendable
 
 
-def say(message: str) -> None:
+def say(message: str, stream: TextIO | None = None) -> None:
     """Tell the user something, on standard error. If nobody is listening, the work goes on."""
-    print(printable(message), file=expendable(sys.stderr), flush=True)
+    print(printable(message), file=expendable(stream or sys.stderr), flush=True)
 
 
 def command_line(module: str, *arguments: object) -> str:

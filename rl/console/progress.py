@@ -4,9 +4,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from typing import TypeAlias
+from typing import TextIO, TypeAlias
 
 from rl.console.messages import say
 from rl.console.streams import expendable
@@ -31,7 +31,7 @@ def heartbeat(describe: _Describe) -> Iterator[None]:
         if (tasks := _tasks.get(None)) is None:
             tasks, ended = [None], threading.Event()
             stack.callback(_tasks.reset, _tasks.set(tasks))
-            thread = threading.Thread(target=_beat, args=(tasks, ended), daemon=True)
+            thread = threading.Thread(target=_beat, args=(tasks, ended, sys.stderr), daemon=True)
             thread.start()
             stack.callback(thread.join)
             stack.callback(ended.set)
@@ -40,9 +40,11 @@ def heartbeat(describe: _Describe) -> Iterator[None]:
         yield
 
 
-def waiting(activity: str) -> AbstractContextManager[None]:
-    """For work of unknown length. It says nothing unless there is a wait."""
-    return heartbeat(lambda: f"{activity}...")
+@contextmanager
+def waiting(activity: str) -> Iterator[None]:
+    """For a block or function whose work is of unknown length. It says nothing unless there is a wait."""
+    with heartbeat(lambda: f"{activity}..."):
+        yield
 
 
 @contextmanager
@@ -77,9 +79,10 @@ def progress_bar(title: str) -> Iterator[Show]:
         yield lambda done, status: bar.update(task, completed=done, status=status)
 
 
-def _beat(tasks: list[_Describe], ended: threading.Event) -> None:
+def _beat(tasks: list[_Describe], ended: threading.Event, stream: TextIO) -> None:
+    """It keeps its own `stream`, because the work may redirect standard error to quieten a library."""
     last = time.monotonic()
     while not ended.wait(LOG_SECONDS / 10):
         if (describe := tasks[-1]) and time.monotonic() - last >= LOG_SECONDS:
             last = time.monotonic()
-            say(describe())
+            say(describe(), stream)

@@ -8,6 +8,7 @@ import sys
 
 from envs.extras import require
 from rl.cli import add_training_flags, make_parser, quick_imports, run_command, whole_number
+from rl.console.progress import waiting
 from rl.settings.limits import MAX_SEED
 
 MAX_QUERIES = 100_000
@@ -72,6 +73,7 @@ def join_points(words: list[str]) -> list[str]:
     return joined
 
 
+@waiting("Working")
 def main(argv: list[str] | None = None) -> int | None:
     args = build_parser().parse_args(join_points(sys.argv[1:] if argv is None else argv))
     with quick_imports():

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from envs.errors import UserError
 from envs.extras import require
 from envs.game import InARow
+from rl.console.progress import waiting
 from rl.nets.custom import some_positions
 from rl.nets.hardware import torch_threads
 from rl.runs.agent import Agent
@@ -42,9 +43,9 @@ class _Exported(nn.Module):
 def write_onnx(agent: Agent, path: Path) -> float:
     """Returns the largest difference from torch on some positions from random play."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    _, _, runtime = (require(module, "onnx") for module in ("onnx", "onnxscript", "onnxruntime"))
-    module, inputs = _Exported(agent.network).eval(), some_positions(agent.game, _CHECKED, agent.network.sees_legal)
-    with torch_threads(1):
+    with waiting("Exporting"), torch_threads(1):
+        _, _, runtime = (require(module, "onnx") for module in ("onnx", "onnxscript", "onnxruntime"))
+        module, inputs = _Exported(agent.network).eval(), some_positions(agent.game, _CHECKED, agent.network.sees_legal)
         model = _convert(module, inputs, agent.config.net.kind)
         for key, value in _metadata(agent).items():
             model.metadata_props.add(key=key, value=str(value))

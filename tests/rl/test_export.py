@@ -1,13 +1,17 @@
+import io
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import onnxruntime
 import pytest
+import torch
 from torch import nn
 
 from envs.game import ONGOING
 from rl import api
+from rl.console import messages, progress
 from rl.nets.evaluator import make_evaluator
 from rl.runs.agent import load_agent
 from tests.own_games import Wythoff
@@ -78,3 +82,21 @@ def test_a_missing_folder_or_extra_is_named(command, monkeypatch, tictactoe_run)
     assert "there is no folder" in command("rl.export", tictactoe_run, "--out", "nowhere/player.onnx").stderr
     monkeypatch.setitem(sys.modules, "onnxscript", None)
     assert 'pip install -e ".[onnx]"' in command("rl.export", tictactoe_run, "--out", "player.onnx").stderr
+
+
+def test_a_slow_export_shows_signs_of_life_though_torch_is_kept_quiet(command, monkeypatch, tictactoe_run):
+    said = threading.Event()
+
+    def slow_export(*arguments, **options):
+        assert said.wait(timeout=60)
+        raise torch.onnx.OnnxExporterError("slow")
+
+    def say(message, *stream):
+        if isinstance(sys.stderr, io.StringIO):
+            messages.say(f"quietened: {message}", *stream)
+            said.set()
+
+    monkeypatch.setattr(progress, "LOG_SECONDS", 0.01)
+    monkeypatch.setattr(progress, "say", say)
+    monkeypatch.setattr(torch.onnx, "export", slow_export)
+    assert "quietened: Exporting..." in command("rl.export", tictactoe_run, "--out", "player.onnx").stderr

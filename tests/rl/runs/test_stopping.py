@@ -124,7 +124,7 @@ def test_ctrl_c_drops_a_judgement_and_keeps_its_iteration(command, monkeypatch, 
 def test_a_wait_with_no_callback_is_still_announced(monkeypatch):
     lines, spoken = [], threading.Event()
     monkeypatch.setattr(progress, "LOG_SECONDS", 0.01)
-    monkeypatch.setattr(progress, "say", lambda line: (lines.append(line), spoken.set()))
+    monkeypatch.setattr(progress, "say", lambda line, stream: (lines.append(line), spoken.set()))
     with progress.heartbeat(None), progress.waiting("Compiling"):
         assert spoken.wait(60)
     assert set(lines) == {"Compiling..."}
