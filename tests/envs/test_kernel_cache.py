@@ -100,5 +100,5 @@ def test_kernels_run_where_no_cache_folder_can_be_made(package):
     "change", ["del caching.FunctionCache", "caching.Cache.__init__ = lambda self, function: None"]
 )
 def test_kernels_run_without_a_cache_if_numbas_private_parts_move(package, change):
-    found = run(package, f"from numba.core import caching\n{change}")
+    found = run(package, f"from numba.core import caching, ccallback\n{change}")  # Numba's own imports come first
     assert found == {"outer": [111, "compiled"], "apart": [7, "compiled"]}

@@ -27,7 +27,8 @@ FITTING = [
 
 
 @pytest.mark.parametrize("name", FITTING)
-def test_every_fitting_game_has_a_preset_and_follows_openspiel(name):
+def test_every_fitting_game_has_a_preset_and_follows_openspiel(monkeypatch, name):
+    monkeypatch.setattr("rl.nets.sparse.marks._PYTHON_GAMES", 4)  # enough to choose a preset
     game, config = resolve(None, {"game": f"openspiel:{name}"}, {})
     check_sizes(game, config)
     random, ours, theirs = np.random.default_rng(0), game.initial(1), pyspiel.load_game(name).new_initial_state()
