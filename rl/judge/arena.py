@@ -105,7 +105,8 @@ def games_as_text(game: Game, match: Match) -> str:
     for side, result, padded in zip(match.sides, match.results, match.moves, strict=True):
         *moves, last = padded[padded >= 0].tolist()
         ending = ("drew", "won", "lost")[result]
-        lines.append(f"{format_moves(game, moves)}  # last move {move_word(game, last)}; {ending} as {_sides(game)[side]}")
+        comment = f"last move {move_word(game, last)}; {ending} as {_sides(game)[side]}"
+        lines.append(f"{format_moves(game, moves)}  # {comment}")
     return "\n".join(lines) + "\n"
 
 
