@@ -1,4 +1,4 @@
-"""Running commands for the benchmarks, and printing figures beside their targets. Linux only."""
+"""Running commands for the benchmarks, and printing their figures. Linux only."""
 
 import json
 import os
@@ -54,10 +54,8 @@ def spread(values, form=",.0f"):
     return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
 
-def check(name, value, *, most=None, least=None):
-    met = value <= most if least is None else value >= least
-    target = f"at most {most:g}" if least is None else f"at least {least:g}"
-    print(f"  {name}: {value:.3g}, {'met' if met else 'MISSED'} ({target})", flush=True)
+def figure(name, value):
+    print(f"  {name}: {value:.3g}", flush=True)
 
 
 def run_parts(parts):

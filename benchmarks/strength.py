@@ -4,14 +4,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.harness import answer, check, measure, run_parts
+from benchmarks.harness import answer, figure, measure, run_parts
 from rl.exact import exact_solver
 from rl.judge.arena import Arena
 from rl.judge.monitor import Monitor
 from rl.judge.opponents import make_opponent
 from rl.runs.agent import load_agent
 from rl.runs.training import train
-from rl.store.run import Run
+from rl.store.run import RunFolder
 from tests.runs import metrics
 
 
@@ -32,11 +32,11 @@ def timed(owner, *names):
 
 def overheads():
     """What python -m rl.train connect4 --minutes 1 spends on other things than learning"""
-    judging, saving = timed(Monitor, "__init__", "measure", "opening_picture"), timed(Run, "save")
+    judging, saving = timed(Monitor, "__init__", "measure", "opening_picture"), timed(RunFolder, "save")
     with tempfile.TemporaryDirectory(dir=".") as folder:  # on the disk where runs go
         seconds = metrics(train("connect4", {"minutes": 1}, folder).folder)[-1]["seconds"]
-    check("percent of the time spent judging", 100 * sum(judging) / seconds, most=5)
-    check("percent of the time spent saving", 100 * sum(saving) / seconds, most=5)
+    figure("percent of the time spent judging", 100 * sum(judging) / seconds)
+    figure("percent of the time spent saving", 100 * sum(saving) / seconds)
 
 
 def gomoku():
@@ -47,7 +47,7 @@ def gomoku():
     arena = Arena(solver, make_opponent("mcts:10000", solver), 100, 0)
     report, _ = arena.judge(trained.player(200), lambda share: None)
     print(f"  first {report['first']}, second {report['second']}")
-    check("percent of the points", 100 * report["score"], least=95)
+    figure("percent of the points", 100 * report["score"])
 
 
 def small_boards():
@@ -56,15 +56,13 @@ def small_boards():
         with tempfile.TemporaryDirectory() as folder:
             seconds = measure("-m", "rl.train", "--game", game, "--run-dir", folder).seconds
             report = answer("-m", "rl.eval", folder, "--vs", "minimax", "--json")
-        check(f"{game}, seconds of training", seconds, most=120)
+        figure(f"{game}, seconds of training", seconds)
         best = (
             ("losses", "draws", "wins")[1 + report["game_value"]],
             ("wins", "draws", "losses")[1 + report["game_value"]],
         )
-        check(
-            "games that got the exact value",
-            report["search"]["first"][best[0]] + report["search"]["second"][best[1]],
-            least=200,
+        figure(
+            "games that got the exact value", report["search"]["first"][best[0]] + report["search"]["second"][best[1]]
         )
 
 

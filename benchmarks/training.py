@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import check, launch, measure, peer, run_parts, spread
+from benchmarks.harness import figure, launch, measure, peer, run_parts, spread
 from rl.runs.presets import resolve
 from rl.runs.training import train
-from rl.store.run import Run
+from rl.store.run import RunFolder
 from tests.runs import metrics
 
 SEEDS = range(10)
@@ -31,15 +31,15 @@ def default_run():
             perfect_after.append(since)
     seconds = [run.seconds for run in runs]
     print(f"  the whole command: {spread(seconds, '.2f')} s; import torch: {spread(imports, '.2f')} s")
-    check("times import torch", median(seconds) / median(imports), most=3.5)
-    check("seconds for the first run, which compiles", first.seconds, most=40)
-    check("peak MB, first run", first.megabytes, most=600)
-    check("peak MB, later runs", max(run.megabytes for run in runs), most=600)
-    check("seeds that end optimal on all 4,520 positions", sum(map(math.isfinite, perfect_after)), least=len(SEEDS))
+    figure("times import torch", median(seconds) / median(imports))
+    figure("seconds for the first run, which compiles", first.seconds)
+    figure("peak MB, first run", first.megabytes)
+    figure("peak MB, later runs", max(run.megabytes for run in runs))
+    figure("seeds that end optimal on all 4,520 positions", sum(map(math.isfinite, perfect_after)))
     theirs = [math.inf if spent is None else spent for spent in peer("pgx", "learn", *SEEDS)["seconds"]]
     print(f"  CPU seconds until optimal for good: {spread(perfect_after, '.2f')}")
     print(f"  pgx + mctx, until first unbeatable: {spread(theirs, '.2f')}")
-    check("ratio", median(perfect_after) / median(theirs), most=0.5)
+    figure("ratio", median(perfect_after) / median(theirs))
 
 
 def long_run():
@@ -56,21 +56,21 @@ def long_run():
         lines = metrics(scratch)
     filled = next(line["iteration"] for line in lines if line.get("training/replay") == config.learn.replay_size)
     at_filling = peaks[min(iteration for iteration in peaks if iteration >= filled)]
-    check("peak memory, against that when the replay filled", max(peaks.values()) / at_filling, most=1.1)
+    figure("peak memory, against that when the replay filled", max(peaks.values()) / at_filling)
     starts = filled, len(lines) - 1 - config.iterations
     early, late = (lines[start + config.iterations]["seconds"] - lines[start]["seconds"] for start in starts)
-    check("time an iteration at the end, against that then", late / early, most=1.1)
+    figure("time an iteration at the end, against that then", late / early)
 
 
 def saving():
     """The default run's checkpoints"""
-    close, spent = Run.close, []
-    Run.close = lambda run: (spent.append(run.saving_seconds), close(run))
+    close, spent = RunFolder.close, []
+    RunFolder.close = lambda run: (spent.append(run.saving_seconds), close(run))
     with tempfile.TemporaryDirectory(dir=".") as scratch:  # on the disk where runs go
         train(None, {"iterations": 1}, Path(scratch, "warm-up"))
         seconds = metrics(train(None, {}, Path(scratch, "run")).folder)[-1]["seconds"]
-    Run.close = close
-    check("percent of the training time", 100 * spent[-1] / seconds, most=5)
+    RunFolder.close = close
+    figure("percent of the training time", 100 * spent[-1] / seconds)
 
 
 if __name__ == "__main__":

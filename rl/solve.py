@@ -15,6 +15,7 @@ from envs.notation.files import read_positions
 from envs.notation.positions import parse_position
 from envs.registry import make_game
 from rl.cli import add_game_flag, make_parser, run_command, whole_number
+from rl.console.progress import waiting
 from rl.settings.limits import MAX_NODES
 from rl.store.outputs import output_path
 
@@ -47,11 +48,12 @@ def main(argv: list[str] | None = None) -> None:
 
     if args.tree is not None:
         return solving.show_tree(args.tree, args.json, picture)
-    game = make_game("tictactoe" if args.game is None else args.game)
-    if args.positions is not None:
-        positions = read_positions(game, args.positions)
-    else:
-        positions = [parse_position(game, " ".join(args.position or ["-"]))]
+    with waiting("Loading"):
+        game = make_game("tictactoe" if args.game is None else args.game)
+        if args.positions is not None:
+            positions = read_positions(game, args.positions)
+        else:
+            positions = [parse_position(game, " ".join(args.position or ["-"]))]
     with solving.start(game, positions, args.max_nodes, use_book=not args.no_book) as task:
         if args.play_out:
             solving.play_out(task, positions[0], args.json)

@@ -63,7 +63,8 @@ def alpha_beta(problem: Problem) -> Visit:
                 beta = min(beta, visits[-1].value)
             if alpha >= beta:
                 break
-        value, low, high = ((max if maximising else min)(visit[field] for visit in visits) for field in range(3))
+        best = max if maximising else min
+        value, low, high = best(v.value for v in visits), best(v.low for v in visits), best(v.high for v in visits)
         if len(visits) < len(branches):  # a pruned branch could be worth anything
             low, high = (low, math.inf) if maximising else (-math.inf, high)
         found = Visit(value, low, high, tuple(visits), 1 + sum(visit.visited for visit in visits))

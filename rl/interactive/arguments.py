@@ -22,7 +22,7 @@ def given_position(game: Game, position: Sequence[int | str], state: Any) -> Pos
     if isinstance(position, str):
         return parse_position(game, position)
     try:
-        moves: list[Any] = [move if _is_name(move) else operator.index(move) for move in position]
+        moves = [_action_or_name(move) for move in position]
     except TypeError:
         raise UserError(f"a position is a list of actions, not {position!r:.80}; a state goes in state=") from None
     states = game.initial(1)
@@ -41,6 +41,6 @@ def _unfinished(game: Game, states: Array) -> Array:
     return states
 
 
-def _is_name(move: Any) -> bool:
+def _action_or_name(move: Any) -> Any:
     """Text that is a number is no name: it is unclear whether it counts from 0 or from 1."""
-    return isinstance(move, str) and not move.strip().isdigit()
+    return move if isinstance(move, str) and not move.strip().isdigit() else operator.index(move)

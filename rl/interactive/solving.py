@@ -17,7 +17,7 @@ from envs.notation.labels import move_label, move_word, names_or_numbers, side_n
 from envs.notation.positions import Position, board_position, format_moves
 from envs.text import printable
 from rl.console.messages import say
-from rl.console.progress import progress_bar
+from rl.console.progress import progress_bar, waiting
 from rl.exact import Solver, exact_solver
 from rl.exact.tree import read_tree, solve_tree
 from rl.interactive.boards import game_record, mover
@@ -70,10 +70,11 @@ class Task:
 @contextmanager
 def start(game: Game, positions: list[Position], max_nodes: int | None, use_book: bool) -> Iterator[Task]:
     """A solver for `positions`, with a progress bar. The user is warned where it may take long."""
-    solver, states = exact_solver(game, use_book=use_book), np.concatenate([position.state for position in positions])
-    gives_up_soon = max_nodes is None and solver.default_budget(states) is not None
-    if use_book and not gives_up_soon and (warning := solver.warning(states)):
-        say(warning)
+    with waiting("Setting up the solver"):
+        solver, states = exact_solver(game, use_book=use_book), np.concatenate([each.state for each in positions])
+        gives_up_soon = max_nodes is None and solver.default_budget(states) is not None
+        if use_book and not gives_up_soon and (warning := solver.warning(states)):
+            say(warning)
     task = Task(solver, max_nodes)
     with progress_bar("Solving") as show:
 

@@ -32,7 +32,7 @@ def canvas(width: float, height: float) -> Element:
     return root
 
 
-def add(parent: Element, tag: str, text: str = "", **attributes: object) -> Element:
+def add(parent: Element, tag: str, text: str = "", /, **attributes: object) -> Element:
     """A new last child. In the name of an attribute, `_` stands for `-`."""
     values = {name.strip("_").replace("_", "-"): _text(value) for name, value in attributes.items()}
     element = SubElement(parent, tag, values)
