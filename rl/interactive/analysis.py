@@ -14,9 +14,8 @@ from rl.exact import exact_solver
 from rl.interactive.boards import draw_board, mover
 from rl.interactive.drawings.mcts import draw_search
 from rl.interactive.drawings.svg import Drawing
-from rl.interactive.text import describe
+from rl.interactive.text import judge_and_describe
 from rl.interactive.thinker import Option, Thinker, options_of
-from rl.interactive.verdicts import EFFORTS, move_verdicts
 from rl.nets.hardware import torch_threads
 from rl.runs.agent import Agent
 
@@ -46,7 +45,7 @@ def show_tables(agent: Agent, positions: list[Position], simulations: int) -> No
         state, gap = position.state, "\n" if number else ""
         print(f"{gap}Position {' '.join(position.text.split())}, {mover(game, state)} to move")
         print(draw_board(game, state), end="\n\n", flush=True)
-        print(describe(game, state, thinker.think(state), move_verdicts(solver, state, EFFORTS[-1])), flush=True)
+        print(judge_and_describe(solver, state, thinker.think(state)), flush=True)
 
 
 def drawing_of(agent: Agent, position: Position, simulations: int) -> Drawing:

@@ -12,9 +12,8 @@ from envs.notation.positions import format_moves
 from rl.console.messages import say
 from rl.exact import Solver, exact_solver
 from rl.interactive.boards import draw_board, game_record, mover
-from rl.interactive.text import describe, signed
+from rl.interactive.text import judge_and_describe, signed
 from rl.interactive.thinker import Thinker
-from rl.interactive.verdicts import EFFORTS, move_verdicts
 
 _SPELLINGS = {"undo": "undo u", "hint": "hint h", "help": "help ?", "quit": "quit q exit"}
 _COMMANDS = {spelling: command for command, spellings in _SPELLINGS.items() for spelling in spellings.split()}
@@ -80,7 +79,7 @@ class TerminalGame:
             elif typed == "hint":
                 thought = self.thinker.think(state)
                 print(f"Hint: {_announced(game, state, thought.action)}\n", flush=True)
-                print(describe(game, state, thought, move_verdicts(self._solver, state, EFFORTS[-1])), end="\n\n")
+                print(judge_and_describe(self._solver, state, thought), end="\n\n")
             elif typed == "help":
                 print(instructions(game))
             elif typed:

@@ -2,13 +2,21 @@
 
 from envs.game import Array, Game
 from envs.notation.labels import line_text, move_label
+from rl.exact import Solver
 from rl.interactive.boards import mover
 from rl.interactive.thinker import Thought
-from rl.interactive.verdicts import Verdicts, mistakes, position_verdict
+from rl.interactive.verdicts import EFFORTS, Verdicts, advice, mistakes, move_verdicts, position_verdict
 
 MOST_ROWS = 20
 
 _WORDS = {1: "win", 0: "draw", -1: "loss", None: "unknown"}
+
+
+def judge_and_describe(solver: Solver, state: Array, thought: Thought) -> str:
+    """`describe`, with minimax's best effort, and how to get the verdicts that it could not reach."""
+    verdicts = move_verdicts(solver, state, EFFORTS[-1])
+    text, remedy = describe(solver.game, state, thought, verdicts), advice(solver, state, verdicts)
+    return f"{text}\n\nSome verdicts are unknown. {remedy}" if remedy else text
 
 
 def describe(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> str:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 
 from envs.game import Array
-from rl.exact import Solver
+from rl.exact import Solver, book
 
 Verdicts: TypeAlias = dict[int, int | None]
 """For each legal action: 1, 0 or -1 for the player who makes it, or None where minimax gave up."""
@@ -25,6 +25,12 @@ def move_verdicts(solver: Solver, state: Array, nodes: int) -> Verdicts:
             values[unknown] = solver.values(children[unknown], budget // len(unknown))
     values[game.to_play(children) != game.to_play(state)] *= -1
     return {int(a): None if np.isnan(value) else int(value) for a, value in zip(actions, values, strict=True)}
+
+
+def advice(solver: Solver, state: Array, verdicts: Verdicts) -> str | None:
+    """Why some verdicts are unknown, if that is something a person can put right: the opening book is missing."""
+    lacks_book = None in verdicts.values() and solver.game.name == book.GAME and solver.warning(state) == book.ADVICE
+    return book.ADVICE if lacks_book else None
 
 
 def mistakes(verdicts: Verdicts) -> set[int]:

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import httpx
 import pytest
@@ -13,6 +14,8 @@ from envs.errors import UserError
 from envs.game import replay
 from envs.notation.labels import read_move
 from envs.registry import make_game
+from rl.exact import exact_solver
+from rl.interactive import analysis, terminal_game, text
 from rl.interactive.thinker import Thinker
 from tests.plain_games import TakeAway
 from tests.rl.interactive.web.discs import train_briefly
@@ -82,6 +85,22 @@ def test_a_hint_finds_the_block_and_plays_nothing(play, tictactoe_run):
     assert "Hint: 7\n" in result.stdout
     assert re.search(r"^ +7 .* draw +<- its choice$", result.stdout, re.MULTILINE)
     assert result.stdout.endswith("Left at position 1523\n")
+
+
+def test_a_hint_changes_no_reply(play, connect4_run, monkeypatch):
+    monkeypatch.setattr(text, "EFFORTS", (1000,))
+    plain, hinted = (play(typed, connect4_run, "--sims", "50").stdout for typed in ("4\n3\n", "h\n4\nh\n3\n"))
+    replies = re.findall("Player O plays.*", plain)
+    assert len(replies) == 2 and re.findall("Player O plays.*", hinted) == replies
+
+
+def test_an_opening_without_the_book_says_how_to_get_it(play, command, connect4_run, monkeypatch):
+    monkeypatch.setattr(text, "EFFORTS", (1000,))
+    for module in (analysis, terminal_game):
+        monkeypatch.setattr(module, "exact_solver", partial(exact_solver, use_book=False))
+    for result in (play("hint\n", connect4_run), command("rl.analyze", connect4_run)):
+        assert re.search("Some verdicts are unknown.*pip install bitbully-databases", result.stdout)
+    assert "bitbully" not in command("rl.analyze", connect4_run, "--position", "11223377665512").stdout
 
 
 def test_a_users_game_has_extra_turns_that_undo_follows(play, tmp_path):

@@ -1,9 +1,10 @@
-"""The three things that the page asks about a position: how it looks, what the search thinks, and what is true.
+"""What the page asks about a position: how it looks, what the search thinks, and what is true.
 
 Each question carries the whole game, so an answer depends on no other tab. Moves count from 1 here, as people see them.
 """
 
 import copy
+import hashlib
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,8 +22,10 @@ from envs.notation.labels import line_text, move_label, move_word, written_in_ce
 from envs.notation.positions import parse_moves
 from rl.exact import Solver, exact_solver
 from rl.interactive.thinker import Thinker
-from rl.interactive.verdicts import EFFORTS, mistakes, move_verdicts, position_verdict
+from rl.interactive.verdicts import EFFORTS, advice, mistakes, move_verdicts, position_verdict
+from rl.interactive.web.inside import node_answer, simulation_answer
 from rl.runs.agent import KIND, Agent, load_weights
+from rl.search.nodes import Node
 from rl.store import folders
 from rl.store.checkpoint import read_checkpoint
 
@@ -30,6 +33,8 @@ MAX_SIMULATIONS = 10_000
 """What a request may ask for, unless the server itself was started with more."""
 
 KEPT_NETWORKS = 8
+KEPT_TREES = 2
+"""Those that were last looked into, so that opening one move after another needs no new search."""
 
 
 class Answers:
@@ -41,6 +46,10 @@ class Answers:
         folder = agent.path.parent.parent
         self._folder = folder if agent.path.parent.name == folders.CHECKPOINTS and folders.run_kind(folder) else None
         self._checkpoint = lru_cache(KEPT_NETWORKS)(self._load_checkpoint)
+        self._root = lru_cache(KEPT_TREES)(self._grow)
+        served = ascii((self.game.name, str(agent.path.resolve()), agent.iteration))
+        self.identity = hashlib.sha256(served.encode()).hexdigest()[:16]
+        """The same after a restart with the same network. By it a page notices another server on its port."""
         self._searches = 0
         self._changed = threading.Condition()
         """Guards `_searches`."""
@@ -51,6 +60,7 @@ class Answers:
         game = self.game
         return {
             "game": game.name,
+            "identity": self.identity,
             "run": (self._folder or self._agent.path).resolve().name,
             "board": _about_board(game) if isinstance(game, Board) else None,
             "actions": game.num_actions,
@@ -89,16 +99,28 @@ class Answers:
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, tab: str | None
     ) -> dict[str, Any]:
         """No tree is kept between moves. `tab` and `reused` remain for the programs that use them."""
-        simulations = self._simulations if simulations is None else simulations
-        if simulations > self._max_simulations:
-            raise UserError(f"simulations: the limit is {self._max_simulations:,}")
         state = _unfinished(self.game, moves)
-        agent = self._agent if checkpoint in (None, self._agent.iteration) else self._checkpoint(checkpoint)
-        with self._searching():
-            answer = asdict(Thinker(agent, simulations).think(state)) | {"reused": 0}
+        with self._thinking(simulations, checkpoint) as thinker:
+            answer = asdict(thinker.think(state)) | {"reused": 0}
         for entry in (answer, *answer["options"]):
             entry["move"] = entry.pop("action") + 1
         return answer | {"line": line_text(self.game, state, answer["line"])}
+
+    def tree(
+        self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, path: Sequence[int]
+    ) -> dict[str, Any]:
+        """The node that `path` leads to, in the tree that `search` grows after `moves`."""
+        root = self._root(tuple(moves), simulations, checkpoint)
+        return node_answer(root, path, lambda line: self.position([*moves, *line]))
+
+    def simulation(
+        self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, number: int
+    ) -> dict[str, Any]:
+        """What that simulation of `search` did, counted from 1."""
+        state = _unfinished(self.game, moves)
+        with self._thinking(simulations, checkpoint) as thinker:
+            simulation = thinker.simulation(state, number)
+        return simulation_answer(simulation, lambda line: self.position([*moves, *line]))
 
     def exact(self, moves: Sequence[int], effort: int) -> dict[str, Any]:
         state = _unfinished(self.game, moves)
@@ -111,7 +133,13 @@ class Answers:
             "value": position_verdict(verdicts),
             "verdicts": {action + 1: verdict for action, verdict in verdicts.items()},
             "mistakes": sorted(action + 1 for action in mistakes(verdicts)),
+            "advice": advice(self._solver, state, verdicts),
         }
+
+    def _grow(self, moves: Sequence[int], simulations: int | None, checkpoint: int | None) -> Node:
+        state = _unfinished(self.game, moves)
+        with self._thinking(simulations, checkpoint) as thinker:
+            return thinker.think_with_tree(state)[1]
 
     def _give_way(self, _nodes: int) -> None:
         """Minimax rests during a search. In Python it would hold the GIL, which the search needs back very often."""
@@ -119,11 +147,16 @@ class Answers:
             self._changed.wait_for(lambda: not self._searches, timeout=0.25)
 
     @contextmanager
-    def _searching(self) -> Iterator[None]:
+    def _thinking(self, simulations: int | None, checkpoint: int | None) -> Iterator[Thinker]:
+        """A thinker for one request, during which minimax rests. None means the server's own setting."""
+        simulations = self._simulations if simulations is None else simulations
+        if simulations > self._max_simulations:
+            raise UserError(f"simulations: the limit is {self._max_simulations:,}")
+        agent = self._agent if checkpoint in (None, self._agent.iteration) else self._checkpoint(checkpoint)
         with self._changed:
             self._searches += 1
         try:
-            yield
+            yield Thinker(agent, simulations)
         finally:
             with self._changed:
                 self._searches -= 1

@@ -25,14 +25,15 @@ from rl.interactive.web.answers import Answers
 
 MAX_BODY_BYTES = 64 * 2**10
 
+IDENTITY_HEADER = "Nought-Identity"
+"""A request may name the server that it is meant for, and any other refuses it."""
+
+_SCRIPTS = "board discs elements game input inside knowledge link notice page server steps tables tree words"
 _FILES = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
     "/icon.svg": ("icon.svg", "image/svg+xml"),
-    **{
-        f"/{name}.js": (f"{name}.js", "text/javascript")
-        for name in ("page", "board", "discs", "tables", "link", "elements")
-    },
+    **{f"/{name}.js": (f"{name}.js", "text/javascript") for name in _SCRIPTS.split()},
 }
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -55,10 +56,21 @@ class _Text(BaseModel):
     text: str
 
 
-class _Search(_Position):
+class _Settings(_Position):
     simulations: _Count | None = None
     checkpoint: _Count | None = None
+
+
+class _Search(_Settings):
     tab: str | None = Field(None, max_length=64)
+
+
+class _Tree(_Settings):
+    path: list[_Count] = []
+
+
+class _Simulation(_Settings):
+    number: int = Field(ge=1, lt=2**63)
 
 
 class _Exact(_Position):
@@ -71,14 +83,17 @@ def make_app(answers: Answers, host: str) -> Starlette:
     def about(_request: Request) -> Response:
         return JSONResponse(answers.about(), headers=_HEADERS)
 
+    question = partial(_question_route, identity=answers.identity)
     routes = [
         *(_file_route(path, *file) for path, file in _FILES.items()),
         Route("/api/about", about),
         # Each kind of question has threads of its own, so that a queue for minimax never delays a move.
-        _question_route("/api/read", _Text, answers.read, threads=1),
-        _question_route("/api/position", _Position, answers.position, threads=2),
-        _question_route("/api/search", _Search, answers.search, threads=4),
-        _question_route("/api/exact", _Exact, answers.exact, threads=2),
+        question("/api/read", _Text, answers.read, threads=1),
+        question("/api/position", _Position, answers.position, threads=2),
+        question("/api/search", _Search, answers.search, threads=4),
+        question("/api/tree", _Tree, answers.tree, threads=1),
+        question("/api/simulation", _Simulation, answers.simulation, threads=1),
+        question("/api/exact", _Exact, answers.exact, threads=2),
     ]
     handlers = {HTTPException: _refusal, UserError: _refusal, Exception: _refusal}
     return Starlette(routes=routes, middleware=[Middleware(_check_host, host=host)], exception_handlers=handlers)
@@ -123,11 +138,13 @@ def _file_route(path: str, name: str, media_type: str) -> Route:
     return Route(path, serve)
 
 
-def _question_route(path: str, form: type[BaseModel], answer: Callable[..., Any], threads: int) -> Route:
+def _question_route(path: str, form: type[BaseModel], answer: Callable[..., Any], threads: int, identity: str) -> Route:
     limiter = CapacityLimiter(threads)
 
     async def respond(request: Request) -> Response:
         body = await _read_body(request)
+        if request.headers.get(IDENTITY_HEADER, identity) != identity:
+            raise HTTPException(409, "this server plays another game or run than the one that the page opened")
         try:
             question = form.model_validate_json(body)
         except ValidationError as error:

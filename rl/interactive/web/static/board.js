@@ -1,19 +1,26 @@
 // The board: a grid of X and O or of discs, and for a game with no board its own text with a button per move.
 // Each maker returns draw({position, thought, exact, open}), where `open` says whether the person may move.
+// Nothing here asks a server anything.
 
 import { layOut } from "./discs.js";
-import { MARKS, element, percent, playerNames, setText, verdictWord } from "./elements.js";
+import { MARKS, element, playerNames, setText, setVariables, verdictWord } from "./elements.js";
 
 export function makeBoard(root, about, play) {
   return about.board ? gridBoard(root, about.board, playerNames(about), play) : textBoard(root, play);
 }
 
+/** Lights the place of one move on a board, or of none. */
+export function light(root, move) {
+  for (const button of root.querySelectorAll("button")) button.classList.toggle("lit", Number(button.dataset.move) === move);
+}
+
 function gridBoard(root, board, names, play) {
   const { columns, rows, gravity, layout } = board;
+  const dense = layout ? layout.size[0] > 10 : columns > 9 || rows > 9;
   const cells = Array.from({ length: columns * rows }, () => element("span", "cell"));
   const cellsOf = (move) => (gravity ? Array.from({ length: rows }, (_, row) => row * columns + move - 1) : [move - 1]);
   const buttons = Array.from({ length: gravity ? columns : cells.length }, (_, index) => {
-    const number = layout ? "" : element("span", "number", index + 1);
+    const number = layout || (dense && !gravity) ? "" : element("span", "number", index + 1);
     const button = element("button", "", ...cellsOf(index + 1).map((cell) => cells[cell]), number);
     button.dataset.move = index + 1;
     button.tabIndex = index ? -1 : 0;
@@ -27,13 +34,13 @@ function gridBoard(root, board, names, play) {
     };
     return button;
   });
-  root.classList.toggle("dense", layout ? layout.size[0] > 10 : columns > 9 || rows > 9);
+  root.classList.toggle("dense", dense);
   root.append(...buttons);
   const discs = layout && layOut(root, board, buttons, names);
   if (!discs) {
     root.classList.add("grid", gravity ? "drop" : "place");
-    root.style.setProperty("--columns", columns);
-    root.style.setProperty("--rows", rows);
+    setVariables(root, { columns, rows });
+    if (!gravity && cells.length > 9) addCoordinates(root, columns, rows);
   }
 
   return ({ position, thought, exact, open }) => {
@@ -59,13 +66,24 @@ function gridBoard(root, board, names, play) {
   };
 }
 
+/** Letters above and numbers beside, as in a cell's name: a1 is the top left. */
+function addCoordinates(root, columns, rows) {
+  const axis = (className, length, name) => {
+    const made = element("div", `axis ${className}`, ...Array.from({ length }, (_, i) => element("span", "", name(i))));
+    made.setAttribute("aria-hidden", true);
+    return made;
+  };
+  root.classList.add("lettered");
+  root.append(axis("across", columns, (i) => String.fromCharCode(97 + i)), axis("down", rows, (i) => i + 1));
+}
+
 function hint({ move, prior }, thought, exact) {
   const chosen = move === thought.move;
   const verdict = verdictWord(exact?.verdicts[move]) ?? "";
   const made = element(
     "span",
     "hint",
-    element("span", "share", prior === null ? "–" : percent(prior)),
+    element("span", "share", ...(prior === null ? ["–"] : [Math.round(100 * prior), element("span", "unit", "%")])),
     element("span", "verdict", chosen ? `★ ${verdict}` : verdict),
   );
   made.classList.toggle("faint", !chosen && prior < 0.03);
@@ -82,6 +100,7 @@ function textBoard(root, play) {
   return ({ position, open }) => {
     setText(text, position.text);
     if (shown !== position) {
+      buttons.style.minHeight = `${buttons.getBoundingClientRect().height}px`; // or what is below would slide under the pointer
       const hadFocus = buttons.contains(document.activeElement);
       buttons.replaceChildren(
         ...position.legal.map((move) => {

@@ -1,6 +1,6 @@
 // A board of black and white discs, on squares or hexagons. The server says where everything lies, in widths of a cell.
 
-import { element, setText } from "./elements.js";
+import { element, setText, setVariables } from "./elements.js";
 
 /** Draws the empty board under `buttons`, and moves each onto its cell. */
 export function layOut(root, { columns, shape, counted, passes, layout }, buttons, names) {
@@ -44,8 +44,4 @@ function svg(tag, attributes, ...children) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
   return made;
-}
-
-function setVariables(target, values) {
-  for (const [name, value] of Object.entries(values)) target.style.setProperty(`--${name}`, value);
 }

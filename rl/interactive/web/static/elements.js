@@ -14,6 +14,35 @@ export function element(tag, className, ...children) {
   return made;
 }
 
+export function button(text, action) {
+  const made = element("button", "", text);
+  made.onclick = action;
+  return made;
+}
+
+/** One stop on a trail of moves. */
+export function crumb(text, current, action) {
+  const made = button(text, action);
+  made.setAttribute("aria-current", current);
+  return made;
+}
+
+export function setVariables(target, values) {
+  for (const [name, value] of Object.entries(values)) target.style.setProperty(`--${name}`, value);
+}
+
+/** Replaces only the children that look different, so an answer that arrives cannot take a button from under a finger. */
+export function refill(parent, children) {
+  const old = [...parent.childNodes];
+  old.slice(children.length).forEach((child) => child.remove());
+  children.forEach((child, index) => {
+    const was = old[index];
+    if (!was) parent.append(child);
+    else if (was.nodeName === "TR" && was.cloneNode().isEqualNode(child.cloneNode())) refill(was, [...child.childNodes]);
+    else if (!was.isEqualNode(child)) was.replaceWith(child);
+  });
+}
+
 /** Leaves unchanged text alone, so that a screen reader does not say it again. */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
@@ -21,8 +50,8 @@ export function setText(target, text) {
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
-export function signed(value) {
-  const size = Math.abs(value).toFixed(2);
+export function signed(value, digits = 2) {
+  const size = Math.abs(value).toFixed(digits);
   return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
 }
 

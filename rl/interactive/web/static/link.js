@@ -1,38 +1,67 @@
-// The game as the part of the address after "#", such as #game=connect4&moves=4,4,3&side=first&sims=600
+// The game as the part of the address after "#", such as #game=connect4&moves=4,4,3&side=first&sims=600&checkpoint=100
+//
+// If a setting changed during the game, `earlier` has those of the first moves, as COUNT:SIDE:SIMS:CHECKPOINT,...
 
-const SIDES = ["first", "second", "both"];
-
-export function freshGame(about) {
-  return { moves: [], at: 0, side: about.side, simulations: about.simulations, checkpoint: about.checkpoint };
-}
+import { SIDES, isReviewing, settingsOf } from "./game.js";
 
 export function writeLink(about, game) {
   const moves = game.moves.map((move) => about.words?.[move - 1] ?? move);
-  const fields = { game: about.game, moves: moves.join(",") || "-", side: game.side, sims: game.simulations };
-  if (game.checkpoint !== about.checkpoint) fields.checkpoint = game.checkpoint;
-  if (game.at < game.moves.length) fields.at = game.at;
+  const { side, simulations: sims, checkpoint } = game;
+  const fields = { game: about.game, moves: moves.join(",") || "-", side, sims, checkpoint };
+  const earlier = writeEarlier(game);
+  if (earlier) fields.earlier = earlier;
+  if (isReviewing(game)) fields.at = game.at;
+  if (!game.help) fields.help = "off";
   return `#${new URLSearchParams(fields)}`.replaceAll("%2C", ",").replaceAll("%3A", ":");
 }
 
+function writeEarlier(game) {
+  const write = ({ side, simulations, checkpoint }) => `${side}:${simulations}:${checkpoint}`;
+  const stretches = [];
+  for (const settings of game.made.map(write)) {
+    if (stretches.at(-1)?.settings === settings) stretches.at(-1).count += 1;
+    else stretches.push({ count: 1, settings });
+  }
+  if (stretches.at(-1)?.settings === write(game)) stretches.pop();
+  return stretches.map(({ count, settings }) => `${count}:${settings}`).join(",");
+}
+
 /**
- * Throws if the link is not for this game. Settings that this server does not offer become the nearest it does.
- * Only the rules know what a name means, so `readNames` is asked about any moves that are not plain numbers.
+ * Gives {game, remark}, or throws if the link is not for this game. Settings that this server does not offer become
+ * the nearest it does. Only the rules know what a name means, so `readNames` is asked about moves that are not numbers.
  */
 export async function readLink(about, hash, readNames) {
   const fields = new URLSearchParams(hash.slice(1));
-  const number = (name, otherwise) => (/^\d{1,15}$/.test(fields.get(name)) ? Number(fields.get(name)) : otherwise);
   if ((fields.get("game") ?? about.game) !== about.game) {
     throw new Error(`it is for ${fields.get("game").slice(0, 80)}, and this server plays ${about.game}`);
   }
   const text = fields.get("moves") || "-";
   const numbers = () => (text === "-" ? [] : text.split(about.actions > 9 || text.includes(",") ? "," : "").map(Number));
   const moves = /^(-|\d{1,9}(,\d{1,9})+|\d+)$/.test(text) ? numbers() : await readNames(text);
-  const wanted = number("checkpoint", about.checkpoint);
-  return {
+  const settings = readSettings(about, ...["side", "sims", "checkpoint"].map((name) => fields.get(name)));
+  const earlier = (fields.get("earlier") ?? "").split(",").flatMap((stretch) => {
+    const [count, ...rest] = stretch.split(":");
+    return Array(Math.min(whole(count, 0), moves.length)).fill(readSettings(about, ...rest));
+  });
+  const game = {
     moves,
-    at: Math.min(number("at", moves.length), moves.length),
-    side: SIDES.includes(fields.get("side")) ? fields.get("side") : about.side,
-    simulations: Math.min(number("sims", about.simulations), about.max_simulations),
+    made: moves.map((_, ply) => earlier[ply] ?? settingsOf(settings)),
+    at: Math.min(whole(fields.get("at"), moves.length), moves.length),
+    ...settings,
+    help: fields.get("help") !== "off",
+  };
+  const wanted = whole(fields.get("checkpoint"), game.checkpoint);
+  const remark = `This run has no checkpoint ${wanted}, so you are playing its nearest, ${game.checkpoint}.`;
+  return { game, remark: wanted === game.checkpoint ? "" : remark };
+}
+
+function readSettings(about, side, simulations, checkpoint) {
+  const wanted = whole(checkpoint, about.checkpoint);
+  return {
+    side: SIDES.includes(side) ? side : about.side,
+    simulations: Math.min(whole(simulations, about.simulations), about.max_simulations),
     checkpoint: about.checkpoints.reduce((a, b) => (Math.abs(b - wanted) < Math.abs(a - wanted) ? b : a)),
   };
 }
+
+const whole = (text, otherwise) => (/^\d{1,15}$/.test(text) ? Number(text) : otherwise);

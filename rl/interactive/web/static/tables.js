@@ -1,25 +1,25 @@
 // The two tables, which have the same columns: every move of one position, and the moves of the game so far.
+// Below the board, the mistakes among those are counted.
 
-import { byId, counted, element, percent, setText, signed, verdictWord } from "./elements.js";
+import { button, byId, counted, element, percent, refill, setText, signed, verdictWord } from "./elements.js";
 
-const IN_ORDER_UP_TO = 12; // longer lists are sorted, with the search's favourites first
+export const IN_ORDER_UP_TO = 12; // longer lists are sorted, with the search's favourites first
 
-export function drawOptions({ thought, exact, solving, labels, played }) {
+export function drawOptions({ thought, exact, solving, labels, played }, open) {
   const options = [...(thought?.options ?? [])];
   if (options.length > IN_ORDER_UP_TO) {
     const first = (option) => 2 * (option.move === played) + (option.move === thought.move);
     options.sort((a, b) => first(b) - first(a) || b.visits - a.visits || b.prior - a.prior);
   }
   const rows = options.map(({ move }) => {
-    const name = element("th", "", labels[move]);
-    name.scope = "row";
+    const name = rowName(opener(labels[move], () => open(move)));
     if (move === thought.move) name.append(" ★", element("span", "note spare", "its choice"));
     if (move === played) name.append(element("span", "note", "played"));
     const row = element("tr", move === thought.move ? "chosen" : "", name, ...columns(move, thought, exact, solving));
     row.dataset.move = move;
     return row;
   });
-  byId("options").tBodies[0].replaceChildren(...rows);
+  refill(byId("options").tBodies[0], rows);
   drawSummary(thought, exact, solving);
 }
 
@@ -33,8 +33,7 @@ function drawSummary(thought, exact, solving) {
   values.push(`minimax ${verdictText(exact?.value, solving)}`);
   setText(byId("value"), values.join(" · "));
   setText(byId("line"), thought.line);
-  const kept = thought.reused ? `, and ${thought.reused.toLocaleString("en")} kept from earlier moves` : "";
-  setText(byId("effort"), thought.simulations || kept ? counted(thought.simulations, "simulation") + kept : "none");
+  setText(byId("effort"), thought.simulations ? counted(thought.simulations, "simulation") : "none");
 
   const solved = exact && !Object.values(exact.verdicts).includes(null);
   const sound = thought.options.filter(({ move }) => !exact?.mistakes.includes(move));
@@ -52,18 +51,66 @@ export function drawHistory(entries, at, review) {
   while (body.rows.length > entries.length) body.lastChild.remove();
   const grew = body.rows.length < entries.length;
   entries.forEach(({ move, label, who, thought, exact, solving }, ply) => {
-    const row = body.rows[ply] ?? body.appendChild(element("tr", "", element("th", "", element("button"))));
-    const [name, ...old] = row.cells, button = name.firstChild;
-    name.scope = "row";
-    setText(button, `${ply + 1}.\u00a0${who}: ${label}`);
-    button.onclick = () => review(ply);
-    button.setAttribute("aria-current", ply === at);
+    const row = body.rows[ply] ?? body.appendChild(element("tr", "", rowName(button("", () => review(ply)))));
+    const [name, ...old] = row.cells;
+    setText(name.firstChild, `${ply + 1}.\u00a0${who}: ${label}`);
+    if (ply === at && name.firstChild.ariaCurrent !== "true") body.closest(".scroll").scrollTop = row.offsetTop - 80;
+    name.firstChild.setAttribute("aria-current", ply === at);
+    row.dataset.move = move;
     old.forEach((cell) => cell.remove());
     row.append(...columns(move, thought, exact, solving));
     row.className = exact?.mistakes.includes(move) ? "wrong" : "";
   });
   byId("record").hidden = !entries.length;
-  if (grew) body.closest(".scroll").scrollTop = body.offsetHeight;
+  if (grew && at === entries.length) body.closest(".scroll").scrollTop = body.offsetHeight;
+}
+
+/** Once the game is over: how many mistakes each player made, and a button that goes back to each. */
+export function drawMistakes(entries, at, over, review) {
+  const wrong = [...entries.entries()].filter(([, { move, exact }]) => exact?.mistakes.includes(move));
+  const counts = [...new Set(entries.map(({ who }) => who))].map(
+    (who) => `${who} ${wrong.filter(([, entry]) => entry.who === who).length}`,
+  );
+  const unsettled = entries.filter(({ move, exact }) => !exact?.mistakes.includes(move) && mayBeWrong(move, exact));
+  const working = unsettled.some(({ solving }) => solving);
+  const doubt = working ? " Minimax is still checking." : ` Minimax could not judge ${counted(unsettled.length, "move")}.`;
+  byId("mistakes").hidden = !over;
+  setText(byId("mistakes-count"), `Mistakes: ${counts.join(", ")}.${unsettled.length ? doubt : ""}`);
+  const buttons = wrong.map(([ply, { who, label }]) => {
+    const made = button(`${who}, move ${ply + 1}`, () => review(ply));
+    made.title = `${who} played ${label}`;
+    return made;
+  });
+  const list = byId("mistakes-list");
+  for (const old of list.children) old.removeAttribute("aria-current"); // so that the pressed one is kept, with the focus
+  refill(list, buttons);
+  wrong.forEach(([ply], index) => list.children[index].setAttribute("aria-current", ply === at));
+}
+
+const mayBeWrong = (move, exact) => !exact || (exact.verdicts[move] !== 1 && Object.values(exact.verdicts).includes(null));
+
+export function rowName(...children) {
+  const name = element("th", "", ...children);
+  name.scope = "row";
+  return name;
+}
+
+/** A move's name, as a button that opens the tree below it. */
+export function opener(label, open) {
+  const made = button(label, open);
+  made.className = "opener";
+  made.setAttribute("aria-label", `Open the tree below ${label}`);
+  return made;
+}
+
+/** The cells for a move's prior, visits and value, among all the `options` of its position. */
+export function figures({ prior, visits, value }, options) {
+  const total = options.reduce((sum, option) => sum + option.visits, 0);
+  return [
+    withBar("prior", prior === null ? "–" : percent(prior), prior ?? 0),
+    withBar("visits", visits, visits / (total || 1)),
+    element("td", "value", value === null ? "–" : signed(value)),
+  ];
 }
 
 function columns(move, thought, exact, solving) {
@@ -71,16 +118,10 @@ function columns(move, thought, exact, solving) {
   const verdict = element("td", "minimax", verdictText(exact?.verdicts[move], solving));
   if (exact?.mistakes.includes(move)) verdict.append(" ", element("span", "mistake", "mistake"));
   if (!option) return [element("td", "", "…"), element("td", "", "…"), element("td", "", "…"), verdict];
-  const total = thought.options.reduce((sum, { visits }) => sum + visits, 0);
-  return [
-    withBar("prior", option.prior === null ? "–" : percent(option.prior), option.prior ?? 0),
-    withBar("visits", option.visits, option.visits / (total || 1)),
-    element("td", "value", option.value === null ? "–" : signed(option.value)),
-    verdict,
-  ];
+  return [...figures(option, thought.options), verdict];
 }
 
-function withBar(className, text, share) {
+export function withBar(className, text, share) {
   const cell = element("td", `${className} bar`, text);
   cell.style.setProperty("--share", share);
   return cell;

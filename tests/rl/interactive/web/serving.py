@@ -7,9 +7,9 @@ from rl.interactive.web.server import listen, make_server
 
 
 @contextmanager
-def serving(answers):
+def serving(answers, port=0):
     """Yields its address. The socket is listening already, so there is no start to wait for."""
-    with listen("127.0.0.1", 0) as listener:
+    with listen("127.0.0.1", port) as listener:
         server = make_server(answers, "127.0.0.1")
         thread = threading.Thread(target=server.run, args=([listener],))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"

@@ -22,7 +22,7 @@ def connect(url):
     return httpx.Client(base_url=url, trust_env=False, timeout=120, verify=False)  # plain HTTP needs no certificates
 
 
-def ask(client, path, **question):
+def ask(client, path, /, **question):
     return client.post(f"api/{path}", json=question).raise_for_status().json()
 
 
@@ -69,6 +69,13 @@ def test_a_won_position_has_its_line_and_no_moves(client):
         ("search", b'{"moves": [1, 4, 2, 5, 3]}', 400, "already over"),
         ("exact", b'{"moves": [1, 4, 2, 5, 3]}', 400, "already over"),
         ("exact", b'{"moves": [], "effort": 3}', 400, "effort"),
+        ("tree", b'{"moves": [1], "path": [1]}', 400, "move number 2 is illegal"),
+        ("tree", b'{"moves": [], "path": [0]}', 400, "0 cannot be played"),
+        ("tree", b'{"moves": [], "simulations": 10001}', 400, "limit is 10,000"),
+        ("tree", b'{"moves": [1, 4, 2, 5, 3]}', 400, "already over"),
+        ("simulation", b'{"moves": [], "number": 0}', 400, "number"),
+        ("simulation", b'{"moves": [], "number": 1, "simulations": 10001}', 400, "limit is 10,000"),
+        ("simulation", b'{"moves": [], "number": 1, "checkpoint": 123456}', 400, "none for iteration"),
         ("position", b'{"moves": [0]}', 400, "0 cannot be played"),
         ("position", b'{"moves": [10]}', 400, "10 cannot be played"),
         ("position", b'{"moves": [5, 5]}', 400, "move number 2 is illegal"),
@@ -171,14 +178,47 @@ def test_twenty_games_at_once_go_as_they_do_alone(client, tictactoe_url):
         together = list(pool.map(play, range(20)))
     assert together == [play_at_random(client, number) for number in range(20)]
     assert all(outcome != 1 - 2 * (number % 2) for number, (*_, outcome) in enumerate(together))
-    assert any(thought["reused"] for _, thoughts, _ in together for thought in thoughts)
 
 
-def test_only_the_newest_tabs_keep_their_trees(tictactoe_run, monkeypatch):
-    monkeypatch.setattr(answers, "KEPT_TABS", 2)
-    server = Answers(load_agent(tictactoe_run), 50, "first")
-    [move] = {server.search([], None, None, tab)["move"] for tab in "abc"}
-    assert [server.search([move], None, None, tab)["reused"] > 0 for tab in "cba"] == [True, True, False]
+def test_a_reply_depends_on_the_position_alone(client):
+    alone = ask(client, "search", moves=[1, 5])
+    ask(client, "search", moves=[1], tab="one")
+    assert ask(client, "search", moves=[1, 5], tab="one") == alone
+    assert (alone["reused"], sum(option["visits"] for option in alone["options"])) == (0, 50)
+
+
+def test_a_request_for_another_server_is_refused(client, connect4_url):
+    with connect(connect4_url) as other:
+        identities = [each.get("api/about").json()["identity"] for each in (client, other)]
+    replies = [client.post("api/position", json={"moves": []}, headers={"Nought-Identity": i}) for i in identities]
+    assert [reply.status_code for reply in replies] == [200, 409]
+
+
+def test_the_trees_root_is_the_search_and_a_path_leads_below_it(client):
+    thought, root = ask(client, "search", moves=[1]), ask(client, "tree", moves=[1])["node"]
+    assert [each["visits"] for each in root["options"]] == [each["visits"] for each in thought["options"]]
+    below = ask(client, "tree", moves=[1], path=[5])
+    assert below["position"]["cells"] == [1, 0, 0, 0, 2, 0, 0, 0, 0]
+    first_visit = 1  # which made the node, and went no further
+    assert below["node"]["visits"] == max(each["visits"] for each in root["options"]) - first_visit
+    assert ask(client, "tree", moves=[1], path=[5, 9], simulations=1)["node"] is None
+
+
+def test_a_path_is_led_through_forced_moves(connect4_url):
+    with connect(connect4_url) as client:
+        question = {"moves": [1, 7, 1, 7], "simulations": 2000}
+        threat = ask(client, "tree", **question, path=[1])
+        assert threat["path"] == [{"move": 1, "forced": False}, {"move": 1, "forced": True}]
+        assert ask(client, "tree", **question, path=[1, 1]) == threat
+        assert ask(client, "tree", **question, path=[1, 2])["node"] is None
+
+
+def test_the_simulations_add_up_to_the_search(client):
+    steps = [ask(client, "simulation", moves=[1], simulations=12, number=number) for number in range(1, 14)]
+    assert steps.pop() == {"choices": [], "leaf": None}
+    first_moves = [step["choices"][0]["move"] for step in steps]
+    options = ask(client, "search", moves=[1], simulations=12)["options"]
+    assert [first_moves.count(each["move"]) for each in options] == [each["visits"] for each in options]
 
 
 def test_a_stuck_solver_does_not_hold_up_play(tictactoe_run, monkeypatch):

@@ -1,83 +1,14 @@
 """The page, in a real Chromium."""
 
 import re
-import shutil
 
 import pytest
 
 from rl.interactive.web import answers
-from rl.interactive.web.answers import Answers
-from rl.runs.agent import load_agent
 from tests.plain_games import has_line
+from tests.rl.interactive.web.browsing import click, expect, forgive, marks, moves_of, press, settle, visit
 from tests.rl.interactive.web.discs import serving_untrained
-from tests.rl.interactive.web.serving import serving
-from tests.rl.interactive.web.stones import MARKUP, STONES, train_stones
-
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-FLAGS = "gpu", "quic", "background-networking", "component-update", "sync"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """One context for every test, because starting another costs more than most of them do."""
-    path = next(filter(None, map(shutil.which, NAMES)), None)
-    if path is None:
-        pytest.skip("there is no chromium on PATH")
-    expect.set_options(timeout=60_000)
-    with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=path, args=[f"--disable-{flag}" for flag in FLAGS])
-        yield chromium.new_context(reduced_motion="reduce")
-        chromium.close()
-
-
-@pytest.fixture(scope="module")
-def window(browser):
-    page = browser.new_page()
-    page.problems, page.asked = [], []
-    page.on("console", lambda message: message.type in ("error", "warning") and page.problems.append(message.text))
-    page.on("pageerror", lambda error: page.problems.append(str(error)))
-    page.on("request", lambda request: page.asked.append(request.url))
-    return page
-
-
-@pytest.fixture
-def page(window):
-    """A test fails if the console has an error, or the page asks for anything from elsewhere."""
-    window.set_viewport_size({"width": 900, "height": 700})
-    yield window
-    window.goto("about:blank")
-    problems, window.problems = window.problems, []
-    assert problems == []
-    assert all(url.startswith("http://127.0.0.1:") for url in window.asked)
-
-
-def settle(page):
-    page.wait_for_selector("main[data-waiting=false]")
-
-
-def visit(page, url):
-    page.goto(url)
-    settle(page)
-
-
-def click(page, *moves):
-    for move in moves:
-        page.click(f'#board [data-move="{move}"]')
-        settle(page)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-        settle(page)
-
-
-def marks(page):
-    """The board as it is drawn: row by row or, in Connect Four, column by column, from the top left."""
-    return page.eval_on_selector_all(".cell", "cells => cells.map(cell => cell.dataset.mark || '.').join('')")
+from tests.rl.interactive.web.stones import MARKUP
 
 
 def test_a_whole_game_of_tictactoe_marks_the_persons_mistake(page, tictactoe_url):
@@ -127,7 +58,8 @@ def test_the_link_restores_the_game_in_a_tab_of_its_own(page, browser, tictactoe
     page.select_option("#strength", "600")
     click(page, 1, 2)
     page.click("#copy")
-    expect(page.locator("#link")).to_have_value(f"{tictactoe_url}#game=tictactoe&moves=1,5,2,3&side=first&sims=600")
+    link = r"#game=tictactoe&moves=1,5,2,3&side=first&sims=600&checkpoint=\d+$"
+    expect(page.locator("#link")).to_have_value(re.compile(link))
     with browser.new_page() as other:
         visit(other, page.input_value("#link"))
         assert (marks(other), other.input_value("#strength")) == ("XXO.O....", "600")
@@ -172,7 +104,7 @@ def test_it_can_be_played_by_keyboard_alone(page, tictactoe_url):
     assert marks(page) == "XXO.O...."
     expect(page.get_by_role("button", name="Cell 2, row 1, column 2: X")).to_be_focused()
     press(page, "u", "9")
-    assert re.fullmatch(r"#game=tictactoe&moves=1,5,9,[2468]&side=first&sims=50", page.url.removeprefix(tictactoe_url))
+    assert re.search(r"#game=tictactoe&moves=1,5,9,[2468]&side=first&sims=50&", page.url)
     press(page, "Tab", "Tab", "Enter")
     assert marks(page) == "........."
 
@@ -199,34 +131,28 @@ def test_play_goes_on_while_minimax_is_slow_or_gives_up(page, tictactoe_url, mon
     assert len(held) == 1
 
 
-def test_a_lost_connection_is_reported_and_can_be_retried(page, tictactoe_url):
+def test_a_refused_question_is_reported_and_can_be_retried(page, tictactoe_url):
     visit(page, tictactoe_url)
-    page.route("**/api/search", lambda route: route.abort(), times=1)
+    page.route("**/api/search", lambda route: route.fulfill(status=500, json={"error": "out of memory"}), times=1)
     page.keyboard.press("1")
-    expect(page.locator("#problem")).to_contain_text("the server does not answer")
-    assert "ERR_FAILED" in page.problems.pop()
+    expect(page.locator("#problem")).to_contain_text("out of memory")
     page.click("#retry")
     settle(page)
     assert marks(page) == "X...O...."
+    forgive(page, "500")
 
 
-def test_any_other_game_gets_its_text_as_text_and_a_button_per_move(page, tmp_path):
-    with serving(Answers(load_agent(train_stones(tmp_path), STONES), 200, "first")) as url:
-        visit(page, url)
-        expect(page.locator("#board button")).to_have_text(["1", "2", "3"])
+def test_any_other_game_gets_its_text_as_text_and_a_button_per_move(page, stones_url):
+    visit(page, stones_url)
+    expect(page.locator("#board button")).to_have_text(["1", "2", "3"])
+    click(page, 1)
+    assert page.inner_text("#board pre") == f"10 left\n{MARKUP}"
+    expect(page.locator("#board pre *")).to_have_count(0)
+    expect(page.locator("#status")).to_have_text("Your move, as X.")  # an extra turn
+    while page.query_selector("#board button"):
         click(page, 1)
-        assert page.inner_text("#board pre") == f"10 left\n{MARKUP}"
-        expect(page.locator("#board pre *")).to_have_count(0)
-        expect(page.locator("#status")).to_have_text("Your move, as X.")  # an extra turn
-        while page.query_selector("#board button"):
-            click(page, 1)
-        expect(page.locator("#board pre")).to_contain_text("0 left")
-        expect(page.locator("#status")).to_contain_text("win")
-        page.goto("about:blank")
-
-
-def moves_of(page, selector):
-    return page.eval_on_selector_all(selector, "all => all.map(each => Number(each.closest('button').dataset.move))")
+    expect(page.locator("#board pre")).to_contain_text("0 left")
+    expect(page.locator("#status")).to_contain_text("win")
 
 
 def test_othello_shows_legal_moves_the_count_the_last_disc_and_a_pass(page, tmp_path):

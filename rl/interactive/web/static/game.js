@@ -1,0 +1,32 @@
+// One game, and the ways in which it can change. It knows nothing of the rules, the page or the server.
+//
+//   {moves, made, at, side, simulations, checkpoint, help}
+//
+// `at` counts the moves that the board shows. `made` has the settings under which each move was made, and so says who
+// made it and what the search thought of it, whatever the settings are now.
+
+export const SIDES = ["first", "second", "both"];
+
+export const settingsOf = ({ side, simulations, checkpoint }) => ({ side, simulations, checkpoint });
+
+export const freshGame = (about) => ({ moves: [], made: [], at: 0, ...settingsOf(about), help: true });
+
+/** Whether the person moves for `player`, 0 or 1, under these settings. */
+export const isPersons = ({ side }, player) => side !== SIDES[1 - player];
+
+export const isReviewing = (game) => game.at < game.moves.length;
+
+export const cutTo = (game, ply) => ({ ...game, moves: game.moves.slice(0, ply), made: game.made.slice(0, ply), at: ply });
+
+/** The game after a move on the board that is shown. Any moves that followed it are dropped. */
+export function withMove(game, move) {
+  const { moves, made, at } = cutTo(game, game.at);
+  return { ...game, moves: [...moves, move], made: [...made, settingsOf(game)], at: at + 1 };
+}
+
+/** The game at the person's last turn before the board that is shown, if there is one. Looking back deletes nothing. */
+export function undone(game, players) {
+  const ply = players.slice(0, game.at).findLastIndex((player) => isPersons(game, player));
+  if (ply < 0) return undefined;
+  return isReviewing(game) ? { ...game, at: ply } : cutTo(game, ply);
+}

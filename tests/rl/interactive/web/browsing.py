@@ -1,0 +1,49 @@
+"""Using the page as a person does."""
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=60_000)
+
+
+def settle(page):
+    page.wait_for_selector("main[data-waiting=false]")
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+
+
+def click(page, *moves):
+    for move in moves:
+        page.evaluate("document.querySelector('.shield')?.remove()")  # as the pause after a click would
+        page.click(f'#board [data-move="{move}"]')
+        settle(page)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+        settle(page)
+
+
+def marks(page, board="#board"):
+    """The board as it is drawn: row by row or, in Connect Four, column by column, from the top left."""
+    return page.eval_on_selector_all(f"{board} .cell", "cells => cells.map(cell => cell.dataset.mark || '.').join('')")
+
+
+def moves_of(page, selector):
+    return page.eval_on_selector_all(selector, "all => all.map(each => Number(each.closest('button').dataset.move))")
+
+
+def history(page):
+    """The text of every row, once nothing in them is awaited."""
+    expect(page.locator("#history")).not_to_contain_text("…")
+    return page.locator("#history tbody tr").all_inner_texts()
+
+
+def forgive(page, *causes):
+    """The console's errors that the test itself brought about."""
+    page.goto("about:blank")
+    page.problems[:] = [problem for problem in page.problems if not any(cause in problem for cause in causes)]
