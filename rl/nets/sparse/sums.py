@@ -51,13 +51,16 @@ def sum_and_gate(rows: Array, units: Array, selected: Array, order: Array, sums:
     `sums` may be one row, used over again.
     """
     width, entries = gated.shape[1], rows.reshape(-1)
-    lines = min(4, 2 * width * rows.itemsize // 64)  # of the CPU's cache, to fetch ahead. It goes on from there.
+    line = 64 // rows.itemsize  # the entries in a line of the CPU's cache
+    ahead = min(4 * line, 2 * width)  # how many of a row to fetch early. The CPU goes on from there.
     for place in range(len(order)):
         b, following = order[place], selected[order[min(place + 1, len(order) - 1)]]
-        for i in range(1, following[0] + 1):
+        for i in range(1, np.uint32(following[0] + 1)):
             start = np.int64(following[i]) * 2 * width
-            for line in range(lines):
-                prefetch(entries, start + line * 64 // rows.itemsize)
+            prefetch(entries, start)
+            if ahead > line:
+                for further in range(1, 4):
+                    prefetch(entries, start + min(further * line, ahead - 1))
         total = sums[min(b, len(sums) - 1)]
         for j in range(2 * width):
             total[j] = 0
