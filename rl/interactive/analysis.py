@@ -40,7 +40,9 @@ def _moves(game: Game, state: Array, options: Sequence[Option]) -> list[dict[str
 
 
 def show_tables(agent: Agent, positions: list[Position], simulations: int) -> None:
-    game, thinker, solver = agent.game, Thinker(agent, simulations), exact_solver(agent.game)
+    game, thinker = agent.game, Thinker(agent, simulations)
+    with waiting("Preparing minimax"):
+        solver = exact_solver(game)
     for number, position in enumerate(positions):
         state, gap = position.state, "\n" if number else ""
         print(f"{gap}Position {' '.join(position.text.split())}, {mover(game, state)} to move")

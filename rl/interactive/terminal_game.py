@@ -10,6 +10,7 @@ from envs.game import ONGOING, Array, Board, Game, look_of, replay
 from envs.notation.labels import move_label, move_names, move_word, read_move, side_names, written_in_cells
 from envs.notation.positions import format_moves
 from rl.console.messages import say
+from rl.console.progress import waiting
 from rl.exact import Solver, exact_solver
 from rl.interactive.boards import draw_board, game_record, mover
 from rl.interactive.text import judge_and_describe, signed
@@ -28,7 +29,8 @@ class TerminalGame:
 
     @cached_property
     def _solver(self) -> Solver:
-        return exact_solver(self.game)
+        with waiting("Preparing minimax"):
+            return exact_solver(self.game)
 
     def play(self) -> None:
         """Until the game ends, the person quits, or the input does."""

@@ -113,8 +113,8 @@ def test_a_users_game_has_extra_turns_that_undo_follows(play, tmp_path):
 def test_othello_is_played_by_name_and_a_pass_is_announced(play, tmp_path, monkeypatch):
     replies, think = iter([18, 9, 16, 2, 20]), Thinker.think  # c3 b2 a3 c1, and Black has no move, so e3
 
-    def scripted(self, state, moves):
-        return replace(think(self, state, moves), action=next(replies))
+    def scripted(self, state):
+        return replace(think(self, state), action=next(replies))
 
     monkeypatch.setattr(Thinker, "think", scripted)
     result = play("h8\nd3\nB3\n38\n1,1\n", train_briefly("othello", tmp_path), "--sims", 0)

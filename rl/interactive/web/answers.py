@@ -101,10 +101,10 @@ class Answers:
         """No tree is kept between moves. `tab` and `reused` remain for the programs that use them."""
         state = _unfinished(self.game, moves)
         with self._thinking(simulations, checkpoint) as thinker:
-            answer = asdict(thinker.think(state)) | {"reused": 0}
+            answer = asdict(thinker.think(state))
         for entry in (answer, *answer["options"]):
             entry["move"] = entry.pop("action") + 1
-        return answer | {"line": line_text(self.game, state, answer["line"])}
+        return answer | {"line": line_text(self.game, state, answer["line"]), "reused": 0}
 
     def tree(
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, path: Sequence[int]
