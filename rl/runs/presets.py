@@ -25,7 +25,7 @@ OPENING_SHARE = 0.9
 """Of a random game's length: how deep a board game's random openings go."""
 
 PYTHON_RULES = {"selfplay.games": 512, "judge.simulations": 200}
-"""Rules in Python make few samples, so a board game's preset learns from each sooner and more often."""
+"""Rules in Python make few samples, so a board game's preset learns from each sooner, and more often."""
 
 
 def preset_for(game: Game) -> str:

@@ -8,11 +8,12 @@ from rl import api
 from rl.store.pretrained import shipped
 from tests.runs import SHORT, metrics, same_weights, sets
 
-NAME = "pretrained:connect4"
+NAME, OTHELLO = "pretrained:connect4", "pretrained:othello"
 
 
-def test_it_fits_in_8_mb_and_says_how_it_was_made():
-    folder = shipped()[NAME]
+@pytest.mark.parametrize("name", [NAME, OTHELLO])
+def test_it_fits_in_8_mb_and_says_how_it_was_made(name):
+    folder = shipped()[name]
     assert sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) <= 8_000_000
     curve = metrics(folder)
     assert curve[0]["iteration"] == 0
@@ -29,6 +30,10 @@ def test_it_opens_in_the_centre_which_alone_wins(command, sims):
 def test_alone_it_errs_in_about_16_of_1000_hard_openings_as_the_manual_says(shared_data):
     report = api.evaluate(NAME, positions=shared_data / "connect4" / "Test_L1_R3.moves", sims=0)
     assert report["positions"]["mean"]["network"]["mistake_rate"] == pytest.approx(0.016, abs=0.0025)
+
+
+def test_othellos_beats_a_search_of_many_rollouts_with_few_simulations():
+    assert api.evaluate(OTHELLO, vs="mcts:100", games=10, sims=20)["search"]["wins"] == 10
 
 
 def test_it_is_an_opponent_and_a_run_to_compare(command, connect4_run):
@@ -61,7 +66,7 @@ def test_a_new_run_starts_from_it(command):
     ("arguments", "cause"),
     [
         (["rl.eval", "pretrained:conect4"], f"Did you mean {NAME}?"),
-        (["rl.analyze", "pretrained:../configs"], f"Nought comes with: {NAME}"),
+        (["rl.analyze", "pretrained:../configs"], f"Nought comes with: {NAME}, {OTHELLO}"),
         (["rl.analyze", NAME, "--game", "tictactoe"], "for another game"),
         (["rl.train", "--resume", "--run-dir", NAME], f"--from {NAME}"),
     ],
