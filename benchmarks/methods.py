@@ -134,8 +134,8 @@ def tictactoe():
 
 
 def archive():
-    """Three small games of one's own, over three seeds: the mean percent of positions that are wrong at the end"""
-    for game in (game for game in GAMES if game.endswith(("DotsAndBoxes", "Kalah", "Corridor"))):
+    """Two small games of one's own, over three seeds: the mean percent of positions that are wrong at the end"""
+    for game in (game for game in GAMES if game.endswith(("DotsAndBoxes", "Kalah"))):
         with multiprocessing.get_context("spawn").Pool(2) as pool:
             wrong = pool.starmap(wrong_at_the_end, itertools.product([game], (0.3, 0), range(3)))
         print(f"  {game.rpartition(':')[2]}: {fmean(wrong[:3]):.2f} with the archive, {fmean(wrong[3:]):.2f} without")
