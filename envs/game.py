@@ -1,9 +1,9 @@
-"""The `Game` protocol: the rules of a two-player, zero-sum game as pure functions over a batch of states.
+"""The `Game` protocol: the rules of a game of perfect information as pure functions over a batch of states.
 
 Every ability that only some games have is declared here too, as a protocol that `isinstance` can test.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -35,7 +35,7 @@ class Game(Protocol):
     max_legal: int
     """No position has more legal actions than this."""
     max_moves: int
-    """No game is longer than this."""
+    """No game is longer than this, counting chance events."""
     observation_shape: tuple[int, ...]
 
     @property
@@ -46,25 +46,79 @@ class Game(Protocol):
         """`count` copies of the starting state."""
 
     def step(self, states: Array, actions: Array) -> Array:
-        """The states after one legal action each."""
+        """The states after one legal action each or, where chance moves, one event."""
 
     def legal(self, states: Array) -> Array:
-        """`[B, num_actions]` bool, all false once the game is over."""
+        """`[B, num_actions]` bool, all false where chance moves and once the game is over."""
 
     def to_play(self, states: Array) -> Array:
-        """`[B]` int8, 0 or 1. A player may move twice in a row."""
+        """`[B]` int8, 0 or 1. A player may move twice in a row. Where chance moves it is either."""
 
     def outcome(self, states: Array) -> Array:
-        """`[B]` int8: 1, 0 or -1 for player 0, or `ONGOING`."""
+        """`[B]`: player 0's result, or `ONGOING`. It is int8 1, 0 or -1, or with scores float64 from -1 to 1."""
 
     def observe(self, states: Array) -> Array:
-        """`[B, *observation_shape]` as the player to move sees it: uint8 or float32, always the same."""
+        """`[B, *observation_shape]` as the mover sees it: uint8 or float32, always the same. Never asked at chance."""
 
     def keys(self, states: Array) -> Array:
         """`[B]` uint64, equal for equal states. Different states collide no more often than a 64-bit hash does."""
 
     def render(self, state: Any) -> str:
         """One state (one row of a batch) as text."""
+
+
+class Kind(NamedTuple):
+    """What sort of game it is. The default is the classic sort: two players, no chance, and a win, a draw or a loss."""
+
+    players: int = 2
+    chance: bool = False
+    """Whether the game `HasChance`."""
+    score_range: tuple[float, float] | None = None
+    """The lowest and the highest score of player 0, which `Game.outcome` gives as -1 and 1."""
+
+    @property
+    def classic(self) -> bool:
+        return self == Kind()
+
+    @property
+    def out_of_moves(self) -> int:
+        """The outcome of a game that reaches `max_moves`."""
+        return -1 if self.players == 1 else 0
+
+    def in_units(self, values: Any, players: Any = 0) -> Any:
+        """Values from -1 to 1 for `players`, in the game's own units. Player 1 gets the negative of the score."""
+        low, high = self.score_range or (-1, 1)
+        return values * (high - low) / 2 + (1 - 2 * players) * (high + low) / 2
+
+
+class Chances(NamedTuple):
+    """What chance may do in a batch of states: an entry for each event, in the order of rows and then of events."""
+
+    rows: Array
+    events: Array
+    """int64, from 0 to 32,766. They need not be below `num_actions`."""
+    probabilities: Array
+    """float64, above 0. Those of a row add up to 1."""
+
+
+class HasChance(Protocol):
+    """A game whose `Kind` has chance. Chance is a third mover, so a game is still a list of moves."""
+
+    def chances(self, states: Array) -> Chances:
+        """No entries for a state in which a player moves, or that is finished."""
+
+
+class Grid(NamedTuple):
+    """A board of any marks, the same for both players. Cells count row by row from the top left."""
+
+    rows: int
+    columns: int
+    marks: str
+    """A character for each mark. Mark 0 is an empty cell."""
+    cells: Callable[[Array], Array]
+    """From states to their marks, `[B, rows, columns]`."""
+    move_cells: tuple[tuple[int, ...], ...]
+    """For each action, the cells that a person clicks in turn. Actions may share them, or have none."""
 
 
 @runtime_checkable
@@ -82,7 +136,7 @@ class HasLookahead(Protocol):
 
 @runtime_checkable
 class Board(Protocol):
-    """A game played on a grid of marks. That gives it pictures, board notation and a page that can be clicked.
+    """A game in which two players put stones on a `Grid`. It also has a notation for whole boards.
 
     Cells count row by row from the top left. The observation is `[2, rows, columns]` uint8: the mover's stones, then
     the opponent's.
@@ -163,7 +217,7 @@ class HasMoveNames(Protocol):
     """A game whose moves have names as well as numbers."""
 
     def move_name(self, state: Any, action: int) -> str:
-        """Such as `a2a3`, for one state (one row of a batch). Empty if the move has no name."""
+        """Such as `a2a3`, for one state (one row of a batch). Empty if the move or event has no name."""
 
 
 class Survey(NamedTuple):
@@ -175,7 +229,7 @@ class Survey(NamedTuple):
     """Whether it is proven that no position repeats and no game outlasts `max_moves`."""
     levels: Array = np.empty((0, 2))
     """`[K, 2]`: each place in the flat observation that is not always 0 or 1, with each value that it takes."""
-    results: frozenset[int] = frozenset()
+    results: frozenset[float] = frozenset()
     """The outcomes that some game ends with."""
 
 
@@ -183,6 +237,8 @@ class Survey(NamedTuple):
 class Adapted(Protocol):
     """Someone else's rules, a user's class or OpenSpiel's, made into a `Game`."""
 
+    kind: Kind
+    grid: Grid | None
     survey: Survey
     in_python: bool
     """Whether Python answers one state at a time. That is slow and holds the GIL, so threads gain nothing."""
@@ -191,17 +247,30 @@ class Adapted(Protocol):
         """The batch of one for a state of the rules' own kind."""
 
     counted: bool
-    """Whether the number of moves played is part of a state, so that the game is a draw at `max_moves`."""
+    """Whether the number of moves played is part of a state, so that the game ends at `max_moves`."""
 
     @property
     def uncounted(self) -> Game:
-        """The same rules with no count and no such draw. Its keys are those of this game's states at a count of 0."""
+        """The same rules with no count and no such end. Its keys are those of this game's states at a count of 0."""
 
     def moves_played(self, states: Array) -> Array:
         """`[B]` int64: each state's count, or 0 where there is none."""
 
     def with_moves_played(self, states: Array, counts: Array) -> Array:
         """The same positions with these counts. `states` may also be those of `uncounted`."""
+
+
+def kind_of(game: Game) -> Kind:
+    """`Adapted.kind`, for any game."""
+    return getattr(game, "kind", Kind())
+
+
+def grid_of(game: Game) -> Grid | None:
+    """`Adapted.grid`, for any game. Where stones drop, a move has no cell of its own."""
+    if not isinstance(game, Board):
+        return getattr(game, "grid", None)
+    clicks = tuple(() if game.gravity else (action,) for action in range(game.num_actions))
+    return Grid(game.rows, game.columns, ".XO", game.cells, clicks)
 
 
 def survey_of(game: Game) -> Survey:

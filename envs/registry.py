@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from envs.adapters.code import names_code
+from envs.adapters.code import code_name, names_code
 from envs.errors import UserError
 from envs.game import Game
 from envs.spelling import nearest
@@ -81,6 +81,11 @@ def make_game(spec: Any) -> Game:
     close = nearest(re.sub(r"[-_ ]", "", kind[:40]), _KNOWN_AS)
     suggestion = f" Did you mean {_KNOWN_AS[close]}?" if close else ""
     raise UserError(f"unknown game {spec[:80]!r}.{suggestion} The games are: {', '.join(FORMS)}")
+
+
+def game_name(spec: Any) -> str:
+    """The `name` of the game that `spec` names, found without running the user's code."""
+    return code_name(spec) if names_code(spec) and not is_game(spec) else make_game(spec).name
 
 
 def is_game(spec: Any) -> bool:

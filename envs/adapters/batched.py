@@ -11,7 +11,7 @@ from envs.adapters.rules import BrokenRule
 from envs.adapters.trail import Trail
 from envs.adapters.user_class import UserRules, check_members
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Game, Survey, Symmetry
+from envs.game import ONGOING, Array, Game, Kind, Survey, Symmetry
 from envs.text import printable
 
 _MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -84,6 +84,7 @@ class BatchedGame:
     def __init__(self, name: str, rules: UserRules, symmetries: Sequence[Symmetry], counted: bool) -> None:
         self.name, self.rules, self.symmetries, self.counted = name, rules, symmetries, counted
         self.user = user = rules.user.user
+        self.kind, self.grid = Kind(), None
         self.survey, self.in_python = Survey(), False
         self.num_actions, self.max_moves = check_members(user)
         self.max_legal = self.num_actions

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from envs.adapters.rules import BrokenRule, FindLine, NotTheSame, Rules
-from envs.game import ONGOING, Array, Survey, Symmetry
+from envs.game import ONGOING, Array, Kind, Survey, Symmetry
 
 MEMORY_BYTES = 128 * 2**20
 """When the remembered answers take about this much, they are all forgotten."""
@@ -73,6 +73,7 @@ class RememberedGame:
         confirm_same: Callable[[Any, Any, FindLine, FindLine], None] | None = None,
     ) -> None:
         self.name, self.rules, self.symmetries, self.counted, self.memory = name, rules, symmetries, counted, memory
+        self.kind, self.grid = Kind(), None
         self.survey, self.in_python, self.confirm_same = Survey(), True, confirm_same
         self.num_actions = self.max_legal = rules.num_actions
         self.max_moves, self.observation_shape = rules.max_moves, rules.observation_shape

@@ -11,7 +11,7 @@ import torch
 from envs.adapters.code import NO_FILE, code_name, missing_code, names_code
 from envs.errors import UserError
 from envs.game import Game
-from envs.registry import make_game
+from envs.registry import game_name, make_game
 from rl.console.messages import command_line, say
 from rl.console.progress import waiting
 from rl.judge.players import SearchPlayer, network_player
@@ -53,10 +53,11 @@ class Agent:
         return replace(self, iteration=0, network=build_network(self.game, self.config.net, self.config.seed, self.net))
 
 
-def find_agent(run: str | Path | None, game: Game | None, net: str | type | None = None) -> Path:
+def find_agent(run: str | Path | None, game: Any, net: str | type | None = None) -> Path:
     """The folder or file that `RUN` names or, left out, the newest run (of `game` and `net`, where given)."""
-    wanted = {"game": game and game.name, "net.kind": code_name(net) if names_code(net) else net}
-    how = command_line("rl.train", *(() if game is None else ("--game", game.name)))
+    name = None if game is None else game_name(game)
+    wanted = {"game": name, "net.kind": code_name(net) if names_code(net) else net}
+    how = command_line("rl.train", *(() if name is None else ("--game", name)))
     return folders.find_run(
         run, KIND, how, lambda settings: all(name in (None, settings.get(key)) for key, name in wanted.items())
     )

@@ -12,7 +12,6 @@ from envs.game import Array, Game
 from envs.notation.files import read_positions
 from envs.notation.labels import line_names, names_or_numbers
 from envs.notation.positions import Position, parse_moves
-from envs.registry import make_game
 from rl.console.messages import say, suggest
 from rl.console.progress import Show, progress_bar, waiting
 from rl.exact import Solver, exact_solver
@@ -56,11 +55,10 @@ def evaluate(
         raise UserError("--save-games needs a match: add --vs OPPONENT")
     games_file = None if save_games is None else output_path(save_games)
     with waiting("Setting up the judge"):
-        expected = None if game is None else make_game(game)
-        path = find_agent(run, expected, net)
+        path = find_agent(run, game, net)
         if all_checkpoints and not path.is_dir():
             raise UserError(f"--all-checkpoints needs a run folder, and {path} is one checkpoint")
-        latest = load_agent(path, expected, net)
+        latest = load_agent(path, game, net)
         solver, sims = exact_solver(latest.game), latest.simulations(simulations)
         opponent = _opponent("minimax" if vs is None else vs, solver, net, sims) if plays else None
         files = [_read(solver, file) for file in positions]
