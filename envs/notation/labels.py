@@ -1,10 +1,14 @@
-"""One move as text: its number, counted from 1, and its name, which is the game's own or else its cell's."""
+"""One move as text: its number, counted from 1, and its name, which is the game's own or else its cell's.
+
+What chance does is written like a move.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from envs.chance import at_chance, branches
 from envs.errors import UserError
 from envs.game import Adapted, Array, Board, Game, HasMoveNames
 
@@ -27,9 +31,14 @@ def move_names(game: Game, state: Array, actions: Iterable[int]) -> dict[int, st
     """The name of each of `actions` that has one, as one line of printable text. `state` is a batch of one."""
     if isinstance(game, HasMoveNames):
         return {action: name for action in actions if (name := _tidy(game.move_name(state[0], action)))}
-    if isinstance(game, Board) and not game.gravity:
+    if isinstance(game, Board) and not game.gravity and not at_chance(game, state)[0]:
         return {action: cell_name(game, action) for action in actions}
     return {}
+
+
+def possible_moves(game: Game, state: Array) -> list[int]:
+    """The legal actions in a batch of one or, where chance moves, its events."""
+    return branches(game, state).events.tolist()
 
 
 def _tidy(name: str) -> str:
@@ -92,13 +101,22 @@ def named_cell(board: Board, name: str) -> int:
 
 def why_illegal(game: Game, state: Array, action: int) -> str:
     """Why `action` cannot be played in an unfinished `state`, such as `column 4 is full`."""
-    if not isinstance(game, Board):
+    if at_chance(game, state)[0]:
+        return f"chance moves here, and gives {events_text(game, state)}, not {action + 1}"
+    if not isinstance(game, Board) or action >= game.num_actions:
         return f"move {action + 1} cannot be played here"
     if game.gravity:
         return f"column {action + 1} is full"
     fault = "is taken" if game.cells(state).flat[action] else "cannot be played here"
     name = side_names(game, state, [action]).get(action)
     return f"cell {move_word(game, action)} {fault}" + (f" ({name})" if name else "")
+
+
+def events_text(game: Game, state: Array) -> str:
+    """What chance may do in `state`, such as `1, 2 or 3`."""
+    *others, last = events = possible_moves(game, state)
+    listed = [move_label(game, state, event) for event in others[:7]] + ["..."] * (len(others) > 7)
+    return ", ".join(listed) + " or " * (len(events) > 1) + move_label(game, state, last)
 
 
 def read_move(game: Game, state: Array, typed: str) -> int:
@@ -108,9 +126,9 @@ def read_move(game: Game, state: Array, typed: str) -> int:
     """
     try:
         action = _meant_action(game, state, typed.strip())
-        if not 0 <= action < game.num_actions:
+        if not (0 <= action < game.num_actions or at_chance(game, state)[0]):
             raise UserError(f"there is no move {action + 1}")
-        if not game.legal(state)[0, action]:
+        if action not in possible_moves(game, state):
             raise UserError(why_illegal(game, state, action))
     except UserError as error:
         raise UserError(str(error)[:1].upper() + str(error)[1:]) from None
@@ -128,8 +146,7 @@ def _meant_action(game: Game, state: Array, typed: str) -> int:
             if not (1 <= row <= game.rows and 1 <= column <= game.columns):
                 raise UserError(f"the board has {game.rows} rows and {game.columns} columns")
             return (row - 1) * game.columns + column - 1
-    legal = np.flatnonzero(game.legal(state)[0]).tolist()
-    return action_named(move_names(game, state, legal), " ".join(typed.split()))
+    return action_named(move_names(game, state, possible_moves(game, state)), " ".join(typed.split()))
 
 
 def action_named(names: dict[int, str], typed: str) -> int:

@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game
-from envs.notation.labels import CELL, action_named, move_names, named_cell, why_illegal
+from envs.game import ONGOING, Array, Board, Game, kind_of
+from envs.notation.labels import CELL, action_named, move_names, named_cell, possible_moves, why_illegal
 
+_MOST_EVENTS = 32_767
 _GAP = re.compile(r" ?, ?| |")
 _WHOLE_NUMBER = re.compile(r"(?<![^ ,])[0-9]+(?![^ ,])")
 _CELL_OR_PASS = re.compile(rf"({CELL})(?![0-9])|(pass|pa|ps|--)|{_WHOLE_NUMBER.pattern}", re.IGNORECASE | re.ASCII)
@@ -17,13 +18,22 @@ def numbered_moves(game: Game, text: str) -> list[int]:
     """The actions in a text of digits and commas, not yet checked against the rules."""
     if re.fullmatch(r"[0-9]+( [0-9]+)+", text):
         raise UserError(f"separate moves with commas, as in {quoted(text.replace(' ', ','))}")
-    parts = [part.strip() for part in text.split(",")] if "," in text or game.num_actions > 9 else list(text)
+    parts = [part.strip() for part in text.split(",")] if "," in text or not _one_digit_each(game) else list(text)
     if not all(part.isascii() and part.isdigit() for part in parts):
         raise not_moves(game)
     return [_numbered(game, part, ", and commas separate them" * (len(parts) == 1)) for part in parts]
 
 
+def _one_digit_each(game: Game) -> bool:
+    """Whether digits with no comma are a move each, so that `12` cannot be the first move of a game."""
+    return game.num_actions <= 9 and not (kind_of(game).chance and max(possible_moves(game, game.initial(1))) >= 9)
+
+
 def _numbered(game: Game, digits: str, advice: str = "") -> int:
+    if kind_of(game).chance:  # which numbers there are depends on who moves, and playing them will show
+        if len(digits) > 9 or not 1 <= int(digits) <= _MOST_EVENTS:
+            raise UserError(f"there is no move or chance event {digits[:20]}: both are counted from 1")
+        return int(digits) - 1
     if len(digits) > 9 or not 1 <= int(digits) <= game.num_actions:
         advice *= len(digits) > 1
         raise UserError(
@@ -53,7 +63,7 @@ def named_moves(game: Game, text: str) -> tuple[list[int], Array]:
     """
     moves, state, start = list[int](), game.initial(1), 0
     while start < len(text):
-        legal = game.legal(state)[0].nonzero()[0].tolist()
+        legal = possible_moves(game, state)
         if number := _WHOLE_NUMBER.match(text, start):
             action, end = _numbered(game, number[0]), number.end()
             if action not in legal:
@@ -101,8 +111,13 @@ def illegal_move(game: Game, state: Array, ply: int, action: int) -> str:
     return f"move number {ply + 1} is illegal: {why_illegal(game, state, action)}"
 
 
-def result_text(game: Game, outcome: int) -> str:
+def result_text(game: Game, outcome: float) -> str:
     """Such as `X has won`."""
+    if (kind := kind_of(game)).score_range:
+        whose = "the score" if kind.players == 1 else "the first player's score"
+        return f"{whose} is {round(kind.in_units(float(outcome)), 9):zg}"
+    if kind.players == 1:
+        return "it is solved" if outcome > 0 else "it is not solved"
     names = ("X", "O") if isinstance(game, Board) else ("the first player", "the second player")
     return "it is a draw" if outcome == 0 else f"{names[int(outcome < 0)]} has won"
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from envs.chance import chances_of
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, HasMoveNames, InARow, SetsUp
+from envs.game import ONGOING, Array, Board, Game, HasMoveNames, InARow, SetsUp, kind_of
 from envs.notation.boards import board_text, looks_like_board, moves_to_board, parse_board
 from envs.notation.labels import cell_name, written_in_cells
 from envs.notation.moves import cell_moves, illegal_move, named_moves, not_moves, numbered_moves, quoted, result_text
@@ -20,7 +21,7 @@ AS_TYPED = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2014": "-", "\u2026":
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """An unfinished position. The last three fields come from a file."""
+    """An unfinished position, in which chance may be the one to move. The last three fields come from a file."""
 
     text: str
     """As the user typed it. A board that a file gives cell by cell is written as rows."""
@@ -39,7 +40,9 @@ def format_moves(game: Game, moves: Sequence[int]) -> str:
     """Moves counted from 0, as text that `parse_position` reads: cells in Othello and Hex, and else numbers."""
     if isinstance(game, Board) and written_in_cells(game):
         return "".join(cell_name(game, move) for move in moves) or "-"
-    return ("" if game.num_actions <= 9 else ",").join(str(move + 1) for move in moves) or "-"
+    return ("" if game.num_actions <= 9 and not kind_of(game).chance else ",").join(
+        str(move + 1) for move in moves
+    ) or "-"
 
 
 def parse_position(game: Game, text: str) -> Position:
@@ -108,7 +111,7 @@ class Notation:
             return Written(numbered_moves(game, text))
         if self.board and looks_like_board(board := text.partition(";")[0].strip()):  # an .obf line's scores follow
             return self._board(*parse_board(self.board, board))
-        if self.board and not self.board.gravity:
+        if self.board and not self.board.gravity and not kind_of(game).chance:
             moves, passes = cell_moves(game, self.board, text)
             return Written(moves, passes=passes)
         try:
@@ -154,12 +157,8 @@ def _replay(game: Game, games: Sequence[Sequence[int]]) -> tuple[Array, dict[int
     rows, ply = np.flatnonzero(lengths), 0
     while len(rows):
         actions = flat[starts[rows] + ply]
-        legal = np.concatenate(
-            [
-                game.legal(states[rows[part]])[np.arange(len(part)), actions[part]]
-                for part in np.array_split(np.arange(len(rows)), len(rows) // 4096 + 1)
-            ]
-        )
+        parts = np.array_split(np.arange(len(rows)), len(rows) // 4096 + 1)
+        legal = np.concatenate([_possible(game, states[rows[part]], actions[part]) for part in parts])
         if not legal.all():
             row = int(rows[~legal][0])
             faults[row] = illegal_move(game, states[row : row + 1], ply, games[row][ply])
@@ -167,6 +166,15 @@ def _replay(game: Game, games: Sequence[Sequence[int]]) -> tuple[Array, dict[int
         states[rows] = game.step(states[rows], actions[legal])
         rows = rows[lengths[rows] > ply]
     return states, faults
+
+
+def _possible(game: Game, states: Array, moves: Array) -> Array:
+    """`[B]` bool: whether each of `moves` is a legal action, or an event that chance may give."""
+    is_action = moves < game.num_actions
+    possible = game.legal(states)[np.arange(len(moves)), moves * is_action] & is_action
+    rows, events, _ = chances_of(game, states)
+    possible[rows[events == moves[rows]]] = True
+    return possible
 
 
 def _false_passes(game: Game, positions: Sequence[Written], count: int) -> dict[int, str]:

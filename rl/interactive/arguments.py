@@ -8,8 +8,8 @@ import numpy as np
 
 from envs.adapters.code import names_code
 from envs.errors import UserError
-from envs.game import Adapted, Array, Game
-from envs.notation.labels import read_move
+from envs.game import ONGOING, Adapted, Array, Game
+from envs.notation.labels import possible_moves, read_move
 from envs.notation.positions import Position, format_moves, parse_position
 
 
@@ -29,14 +29,14 @@ def given_position(game: Game, position: Sequence[int | str], state: Any) -> Pos
     for ply, move in enumerate(moves):
         if isinstance(move, str):
             moves[ply] = read_move(game, _unfinished(game, states), move)
-        elif move not in np.flatnonzero(game.legal(states)).tolist():
+        elif move not in possible_moves(game, states):
             raise UserError(f"action {move} is illegal after the actions {moves[:ply]}; actions count from 0")
         states = game.step(states, np.array([moves[ply]], np.int64))
     return Position(format_moves(game, moves), _unfinished(game, states), tuple(moves))
 
 
 def _unfinished(game: Game, states: Array) -> Array:
-    if not game.legal(states).any():
+    if game.outcome(states)[0] != ONGOING:
         raise UserError("the game is already over")
     return states
 

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
 from envs.game import ONGOING, Array, Game
+from rl.judge.clock import TimedSearch
+from rl.judge.levels import moves_at, simulations_at
 from rl.runs.agent import Agent
 from rl.search.cache import LOST
 from rl.search.nodes import Move, Node
@@ -45,31 +47,49 @@ class Thought:
 
 
 class Thinker:
-    """For one thread at a time. Each search has a new tree, so what it finds depends on the position alone."""
+    """For one thread at a time. Each search has a new tree, so what it finds depends on the position alone.
 
-    def __init__(self, agent: Agent, simulations: int) -> None:
+    With `seconds`, `think` and `reply` search for that long instead, and keep their tree.
+    """
+
+    def __init__(self, agent: Agent, simulations: int, seconds: float | None = None) -> None:
         player = agent.player(simulations)
+        self.seconds, self._clock = seconds, None if seconds is None else TimedSearch(player)
         self.game, self.iteration, self.simulations = agent.game, agent.iteration, simulations
         self._searcher, self._rule = player.searcher, player.rule
 
     def think(self, state: Array) -> Thought:
         """Search a batch of one unfinished state."""
-        return self.think_with_tree(state)[0]
+        return self._thought(state, *self._search(state, None))
+
+    def reply(self, state: Array, level: int | None, random: np.random.Generator) -> Thought:
+        """`think`, but with the search and the move of a level."""
+        result, root = self._search(state, level)
+        return self._thought(state, result, root, int(moves_at(level, result, random.random(1))[0]))
+
+    def _search(self, state: Array, level: int | None) -> tuple[Result, Node]:
+        self._searcher.clear()
+        if self._clock is not None and self.seconds is not None:
+            return self._clock.search(state, self.seconds, level)
+        return self._searcher.grow(state, replace(self._rule, simulations=simulations_at(level, self.simulations)))
 
     def think_with_tree(self, state: Array) -> tuple[Thought, Node]:
         """`think`, and the root of its tree, which can be read until the next call of any method."""
         self._searcher.clear()
         result, root = self._searcher.grow(state, self._rule)
-        thought = Thought(
+        return self._thought(state, result, root), root
+
+    def _thought(self, state: Array, result: Result, root: Node, action: int | None = None) -> Thought:
+        action = int(result.moves[0]) if action is None else action
+        return Thought(
             options=options_of(self.game, state, result, 0),
-            action=int(result.moves[0]),
+            action=action,
             value=float(result.value[0]),
             network_value=_known(result.network_value[0]),
             proven=bool(result.proven[0]),
             simulations=result.simulations,
-            line=tuple(islice(self._line(root, int(result.moves[0])), LONGEST_LINE)),
+            line=tuple(islice(self._line(root, action), LONGEST_LINE)),
         )
-        return thought, root
 
     def simulation(self, state: Array, number: int) -> Simulation | None:
         """What that simulation of `think` did, counted from 1. None if there were fewer."""

@@ -23,16 +23,25 @@ def elo_of(score: float) -> float | None:
 def rate_match(results: Array, most_pairs: float = math.inf) -> dict[str, Any]:
     """The score, the Elo difference and its 95% interval, from `results` `[N]` of 1, 0 or -1.
 
-    Games 0 and 1 share an opening, as do 2 and 3 and so on, so the sample is of pairs and not of games. Pairs beyond
+    Games 0 and 1 share an opening or dice, as do 2 and 3 and so on, so the sample is of pairs and not of games. Pairs beyond
     `most_pairs` are replays, and do not narrow the interval. An end of it that the match cannot bound is None.
     """
-    points, paired = (results + 1) / 2, len(results) // 2 * 2
-    games = Counter(np.repeat(points[:paired].reshape(-1, 2).mean(axis=1), 2).tolist() + points[paired:].tolist())
-    shares = {point: count / len(results) for point, count in games.items()}
-    score, pairs = float(points.mean()), min(len(results) / 2, most_pairs)
-    low = _lowest_score(shares, score, pairs)
-    high = 1 - _lowest_score({1 - point: share for point, share in shares.items()}, 1 - score, pairs)
+    score, low, high = mean_interval((results + 1) / 2, 2, most_pairs)
     return {"score": score, "elo": elo_of(score), "elo_interval": [elo_of(low), elo_of(high)]}
+
+
+def mean_interval(points: Array, together: int = 1, most_samples: float = math.inf) -> tuple[float, float, float]:
+    """The mean of `points` `[N]`, each from 0 to 1, and the ends of its 95% interval.
+
+    Each run of `together` games is one sample, and no more than `most_samples` of them count.
+    """
+    whole = len(points) // together * together
+    means = points[:whole].reshape(-1, together).mean(axis=1)
+    games = Counter(np.repeat(means, together).tolist() + points[whole:].tolist())
+    shares = {point: count / len(points) for point, count in games.items()}
+    mean, samples = float(points.mean()), min(len(points) / together, most_samples)
+    low = _lowest_score(shares, mean, samples)
+    return mean, low, 1 - _lowest_score({1 - point: share for point, share in shares.items()}, 1 - mean, samples)
 
 
 def _lowest_score(shares: dict[float, float], score: float, pairs: float) -> float:

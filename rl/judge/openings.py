@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from envs.game import ONGOING, Array, Game, HasLookahead
+from envs.game import ONGOING, Array, Game, HasLookahead, kind_of
 
 FEWEST_MOVES = 2
 
@@ -23,7 +23,10 @@ def make_openings(
     """`[openings, longest]` moves, padded with -1, that lead to different positions and are as short as that allows.
 
     There are `count` of them, or fewer if the first half of the game has no more. `allowed` gives the moves to use.
+    Where there is chance it varies the games, and a solitaire is judged from its start, so those get one empty opening.
     """
+    if kind_of(game).chance or kind_of(game).players == 1:
+        return np.empty((1, 0), np.int16)
     states, lines = game.initial(1), np.empty((1, 0), np.int16)
     found, seen = list[Array](), game.keys(states)
     while len(states) and sum(map(len, found)) < count and lines.shape[1] < game.max_moves // 2:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from envs.batches import random_actions
+from envs.chance import random_moves, roll
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game, HasRollouts, InARow, for_mover
 from rl.exact import Solver, depth_limited_scores
@@ -88,7 +89,8 @@ def depth_limited_player(game: Game, depth: int) -> Player:
 def rollout_player(game: Game, simulations: int) -> Player:
     """The one search, with even priors and one random game as each new position's value."""
     # An even prior divides PUCT's exploration by the number of moves, so this gives it back.
-    exploration = max(2.0, int(game.legal(game.initial(1)).sum()) / 3)
+    first_turn, _ = roll(game, game.initial(1), np.random.default_rng(0))
+    exploration = max(2.0, int(game.legal(first_turn).sum()) / 3)
     settings = SearchSettings(policy="visits", unvisited="draw", unvisited_penalty=0)
     settings = settings.model_copy(update={"exploration": exploration})  # it may be beyond the range of the setting
 
@@ -109,7 +111,7 @@ def _roll_out(game: Game, states: Array, random: np.random.Generator) -> Array:
         return game.rollouts(states, random).astype(np.float32)
     outcomes, rows = np.zeros(len(states), np.float32), np.arange(len(states))
     while len(rows):
-        states = game.step(states, random_actions(game.legal(states), random))
+        states = game.step(states, random_moves(game, states, random))
         outcomes[rows] = results = game.outcome(states)
         going = np.flatnonzero(results == ONGOING)
         rows, states = rows[going], states.take(going, axis=0)

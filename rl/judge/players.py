@@ -1,7 +1,7 @@
-"""Players: functions from a batch of unfinished states to an action for each."""
+"""Players: functions from a batch of states, in which it is their turn, to an action for each."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
@@ -14,6 +14,18 @@ from rl.settings.games import JudgeSettings, SearchSettings
 
 Player: TypeAlias = Callable[[Array, np.random.Generator], Array]
 """States and a source of chance, to `[B]` int64 actions."""
+
+
+@runtime_checkable
+class Follower(Protocol):
+    """A player that keeps up with one game at a time, as another program does, or a search that keeps its tree."""
+
+    def reply(self, state: Array, moves: list[int], random: np.random.Generator) -> int:
+        """The action to play in the batch of one that `moves` lead to."""
+
+
+Entrant: TypeAlias = Player | Follower
+"""Whoever can play in a match."""
 
 MOST_AT_ONCE = 8192
 

@@ -1,0 +1,76 @@
+"""Searching for a given time, with the tree kept from move to move."""
+
+import math
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+
+from envs.chance import roll
+from envs.game import ONGOING, Array
+from rl.judge.levels import LEVELS, moves_at
+from rl.judge.players import SearchPlayer
+from rl.search.nodes import Node
+from rl.search.root import Result
+from rl.search.searcher import Searcher, bytes_per_simulation
+
+MOST_BYTES = 512 * 2**20
+"""For the tree and the cache together."""
+
+KEPT_BYTES_PER_SECOND = 100e6
+"""Now and then a tree is copied to make room, at ten times this rate. A larger one is dropped, or it would be late."""
+
+SLICES, LONGEST_SLICE = 20, 0.25
+"""A move is searched in at least so many slices of at most so many seconds, with a look at the clock after each."""
+
+_THIS_GAME = np.zeros(1, np.int64)
+
+
+class TimedSearch:
+    """For one game at a time. It answers early where it has a proof or one move, or its memory is full."""
+
+    def __init__(self, player: SearchPlayer) -> None:
+        game, self._rule, self.most_bytes = player.searcher.game, player.rule, MOST_BYTES
+        # Gumbel's sequential halving has to know its budget at the start, and PUCT can stop at any time.
+        settings = player.searcher.settings.model_copy(update={"algorithm": "puct", "reuse_tree": True})
+        self.searcher = Searcher(game, player.searcher.cache.evaluate, settings)
+        self._bytes_per_simulation = bytes_per_simulation(game)
+        first_turn, _ = roll(game, game.initial(1), np.random.default_rng(0))
+        if game.outcome(first_turn)[0] == ONGOING:  # kernels load when first called, which must not be on the clock
+            self.searcher.grow(first_turn, replace(self._rule, simulations=8))
+            self.searcher.clear()
+
+    def search(self, state: Array, seconds: float, level: int | None = None) -> tuple[Result, Node]:
+        """Search a batch of one, as `Searcher.grow` does. A level below the best stops at its own simulations."""
+        searcher, deadline = self.searcher, perf_counter() + seconds
+        if level in LEVELS or searcher.nbytes > min(self.most_bytes / 2, KEPT_BYTES_PER_SECOND * seconds):
+            searcher.clear()
+        most, count, done = LEVELS[level].simulations if level in LEVELS else math.inf, 1, 0
+        while count > 0:
+            began = perf_counter()
+            result, forest, roots = searcher._search(state, replace(self._rule, simulations=count), _THIS_GAME, None)
+            root = Node(forest, searcher.cache.states, int(forest.header["nodes"][0]), int(roots[0]))
+            done, now = done + result.simulations, perf_counter()
+            each, left = max(now - began, 1e-9) / count, deadline - now
+            if result.proven[0] or (result.actions >= 0).sum() == 1 or left < 2 * each:
+                break
+            in_time = max(min(left / 2, seconds / SLICES, LONGEST_SLICE) / each, 1)
+            room = (self.most_bytes - searcher.nbytes) / self._bytes_per_simulation
+            # A slice at most doubles, because one that met only known positions says little about the next.
+            count = int(min(2 * count, in_time, room, most - done))
+        return result._replace(simulations=done), root
+
+
+class TimedPlayer:
+    """A `Follower` that thinks for `seconds` a move. Its games share nothing."""
+
+    def __init__(self, player: SearchPlayer, seconds: float, level: int | None) -> None:
+        self._search, self._seconds, self._level = TimedSearch(player), seconds, level
+        self._moves: list[int] = []
+
+    def reply(self, state: Array, moves: list[int], random: np.random.Generator) -> int:
+        if moves[: len(self._moves)] != self._moves:
+            self._search.searcher.clear()
+        result, _ = self._search.search(state, self._seconds, self._level)
+        self._moves = [*moves, int(moves_at(self._level, result, random.random(1))[0])]
+        return self._moves[-1]
