@@ -22,6 +22,7 @@ class NetSettings(Section):
     direct: bool = False
     patterns: int = Field(default=729, ge=4, le=65_536)
     views: int = Field(default=8, ge=1, le=64)
+    board: bool = False
 
     @field_validator("kind")
     @classmethod
@@ -73,6 +74,7 @@ class SelfPlaySettings(Section):
     archive_size: int = Field(default=50_000, ge=1, le=1_000_000)
     stop_when_decided: bool = True
     share_searches: bool = False
+    root_wins: bool = True
     td_lambda: float = Field(default=0.9, ge=0, le=1)
     td_cut: float = Field(default=0.05, ge=0, le=2)
 
