@@ -1,4 +1,4 @@
-"""A user's class with `batched = True`, whose methods work on arrays of states and so can be compiled."""
+"""A user's class whose states are arrays, batched or compiled, as a `Game`."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,91 +6,32 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from envs.adapters.code import describe_failure
-from envs.adapters.rules import BrokenRule
+from envs.adapters.adapted import AdaptedGame
+from envs.adapters.odds import TOLERANCE
+from envs.adapters.rows import ask_batch, unfinished
+from envs.adapters.rules import MAX_ACTIONS, BrokenRule
 from envs.adapters.trail import Trail
-from envs.adapters.user_class import UserRules, check_members
+from envs.adapters.user_class import UserRules, scaled
+from envs.chance import at_chance, random_moves
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Game, Kind, Survey, Symmetry
-from envs.text import printable
+from envs.game import ONGOING, Array, Chances, Symmetry
 
 _MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
 
-def _ask(user: Any, method: str, shape: tuple[int, ...] | None, *arguments: Any) -> Array:
-    """The method's answer, which has to be an array of numbers with this `shape`."""
-    label = f"{type(user).__name__}.{method}"
-    try:
-        answer = np.asarray(getattr(user, method)(*arguments))
-    except MemoryError:
-        raise
-    except Exception as error:
-        raise BrokenRule(f"{label} {describe_failure(error)}") from error
-    if answer.dtype.kind not in "biuf" or not answer.ndim or shape not in (None, answer.shape):
-        wanted = "with a row for each state" if shape is None else f"of shape {shape}"
-        raise BrokenRule(f"{label} gave {answer.dtype} of shape {answer.shape}; it should give numbers {wanted}")
-    return answer
-
-
-class OneAtATime:
-    """The batched class as a plain one, so that the same checks apply. A state is a tuple of numbers."""
-
-    def __init__(self, user: Any) -> None:
-        self.user = user
-        self.num_actions, self.max_moves = check_members(user)
-        self.like = _ask(user, "initial", None, 1)
-
-    def initial(self) -> tuple[Any, ...]:
-        return tuple(_ask(self.user, "initial", (1, *self.like.shape[1:]), 1).ravel().tolist())
-
-    def step(self, state: tuple[Any, ...], action: int) -> tuple[Any, ...]:
-        after = self._one("step", self.like.shape, state, np.array([action], np.int64))
-        if after.dtype != self.like.dtype:
-            raise BrokenRule(f"{type(self.user).__name__}.step gave {after.dtype}, but initial {self.like.dtype}")
-        return tuple(after.ravel().tolist())
-
-    def to_play(self, state: tuple[Any, ...]) -> Any:
-        return self._one("to_play", (1,), state)[0]
-
-    def legal(self, state: tuple[Any, ...]) -> Array:
-        if np.isnan(mask := self._one("legal", (1, self.num_actions), state)).any():
-            raise BrokenRule(f"{type(self.user).__name__}.legal gave NaN; it should give a mask of true and false")
-        return np.flatnonzero(mask)
-
-    def outcome(self, state: tuple[Any, ...]) -> Any:
-        outcome = self._one("outcome", (1,), state).item()
-        if outcome not in (1, 0, -1, ONGOING):
-            rule = f"it should be {ONGOING} until the end, and then 1, 0 or -1 for player 0"
-            raise BrokenRule(f"{type(self.user).__name__}.outcome gave {outcome}, which is out of range; {rule}")
-        return None if outcome == ONGOING else outcome
-
-    def observe(self, state: tuple[Any, ...]) -> Array:
-        return self._one("observe", None, state)[0]
-
-    def _one(self, method: str, shape: tuple[int, ...] | None, state: tuple[Any, ...], *more: Array) -> Array:
-        states = np.array(state, self.like.dtype).reshape(self.like.shape)
-        answer = _ask(self.user, method, shape, states, *more)
-        if tuple(states.ravel().tolist()) != state:
-            raise BrokenRule(f"{type(self.user).__name__}.{method} changed (mutated) its states. Work on a copy.")
-        return answer
-
-
-class BatchedGame:
+class BatchedGame(AdaptedGame):
     """A state is `[words]` uint64: the number of moves (0 unless `counted`), then the bytes of the user's row.
 
-    Every batch of answers is checked for its range. `rules` is the same class as `OneAtATime`, and words any fault.
+    Every batch of answers is checked for its range. `rules` is the same class one state at a time, and words any fault.
     """
 
+    rules: UserRules
+    in_python = False
+
     def __init__(self, name: str, rules: UserRules, symmetries: Sequence[Symmetry], counted: bool) -> None:
-        self.name, self.rules, self.symmetries, self.counted = name, rules, symmetries, counted
-        self.user = user = rules.user.user
-        self.kind, self.grid = Kind(), None
-        self.survey, self.in_python = Survey(), False
-        self.num_actions, self.max_moves = check_members(user)
-        self.max_legal = self.num_actions
-        self._like = _ask(user, "initial", None, 1)
-        self._seen = _ask(user, "observe", None, self._like)
-        self.observation_shape = self._seen.shape[1:] or (1,)
+        super().__init__(name, rules, symmetries, counted)
+        self.batch, self._like = rules.user.batch, rules.user.like
+        self._seen = np.asarray(rules.user.observe(rules.first_decision()) if rules.observes else ())
         self._start, self._trail = self._pack(self._like, 0), Trail()
 
     def initial(self, count: int) -> Array:
@@ -106,7 +47,7 @@ class BatchedGame:
         return reached
 
     def legal(self, states: Array) -> Array:
-        ongoing = self.outcome(states) == ONGOING
+        ongoing = self._deciding(states)
         mask = np.zeros((len(states), self.num_actions), np.bool_)
         mask[ongoing] = given = self._ask("legal", mask.shape[1:], states[ongoing])
         if given.dtype.kind == "f" and np.isnan(given).any():
@@ -115,34 +56,58 @@ class BatchedGame:
             self._refuse("legal", states, _rows(stuck))
         return mask
 
+    def chances(self, states: Array) -> Chances:
+        going = np.flatnonzero(self.outcome(states) == ONGOING)
+        shares = self._ask("chances", None, states[going]).astype(np.float64)
+        totals = shares.sum(axis=1)
+        wrong = ~(shares >= 0).all(axis=1) | ((totals != 0) & (np.abs(totals - 1) > TOLERANCE))
+        if (wrong := wrong | shares[:, MAX_ACTIONS:].any(axis=1)).any():
+            self._refuse("chances", states[going], _rows(wrong))
+        rows, events = np.nonzero(shares)
+        return Chances(going[rows], np.ascontiguousarray(events), shares[rows, events] / totals[rows])
+
     def to_play(self, states: Array) -> Array:
+        if "to_play" not in self.rules.members.optional:
+            return np.zeros(len(states), np.int8)
         players = self._ask("to_play", (), states)
-        second = players == 1
-        odd = np.flatnonzero(players != second)  # once the game is over, any answer will do
-        if len(odd) and len(wrong := odd[self.outcome(states[odd]) == ONGOING]):
+        second = (players == 1) & (self.kind.players == 2)
+        odd = np.flatnonzero(players != second)  # where no player is to move, any answer will do
+        if len(odd) and len(wrong := odd[self._deciding(states[odd])]):
             self._refuse("to_play", states, wrong)
         return second.astype(np.int8)
 
     def outcome(self, states: Array) -> Array:
         given = self._ask("outcome", (), states)
-        valid = (given >= -1) & (given <= ONGOING)
-        if given.dtype.kind not in "iu":
-            valid &= (given == np.floor(given)) & (given.dtype.kind == "f")
-        if not valid.all():
-            self._refuse("outcome", states, _rows(~valid))
-        outcomes = given.astype(np.int8)
-        return np.where((outcomes == ONGOING) & (states[:, 0] >= self.max_moves), np.int8(0), outcomes)
+        going, (low, high) = unfinished(given, self.rules.members), self.kind.score_range or (-1, 1)
+        valid = (given >= low) & (given <= high) & (given.dtype.kind != "b")
+        if self.kind.score_range:
+            given = np.clip(scaled(given.astype(np.float64), self.kind.score_range), -1, 1)
+        elif given.dtype.kind == "f":
+            valid &= given == np.floor(given)
+        if not (valid | going).all():
+            self._refuse("outcome", states, _rows(~(valid | going)))
+        otherwise = np.where(states[:, 0] >= self.max_moves, self.kind.out_of_moves, ONGOING)
+        return np.where(going, otherwise, given).astype(self._outcome_type)
 
-    def observe(self, states: Array) -> Array:
+    def board_cells(self, states: Array) -> Array:
+        assert self.rules.layout is not None
+        given = self._ask("board_rows", self.rules.layout[:2], states)
+        with np.errstate(all="ignore"):
+            cells = given.astype(np.uint8)
+        if (wrong := (cells != given) | (cells >= len(self.rules.layout.marks))).any():
+            self._refuse("board_rows", states, _rows(wrong))
+        return cells
+
+    def own_numbers(self, states: Array) -> Array:
         dtype = np.uint8 if self._seen.dtype in (np.bool_, np.uint8) else np.float32
-        given = self._ask("observe", self._seen.shape[1:], states)
+        given = self._ask("observe", self._seen.shape, states)
         with np.errstate(all="ignore"):
             seen = np.array(given, dtype, order="C")
         if given.dtype.kind == "f" or not np.can_cast(given.dtype, dtype):
             valid = seen == given if dtype == np.uint8 else np.isfinite(seen)
             if not valid.all():
                 self._refuse("observe", states, _rows(~valid))
-        return seen.reshape(len(states), *self.observation_shape)
+        return seen.reshape(len(states), *self.rules.observation_shape)
 
     def keys(self, states: Array) -> Array:
         """SplitMix64's finaliser, after each word."""
@@ -155,10 +120,27 @@ class BatchedGame:
         return keys
 
     def render(self, state: Array) -> str:
-        return self._text("render", state) if hasattr(self.user, "render") else str(self._unpack(state[None])[0])
+        if self.rules.members.optional.isdisjoint({"render", "board_rows"}):
+            return str(self._unpack(state[None])[0])
+        return self.rules.render(self._plain(state))
 
     def move_name(self, state: Array, action: int) -> str:
-        return self._text("move_name", state, int(action)) if hasattr(self.user, "move_name") else ""
+        return self.rules.move_name(self._plain(state), int(action))
+
+    def rollouts(self, states: Array, random: np.random.Generator) -> Array:
+        """`[B]`: player 0's outcome after a random game from each state."""
+        outcomes = self.outcome(states)
+        rows = np.flatnonzero(outcomes == ONGOING)
+        states = states[rows]
+        if self.rules.members.form == "compiled":
+            own, left = self._unpack(states), self.max_moves - self.moves_played(states)
+            played = self.batch.play_on(own, left, random)
+            states = self._pack(own, states[:, 0] + played.astype(np.uint64))
+        while len(rows):
+            outcomes[rows] = results = self.outcome(states)
+            rows, states = rows[results == ONGOING], states[results == ONGOING]
+            states = self.step(states, random_moves(self, states, random))
+        return outcomes
 
     def state_of(self, state: Any) -> Array:
         """The batch of one for a row of the user's own kind. No survey vouches for it, so moves count from here."""
@@ -170,8 +152,8 @@ class BatchedGame:
     def uncounted(self) -> "BatchedGame":
         if not self.counted:
             return self
-        game = BatchedGame(self.name, self.rules, self.symmetries, counted=False)
-        game._trail = self._trail
+        game = BatchedGame(self.name, self.rules, self.listed_symmetries, counted=False)
+        game._trail, game.shows_board = self._trail, self.shows_board
         return game
 
     def moves_played(self, states: Array) -> Array:
@@ -180,17 +162,17 @@ class BatchedGame:
     def with_moves_played(self, states: Array, counts: Array) -> Array:
         return np.column_stack([counts.astype(np.uint64), states[:, 1:]])
 
-    def _text(self, method: str, state: Array, *more: int) -> str:
-        try:
-            return printable(str(getattr(self.user, method)(self._unpack(state[None])[0], *more)))
-        except Exception as error:
-            raise UserError(f"{type(self.user).__name__}.{method} {describe_failure(error)}") from error
+    def _deciding(self, states: Array) -> Array:
+        """`[B]` bool: where a player is to move."""
+        return (self.outcome(states) == ONGOING) & ~at_chance(self, states)
 
-    def _ask(self, method: str, shape: tuple[int, ...], states: Array, *more: Array) -> Array:
+    def _ask(self, method: str, shape: tuple[int, ...] | None, states: Array, *more: Array) -> Array:
+        """`shape` is that of one state's answer, or None for a row of any length."""
         if not len(states):
-            return np.zeros((0, *shape))
+            return np.zeros((0, *((0,) if shape is None else shape)))
         try:
-            return _ask(self.user, method, (len(states), *shape), self._unpack(states), *more)
+            whole = None if shape is None else (len(states), *shape)
+            return ask_batch(self.batch, self.rules.name, method, whole, self._unpack(states), *more)
         except BrokenRule:
             self._blame_one(method, states, np.arange(len(states)), *more)
             raise
@@ -204,9 +186,8 @@ class BatchedGame:
     def _blame_one(self, method: str, states: Array, rows: Array, *more: Array) -> None:
         """Put the question about each row alone, and raise the first fault that the checks of a plain class find."""
         for row in rows.tolist():
-            state = tuple(self._unpack(states[row : row + 1]).ravel().tolist())
             try:
-                getattr(self.rules, method)(state, *(int(actions[row]) for actions in more))
+                getattr(self.rules, method)(self._plain(states[row]), *(int(actions[row]) for actions in more))
             except BrokenRule as error:
                 raise self._located(error, states[row]) from error.__cause__
 
@@ -224,6 +205,10 @@ class BatchedGame:
         states.view(np.uint8)[:, 8 : 8 + size] = flat.view(np.uint8)
         return states
 
+    def _plain(self, state: Array) -> tuple[Any, ...]:
+        """One state, as `rules` takes it."""
+        return tuple(self._unpack(state[None]).ravel().tolist())
+
     def _unpack(self, states: Array) -> Array:
         own = np.ascontiguousarray(states).view(np.uint8)[:, 8 : 8 + self._like.nbytes].copy()
         return own.view(self._like.dtype).reshape(len(states), *self._like.shape[1:])
@@ -232,17 +217,3 @@ class BatchedGame:
 def _rows(wrong: Array) -> Array:
     """The rows in which anything is `wrong`."""
     return np.flatnonzero(wrong.reshape(len(wrong), -1).any(axis=1))
-
-
-def check_batches(game: Game, alone: Game, lines: Sequence[Sequence[int]]) -> None:
-    """The `lines` played as one batch have to give the answers that they give in `alone`, one state at a time."""
-    together, apart = game.initial(len(lines)), alone.initial(len(lines))
-    for ply in range(max(map(len, lines))):
-        going = [row for row, line in enumerate(lines) if len(line) > ply]
-        lines, actions = [lines[row] for row in going], np.array([lines[row][ply] for row in going], np.int64)
-        together, apart = game.step(together[going], actions), alone.step(apart[going], actions)
-        for method in ("outcome", "to_play", "legal", "observe"):
-            differs = getattr(game, method)(together) != getattr(alone, method)(apart)
-            for row in np.argwhere(differs)[:1, 0]:
-                problem = f"step or {method} of {game.name} gives one answer for a state alone and another in a batch"
-                raise BrokenRule(problem).after(lines[row][: ply + 1])

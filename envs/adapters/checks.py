@@ -3,37 +3,48 @@
 import math
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from envs.adapters.rules import BrokenRule, Rules
+from envs.adapters.rules import BrokenRule, Odds, Rules, random_move
 from envs.adapters.user_class import UserRules
-from envs.game import ONGOING, Symmetry
+from envs.chance import at_chance, chances_of
+from envs.game import ONGOING, Array, Symmetry
 
 MOVES_PLAYED, MOST_GAMES = 1500, 200
+USE_CHANCES = "For dice or cards, add a method chances(state) that lists (event, probability), and let step apply one."
 _MOST_NUMBERS = 2**25
 """Of observations that are asked for twice. Only a game with very large ones reaches it."""
 
 
-def random_games(rules: Rules) -> list[tuple[list[int], list[bytes]]]:
-    """The moves of some whole games, and the identity of the state after each."""
-    random, games = Random(0), list[tuple[list[int], list[bytes]]]()
-    while len(games) < 2 or (len(games) < MOST_GAMES and sum(len(moves) for moves, _ in games) < MOVES_PLAYED):
-        moves, identities, state = list[int](), [], rules.initial()
-        while len(moves) < rules.max_moves and (legal := rules.describe(state)[2]):
-            moves.append(random.choice(legal))
-            state = rules.step(state, moves[-1])
-            identities.append(rules.identity(state))
-        games.append((moves, identities))
+class Played(NamedTuple):
+    """A random game."""
+
+    moves: list[int]
+    identities: list[bytes]
+    """Of the state after each."""
+
+
+def random_games(rules: Rules, slowness: int = 1, seed: int = 0) -> list[Played]:
+    """Some whole games. With slow rules there are fewer, and a long one is cut short."""
+    random, games, enough = Random(seed), list[Played](), MOVES_PLAYED // slowness
+    longest = rules.max_moves if slowness == 1 else min(rules.max_moves, max(enough, 2))
+    while len(games) < 2 or (len(games) < MOST_GAMES and sum(len(moves) for moves, _ in games) < enough):
+        played, state = Played([], []), rules.initial()
+        while len(played.moves) < longest and (move := random_move(rules, state, random)) is not None:
+            played.moves.append(move)
+            state = rules.step(state, move)
+            played.identities.append(rules.identity(state))
+        games.append(played)
     return games
 
 
-def check_rules(rules: UserRules) -> list[tuple[list[int], list[bytes]]]:
+def check_rules(rules: UserRules, slowness: int = 1) -> list[Played]:
     """Play at random and ask everything twice, for what a single answer cannot show. Gives the games played."""
     watched = _Watched(rules)
     try:
-        games = random_games(watched)
+        games = random_games(watched, slowness)
         if not games[0][0]:
             raise rules.broken("outcome", [rules.initial()], "says that the game is over; it should give None")
     except BrokenRule as error:
@@ -44,7 +55,7 @@ def check_rules(rules: UserRules) -> list[tuple[list[int], list[bytes]]]:
     for method, arguments, answer, moves in reversed(watched.asked):
         try:
             if watched.answer(method, *arguments)[1] != answer:
-                problem = "gave two different answers. It should depend on its arguments alone, with no chance in it."
+                problem = f"gave two different answers. It should depend on its arguments alone. {USE_CHANCES}"
                 raise rules.broken(method, arguments, problem)
         except BrokenRule as error:
             raise error.after(moves[0][: moves[1]]) from error.__cause__
@@ -68,16 +79,22 @@ class _Watched(UserRules):
         self.moves.append(action)
         return after
 
-    def describe(self, state: Any) -> tuple[int, int, Sequence[int]]:
+    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
         outcome = self._note("outcome", state)
-        if self.numbers < _MOST_NUMBERS:
+        rolls = outcome == ONGOING and self.kind.chance and self._note("chances", state)
+        if self.observes and not rolls and self.numbers < _MOST_NUMBERS:
             self.numbers += math.prod(self.observation_shape)
             self._note("observe", state)
+        if self.layout:
+            self._note("board_rows", state)
         if len(self.asked) < 500:
             self._note("render", state)
-        if outcome != ONGOING:
+        if outcome != ONGOING or rolls:
             return 0, outcome, ()
         return self._note("to_play", state), outcome, self._note("legal", state)
+
+    def chances(self, state: Any) -> Odds:
+        return self.rules.chances(state)
 
     def answer(self, method: str, *arguments: Any) -> tuple[Any, Any]:
         """What the method gives, and the same in a form that can be compared."""
@@ -98,6 +115,45 @@ class _Watched(UserRules):
         result, comparable = self.answer(method, *arguments)
         self.asked.append((method, arguments, comparable, (self.moves, len(self.moves))))
         return result
+
+
+def check_batches(game: Any, alone: Any, lines: Sequence[Sequence[int]], ways: str) -> None:
+    """The `lines` played as one batch have to give the answers that they give in `alone`, one state at a time.
+
+    `ways` ends the sentence "gives one answer".
+    """
+    together, apart = game.initial(len(lines)), alone.initial(len(lines))
+    for ply in range(max(map(len, lines)) + 1):
+        for method, ask in _questions(alone, apart).items():
+            for row in np.argwhere(ask(game, together) != ask(alone, apart))[:1, 0]:
+                raise BrokenRule(f"step or {method} of {game.name} gives one answer {ways}").after(lines[row][:ply])
+        if not (going := [row for row, line in enumerate(lines) if len(line) > ply]):
+            break
+        lines, actions = [lines[row] for row in going], np.array([lines[row][ply] for row in going], np.int64)
+        together, apart = game.step(together[going], actions), alone.step(apart[going], actions)
+
+
+def _questions(game: Any, states: Array) -> dict[str, Callable[[Any, Array], Array]]:
+    """What two forms of a game must agree on in these states, as functions that give a row for each."""
+    deciding, shown = game.legal(states).any(axis=1), ~at_chance(game, states)
+
+    def odds(asked: Any, states: Array) -> Array:
+        rows, events, probabilities = chances_of(asked, states)
+        return np.bincount(rows, probabilities * np.sqrt(events + 1), len(states)).astype(np.float32)
+
+    def observe(asked: Any, states: Array) -> Array:
+        seen = np.zeros((len(states), *game.observation_shape), np.float32)
+        seen[shown] = asked.observe(states[shown])
+        return seen
+
+    return {
+        "outcome": lambda asked, states: asked.outcome(states),
+        "chances": odds,
+        "to_play": lambda asked, states: asked.to_play(states) * deciding,
+        "legal": lambda asked, states: asked.legal(states),
+        **({"observe": observe} if game.rules.observes else {}),
+        **({"board_rows": lambda asked, states: asked.board_cells(states)} if game.grid else {}),
+    }
 
 
 def identity_symmetry(rules: Rules) -> Symmetry:

@@ -1,7 +1,9 @@
 """Loading the class that `FILE.py:Class` names, and showing users their own line when it fails."""
 
+import ast
 import linecache
 import re
+import shlex
 import sys
 import traceback
 import zlib
@@ -19,7 +21,8 @@ MAX_SOURCE_BYTES = 16 * 2**20
 NO_FILE = "FILE.py"
 """Stands for the file of a class that has none, as in a notebook."""
 
-_SPEC = re.compile(r"(.+\.py)\s*(?::+\s*([^:/\\]*))?", re.IGNORECASE | re.DOTALL)
+_SPEC = re.compile(r"(.+?\.py)\s*(?::+\s*([^:/\\(]*)(\(.*)?)?", re.IGNORECASE | re.DOTALL)
+_LONGEST_ARGUMENTS = 10_000
 _OURS = tuple(Path(__file__).parents[2] / package for package in ("envs", "rl"))
 _MOST_FRAMES = 6
 
@@ -32,27 +35,54 @@ def names_code(spec: Any) -> bool:
 
 
 def code_name(spec: Any) -> str:
-    """`FILE.py:Class` without the file's folder, so that a run still opens after either has moved."""
+    """`FILE.py:Class(arguments)` in one spelling, with no folder, so that a run still opens after a move."""
     if isinstance(spec, str):
         path, name = _split(spec)
-        return f"{path.name}:{name}"
+        given, named = arguments_of(spec)
+        words = [*map(repr, given), *(f"{key}={named[key]!r}" for key in sorted(named))]
+        return f"{path.name}:{name}" + (f"({', '.join(words)})" if words else "")
     cls = spec if isinstance(spec, type) else type(spec)
     file = getattr(sys.modules.get(cls.__module__), "__file__", None) or ""
     return f"{Path(file).name if file.endswith('.py') else NO_FILE}:{cls.__name__}"
+
+
+def arguments_of(spec: str) -> tuple[list[Any], dict[str, Any]]:
+    """The literals in `FILE.py:Class(7, name="x")`. Reading them runs nothing."""
+    match = _SPEC.fullmatch(spec.strip())
+    text = (match and match[3]) or "()"
+    try:
+        call = ast.parse(f"f{text}" if len(text) <= _LONGEST_ARGUMENTS else "", mode="eval").body
+        if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
+            raise ValueError
+        named = {word.arg or "": ast.literal_eval(word.value) for word in call.keywords}
+        if "" in named or len(named) < len(call.keywords):
+            raise ValueError
+        return [ast.literal_eval(value) for value in call.args], named
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise UserError(
+            f"cannot read the arguments {text[:200]}. They should be numbers, text in quotes, True, False, None or "
+            """lists of those, each given once, as in 'FILE.py:Class(size=7, name="x")'"""
+        ) from None
+
+
+def file_and_class(name: str) -> tuple[str, str]:
+    """The two parts of a `code_name`. The second has the arguments."""
+    file = _split(name)[0].name
+    return file, name.partition(f"{file}:")[2]
 
 
 def missing_code(flag: str, name: str, source: object = "a saved setting") -> UserError:
     """The refusal to run the `name` that `source` asks for."""
     return UserError(
         f"{source} names the code {name[:200]}, and Nought runs only code that you name yourself. "
-        f"Add {flag} {name[:200]}, with the path to that file (in Python, {flag[2:]}=...)."
+        f"Add {flag} {shlex.quote(name[:200])}, with the path to that file (in Python, {flag[2:]}=...)."
     )
 
 
 def load_class(spec: str) -> type:
     """Run the file, as an import would, and give the class. The file runs again only if it has changed."""
     path, name = _split(spec)
-    module = _load_module(path)
+    module = load_module(path)
     classes = [key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
     classes = [key for key in classes if isinstance(getattr(module, key), type)]
     if isinstance(found := getattr(module, name, None), type):
@@ -102,10 +132,11 @@ def _split(spec: str) -> tuple[Path, str]:
     if match is None or not match[2]:
         file = match[1] if match else "FILE.py"
         raise UserError(f"{spec[:200]!r} should name a file and a class in it, as in {file[:200]}:Class")
-    return Path(match[1]).expanduser(), match[2]
+    return Path(match[1]).expanduser(), match[2].strip()
 
 
-def _load_module(path: Path) -> ModuleType:
+def load_module(path: Path) -> ModuleType:
+    """Run the file, unless it has been run as it is now."""
     source, file = read_text(path, MAX_SOURCE_BYTES), str(path.resolve())
     # The name hides no real module, and is the same in every process, which Numba's cache needs.
     name = f"_nought_user_{zlib.crc32(file.encode(errors='replace')):08x}"

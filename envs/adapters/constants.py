@@ -72,7 +72,7 @@ def _parts(value: Any) -> Iterator[tuple[object, Any]]:
     elif isinstance(value, FunctionType):
         yield from captured(value).items()
         if not is_library(value.__code__.co_filename):
-            yield from ((name, value.__globals__.get(name)) for name in _names(value.__code__))
+            yield from ((name, value.__globals__.get(name)) for name in names_in(value.__code__))
     elif isinstance(value, MethodType | staticmethod | classmethod | property | partial):
         for name in ("__func__", "__self__", "fget", "func", "args", "keywords"):
             yield name, getattr(value, name, None)
@@ -87,9 +87,9 @@ def _parts(value: Any) -> Iterator[tuple[object, Any]]:
             yield from enumerate(value.flat)
 
 
-def _names(code: CodeType) -> list[str]:
+def names_in(code: CodeType) -> list[str]:
     """The global names that the code may use, in its comprehensions and inner functions too."""
     return [
         *code.co_names,
-        *(name for inner in code.co_consts if isinstance(inner, CodeType) for name in _names(inner)),
+        *(name for inner in code.co_consts if isinstance(inner, CodeType) for name in names_in(inner)),
     ]

@@ -12,29 +12,37 @@ from typing import Any, cast
 
 import numpy as np
 
-from envs.game import ONGOING, Adapted, Array, Game
+from envs.adapters.adapted import showing_board, slowness_of
+from envs.chance import at_chance, chances_of, draw_events
+from envs.game import ONGOING, Adapted, Array, Game, kind_of
 from envs.walk import PositionGraph, walk
 
 _GAMES, _LONGEST = 16, 400
 _NUMBERS_A_MOVE, _NUMBERS_IN_ALL = 2**15, 2**26
 """Limits on how much of the observations is read: at each move of the random games, and over every position."""
 _ROUNDS = 8
-_EVERYWHERE = " in every position"
+_EVERYWHERE, _BRIEFLY = " in every position", " in two short games"
+_BRIEF_GAMES, _BRIEF_LENGTH = 2, 60
 
 
-def rules_digest(game: Game) -> dict[str, str]:
+def rules_digest(game: Game, brief: bool | None = None) -> dict[str, str]:
     """A short hash for each aspect of an `Adapted` game. One edit can change several.
 
-    Each aspect comes from seeded random games. A small game also has it over every position, under a second name.
+    Each aspect comes from seeded random games, which are `brief` for slow rules. A small game also has it over every
+    position. Each of these has a name of its own.
     """
-    adapted = cast(Adapted, game)
+    brief = slowness_of(game) > 1 if brief is None else brief
+    game = showing_board(game, False)
+    adapted, kind = cast(Adapted, game), kind_of(game)
     rules, start = adapted.uncounted, game.initial(1)
+    played = _of_random_games(rules, *((_BRIEF_GAMES, _BRIEF_LENGTH) if brief else (_GAMES, _LONGEST)))
     digest = {
         "initial": _hash(
-            _numbers(game.observe(start)), _whole(game.to_play(start)), _whole(*game.legal(start).nonzero())
+            _numbers(_seen(game, start)), _whole(_movers(game, start)), _whole(*game.legal(start).nonzero())
         ),
         "max_moves": _hash(_whole(game.max_moves)),
-        **_of_random_games(rules),
+        "num_players or score_range": _hash(_whole(kind.players), _numbers(np.array(kind.score_range or ()))),
+        **{aspect + _BRIEFLY * brief: value for aspect, value in played.items()},
     }
     graph = None if adapted.survey.positions is None else walk(rules, lambda positions, moves: False)
     if graph is not None and graph.complete:
@@ -44,28 +52,34 @@ def rules_digest(game: Game) -> dict[str, str]:
 
 def changed_rules(saved: Mapping[str, str], game: Game) -> list[str]:
     """The aspects in which `game` differs from a `saved` digest. One that either side lacks is no difference."""
-    changed = [aspect for aspect, value in rules_digest(game).items() if saved.get(aspect, value) != value]
-    return list(dict.fromkeys(aspect.removesuffix(_EVERYWHERE) for aspect in changed))
+    now = rules_digest(game, brief=any(aspect.endswith(_BRIEFLY) for aspect in saved))
+    changed = [aspect for aspect, value in now.items() if saved.get(aspect, value) != value]
+    return list(dict.fromkeys(aspect.removesuffix(_EVERYWHERE).removesuffix(_BRIEFLY) for aspect in changed))
 
 
-def _of_random_games(game: Game) -> dict[str, str]:
+def _of_random_games(game: Game, count: int, longest: int) -> dict[str, str]:
     answers: dict[str, list[bytes]] = {
         "legal or step": [_whole(game.num_actions)],
         "outcome": [],
         "to_play": [],
+        "chances": [],
         "observe": [_whole(game.observation_shape)],
     }
-    states, games = game.initial(_GAMES), np.arange(_GAMES)
+    states, games = game.initial(count), np.arange(count)
     watched = _NUMBERS_A_MOVE // math.prod(game.observation_shape) + 1
-    for ply in range(min(game.max_moves, _LONGEST)):
+    for ply in range(min(game.max_moves, longest)):
         legal = game.legal(states)
         answers["legal or step"].append(_whole(*legal.nonzero()))
-        answers["to_play"].append(_whole(game.to_play(states)))
-        answers["observe"].append(_hash(_numbers(game.observe(states[:watched]))).encode())
-        chances = _mix((games + _GAMES * ply + 1).astype(np.uint64)) % legal.sum(axis=1).astype(np.uint64)
-        states = game.step(states, (legal.cumsum(axis=1) > chances.astype(np.int64)[:, None]).argmax(axis=1))
+        answers["to_play"].append(_whole(_movers(game, states)))
+        answers["observe"].append(_hash(_numbers(_seen(game, states[:watched]))).encode())
+        answers["chances"] += [_numbers(part) for part in chances_of(game, states) if len(part)]
+        luck = _mix((games + count * ply + 1).astype(np.uint64))
+        skipped = luck % legal.sum(axis=1).clip(min=1).astype(np.uint64)
+        actions = (legal.cumsum(axis=1) > skipped.astype(np.int64)[:, None]).argmax(axis=1)
+        events = draw_events(game, states, (luck >> np.uint64(11)) / 2**53)
+        states = game.step(states, np.where(events < 0, actions, events))
         outcomes = game.outcome(states)
-        answers["outcome"].append(_whole(outcomes))
+        answers["outcome"].append(_whole(_results(outcomes)))
         states, games = states[outcomes == ONGOING], games[outcomes == ONGOING]
         if not len(states):
             break
@@ -76,13 +90,33 @@ def _of_every_position(game: Game, graph: PositionGraph) -> dict[str, str]:
     """What a finished position shows, and whose turn it is there, are no part of the rules."""
     outcomes, size = game.outcome(graph.states), math.prod(game.observation_shape)
     ongoing = outcomes == ONGOING
-    answers = {"legal or step": ongoing, "outcome": outcomes + 1, "to_play": game.to_play(graph.states) * ongoing}
+    answers = {
+        "legal or step": ongoing,
+        "outcome": _results(outcomes + 1),
+        "to_play": _movers(game, graph.states) * ongoing,
+    }
+    rows, events, probabilities = chances_of(game, graph.states)
+    answers["chances"] = np.bincount(rows, _results(probabilities) * (events + 1), len(outcomes))
+    ongoing = ongoing & ~at_chance(game, graph.states)
     if len(outcomes) * size <= _NUMBERS_IN_ALL:
         answers["observe"] = np.zeros(len(outcomes), np.uint64)
         for rows in np.array_split(np.flatnonzero(ongoing), len(outcomes) * size // 2**22 + 1):
             hashes = [int(_hash(_numbers(seen)), 16) for seen in game.observe(graph.states[rows])]
             answers["observe"][rows] = np.array(hashes, np.uint64)
     return {aspect: _hash_graph(graph, own.astype(np.uint64)) for aspect, own in answers.items()}
+
+
+def _seen(game: Game, states: Array) -> Array:
+    return game.observe(states[~at_chance(game, states)])
+
+
+def _movers(game: Game, states: Array) -> Array:
+    return game.to_play(states) * ~at_chance(game, states)
+
+
+def _results(values: Array) -> Array:
+    """As whole numbers. A fraction keeps six places."""
+    return np.rint(values * 1e6) if values.dtype.kind == "f" else values
 
 
 def _hash_graph(graph: PositionGraph, answers: Array) -> str:

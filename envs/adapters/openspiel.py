@@ -13,12 +13,23 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.checks import identity_symmetry, random_games
-from envs.adapters.remembered import Node, RememberedGame
-from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, MAX_OBSERVATION
+from envs.adapters.nodes import Node
+from envs.adapters.odds import read_odds
+from envs.adapters.remembered import RememberedGame
+from envs.adapters.rules import (
+    MAX_ACTIONS,
+    MAX_MOVES,
+    MAX_OBSERVATION,
+    NO_HIDDEN_INFORMATION,
+    TOO_MANY_PLAYERS,
+    Odds,
+    draw_event,
+)
 from envs.adapters.survey import looks_large, survey
+from envs.adapters.user_class import scaled
 from envs.errors import UserError
 from envs.extras import require
-from envs.game import ONGOING, Array, Game
+from envs.game import ONGOING, Array, Game, Kind
 from envs.spelling import nearest
 
 HISTORY_FREE = (
@@ -30,6 +41,12 @@ HISTORY_FREE = (
 OpenSpiel has no way to ask this. In any other game a state is its whole history, which is slower and always right.
 """
 
+CYCLING = ("pig",)
+"""Games in which the past matters only to OpenSpiel's limit on moves. Nought's own count ends them just before it."""
+
+_CHANCE = -1
+"""OpenSpiel's `current_player` where chance moves."""
+
 _LARGE_GAME_MEMORY = 16 * 2**20
 """Old positions of a large game seldom come back, and C++ answers sooner than a table that outgrows the CPU's cache."""
 
@@ -37,9 +54,12 @@ _LARGE_GAME_MEMORY = 16 * 2**20
 class OpenSpielRules:
     """Player 0 is whoever moves first, which in OpenSpiel's chess is its player 1."""
 
+    layout, observes = None, True
+
     def __init__(self, game: Any) -> None:
         self.game = game
-        self.num_actions, self.history_free = game.num_distinct_actions(), game.get_type().short_name in HISTORY_FREE
+        self.num_actions, self.cycles = game.num_distinct_actions(), game.get_type().short_name in CYCLING
+        self.history_free, self.kind = self.cycles or game.get_type().short_name in HISTORY_FREE, _kind(game)
         self.max_moves = min(_longest_game(game), MAX_MOVES)
         self.first = max(0, game.new_initial_state().current_player())
         shape = game.observation_tensor_shape()
@@ -53,6 +73,9 @@ class OpenSpielRules:
         dots = game.get_type().short_name == "dots_and_boxes"
         self._lines = self._observer.tensor.reshape(shape)[..., :2] if dots else None
         self._size = 400 + 2 * math.prod(shape)
+
+    def __reduce__(self) -> tuple[type, tuple[Any]]:
+        return OpenSpielRules, (self.game,)
 
     def initial(self) -> Any:
         return self.game.new_initial_state()
@@ -71,12 +94,15 @@ class OpenSpielRules:
     def size(self, state: Any, identity: bytes) -> int:
         return self._size + len(identity) * (2 if self.history_free else 32)
 
-    def describe(self, state: Any) -> tuple[int, int, Sequence[int]]:
+    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
         if (player := state.current_player()) < 0:
-            return 0, self._sign(state.returns()), ()
-        if not (legal := state.legal_actions()) or state.move_number() >= self.max_moves:
+            return 0, ONGOING if player == _CHANCE else self._result(state.returns()), ()
+        if not (legal := state.legal_actions()) or (state.move_number() >= self.max_moves and not self.kind.chance):
             raise self._no_result(state)
         return player ^ self.first, ONGOING, legal
+
+    def chances(self, state: Any) -> Odds:
+        return read_odds(state.chance_outcomes()) if self.kind.chance and state.is_chance_node() else ()
 
     def observe(self, state: Any) -> bytes:
         return self.observe_as(state, player if (player := state.current_player()) >= 0 else self.first)
@@ -96,19 +122,22 @@ class OpenSpielRules:
     def move_name(self, state: Any, action: int) -> str:
         return state.action_to_string(action)
 
-    def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
+    def roll_out(self, state: Any, moves_left: int, random: Random) -> float:
         state = state.clone()
         legal_actions, apply_action, chance = state.legal_actions, state.apply_action, random.random
         try:
             for _ in range(moves_left):
                 if not (legal := legal_actions()):
                     break
-                apply_action(legal[int(chance() * len(legal))])
+                odds = self.kind.chance and self.chances(state)
+                apply_action(draw_event(odds, random) if odds else legal[int(chance() * len(legal))])
         except RuntimeError as error:
             raise self._refused(state, error) from None
-        if not state.is_terminal():
+        if state.is_terminal():
+            return self._result(state.returns())
+        if not self.kind.chance:
             raise self._no_result(state)
-        return self._sign(state.returns())
+        return self.kind.out_of_moves
 
     def _no_result(self, state: Any) -> UserError:
         """The error for a game that cannot go on although OpenSpiel has not ended it. A draw would be a guess."""
@@ -123,7 +152,9 @@ class OpenSpielRules:
         cause = " ".join(str(error).split())[:400]
         return UserError(f"OpenSpiel's {self.game} failed after {state.move_number():,} moves: {cause}")
 
-    def _sign(self, returns: Sequence[float]) -> int:
+    def _result(self, returns: Sequence[float]) -> float:
+        if self.kind.score_range:
+            return min(max(scaled(returns[0], self.kind.score_range), -1.0), 1.0)
         own, other = returns[self.first], returns[1 - self.first]
         return (own > other) - (own < other)
 
@@ -138,15 +169,25 @@ class OpenSpielGame(RememberedGame):
         return np.frombuffer(bytearray(seen), np.float32).reshape(self.observation_shape)
 
 
+def _kind(game: Any) -> Kind:
+    """A solitaire's result is its score. Between two players it is who has more."""
+    scores = (float(game.min_utility()), float(game.max_utility())) if game.num_players() == 1 else None
+    return Kind(game.num_players(), game.get_type().chance_mode.name != "DETERMINISTIC", scores)
+
+
 def _longest_game(game: Any) -> int:
     """OpenSpiel's stated length, corrected where it is known to be too small. Scores count down from this."""
+    if game.get_type().short_name in CYCLING:
+        return max(1, game.max_game_length() - 1)
+    if _kind(game).chance:
+        return game.max_move_number() + 1
     stated = game.max_game_length() + 1  # it can leave out a swap move
     if game.get_type().short_name == "dots_and_boxes":  # every line is drawn; too few are stated for a tall board
         return max(stated, game.num_distinct_actions())
     return stated
 
 
-def openspiel_game(spec: str) -> Game:
+def openspiel_game(spec: str, known_large: bool = False) -> Game:
     """`spec` is OpenSpiel's own, such as `breakthrough(rows=6,columns=6)`."""
     name, game = _load(spec)
     rules = OpenSpielRules(game)
@@ -156,11 +197,11 @@ def openspiel_game(spec: str) -> Game:
     ):
         if size > most:
             raise UserError(f"{name} has {size:,} {what}; the limit is {most:,}")
-    adapted = OpenSpielGame(name, rules, [identity_symmetry(rules)], counted=not rules.history_free)
-    if not adapted.legal(adapted.initial(1)).any():
+    adapted = OpenSpielGame(name, rules, [identity_symmetry(rules)], counted=rules.cycles or not rules.history_free)
+    if adapted.outcome(adapted.initial(1))[0] != ONGOING:
         raise UserError(f"{name} is over before the first move")
-    if rules.history_free and not looks_large([history for _, history in random_games(rules)]):
-        adapted.survey = survey(adapted)
+    if rules.history_free and not known_large and not looks_large(history for _, history in random_games(rules)):
+        adapted.survey = survey(adapted.uncounted)
     if adapted.survey.positions is None:
         adapted.memory = _LARGE_GAME_MEMORY
     return adapted
@@ -199,13 +240,15 @@ def _load(spec: str) -> tuple[str, Any]:
 
 def _lacks(pyspiel: Any, kind: Any, players: int | None = None) -> list[str]:
     types = pyspiel.GameType
-    two = kind.min_num_players <= 2 <= kind.max_num_players if players is None else players == 2
+    players = players or kind.min_num_players
+    opposed = players == 1 or kind.utility in (types.Utility.ZERO_SUM, types.Utility.CONSTANT_SUM)
+    open_to_all = kind.information == types.Information.PERFECT_INFORMATION
     needs = {
-        "it is not for two players": two,
-        "it is not zero-sum": kind.utility in (types.Utility.ZERO_SUM, types.Utility.CONSTANT_SUM),
+        f"it is for {players} players ({TOO_MANY_PLAYERS})": players <= 2,
+        "it is not zero-sum": opposed,
         "it is not turn-based (moves are simultaneous)": kind.dynamics == types.Dynamics.SEQUENTIAL,
-        "it lacks perfect information": kind.information == types.Information.PERFECT_INFORMATION,
-        "it has chance": kind.chance_mode == types.ChanceMode.DETERMINISTIC,
+        f"it lacks perfect information ({NO_HIDDEN_INFORMATION})": open_to_all,
+        "it does not say how likely its chance events are": kind.chance_mode != types.ChanceMode.SAMPLED_STOCHASTIC,
         "it has no observation tensor": kind.provides_observation_tensor,
     }
     return [lack for lack, met in needs.items() if not met]

@@ -1,66 +1,109 @@
 """From the user's `FILE.py:Class`, class or instance to a checked `Game`."""
 
+import itertools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from envs.adapters.batched import BatchedGame, OneAtATime, check_batches
-from envs.adapters.checks import check_rules
-from envs.adapters.code import code_name, load_class, users_code
+from envs.activity import busy
+from envs.adapters import doubts
+from envs.adapters.batched import BatchedGame
+from envs.adapters.checks import check_batches, check_rules, random_games
+from envs.adapters.code import arguments_of, code_name, load_class, users_code
 from envs.adapters.constants import Constants
+from envs.adapters.members import Members, read_members
+from envs.adapters.odds import NOT_PAIRS
+from envs.adapters.pace import measure_slowness
 from envs.adapters.remembered import RememberedGame
+from envs.adapters.rows import OneAtATime, Uncompiled
 from envs.adapters.rules import NotTheSame, RulesWarning
 from envs.adapters.sameness import Sameness
 from envs.adapters.survey import looks_large, survey
 from envs.adapters.symmetries import checked_symmetries
 from envs.adapters.user_class import UserRules
-from envs.game import Game, Survey, replay
+from envs.errors import UserError
+from envs.game import Game, Survey
 
-_ENOUGH_WINS = 10
-"""In a large game, so many random games must be won by one player, and none by the other, to raise a doubt."""
+_NOT_NEEDED = ("move_cells", "marks", "board_rows", "score_range", "num_players", "compiled", "chances")
+"""A class that is whole without these may be using one of the names for something of its own."""
+
+_MORE_ROUNDS = 3
+"""Of random games, where the first leave it open whether the game is large."""
 
 
-def own_game(spec: Any) -> Game:
-    user = load_class(spec) if isinstance(spec, str) else spec
-    if isinstance(user, type):
-        with users_code(f"{user.__name__}(), which Nought calls with no arguments,"):
-            user = user()
-    if getattr(user, "batched", False) is True:
-        return _adapt(code_name(spec), user, UserRules(OneAtATime(user), type(user).__name__))
+def own_game(spec: Any, known_large: bool = False) -> Game:
+    """If a member does not fit and the class is a whole game without it, it is left out, with a warning."""
+    user, name = _instance(spec), code_name(spec)
+    with busy(lambda: "checking the rules"):
+        try:
+            return _checked(name, user, (), known_large)
+        except UserError as error:
+            if not (suspects := _suspects(user, str(error))):
+                raise
+            try:
+                game = _checked(name, user, suspects, known_large)
+            except UserError:
+                raise error from error.__cause__
+            warnings.warn(f"going on without {' and '.join(suspects)}, because {error}", RulesWarning, stacklevel=1)
+            return game
+
+
+def _instance(spec: Any) -> Any:
+    user, (given, named) = (load_class(spec), arguments_of(spec)) if isinstance(spec, str) else (spec, ([], {}))
+    if not isinstance(user, type):
+        return user
+    call = f"{user.__name__}(), which Nought calls with no arguments unless you add them, as in FILE.py:Class(size=7),"
+    with users_code(code_name(spec) if given or named else call):
+        return user(*given, **named)
+
+
+def _suspects(user: Any, fault: str) -> Sequence[str]:
+    """The members that may have caused `fault` by meaning something else."""
+    if not (hasattr(user, "num_actions") and hasattr(user, "observe")) or "three or more" in fault:
+        return []
+    name = type(user).__name__
+    blamed = {member for member in ("move_cells", "marks", "board_rows") if f"{name}.{member}" in fault}
+    blamed |= {"score_range"} if "score" in fault else set()
+    blamed |= {"num_players"} if "in a solitaire" in fault else set()
+    blamed |= {"compiled"} if "with compiled = True" in fault else set()
+    blamed |= {"chances"} if NOT_PAIRS in fault and "at the start" in fault else set()
+    blamed |= {"move_cells", "marks", "board_rows"} if blamed & {"move_cells", "marks"} else set()
+    return [member for member in _NOT_NEEDED if member in blamed and hasattr(user, member)]
+
+
+def _checked(name: str, user: Any, ignored: Collection[str], known_large: bool) -> Game:
+    members: Members = read_members(user, ignored)
+    if members.form != "plain":
+        rows = (OneAtATime if members.form == "batched" else Uncompiled)(user, members)
+        return _adapt(name, user, UserRules(rows, members), known_large)
     try:
-        return _adapt(code_name(spec), user, UserRules(user, constants=Constants(user)))
+        return _adapt(name, user, UserRules(user, members, Constants(user)), known_large)
     except NotTheSame:  # something counts that the states' class says does not, or play has made new constants
-        return _adapt(code_name(spec), user, UserRules(user, constants=Constants(user), whole=True))
+        return _adapt(name, user, UserRules(user, members, Constants(user), whole=True), known_large)
 
 
-def _adapt(name: str, user: Any, rules: UserRules) -> Game:
-    lines, histories = zip(*check_rules(rules), strict=True)
-    sameness = Sameness(rules, lines)
-    sameness.check_lines()
-    symmetries = checked_symmetries(user, rules, lines)
+def _adapt(name: str, user: Any, rules: UserRules, known_large: bool) -> Game:
+    form = rules.members.form
+    slowness = 1 if form == "batched" else measure_slowness(rules) * (2 if form == "compiled" else 1)
+    lines, histories = zip(*check_rules(rules, slowness), strict=True)
+    symmetries = checked_symmetries(user, rules, lines, slowness)
     game: RememberedGame | BatchedGame
-    if isinstance(rules.user, OneAtATime):
-        game = BatchedGame(name, rules, symmetries, counted=True)
-        check_batches(game, RememberedGame("", rules, symmetries, counted=True), lines)
-    else:
+    if form == "plain":
+        sameness = Sameness(rules, lines, slowness)
+        sameness.check_lines()
         game = RememberedGame(name, rules, symmetries, counted=True, confirm_same=sameness.confirm)
-    found = Survey() if looks_large(histories) else survey(game.uncounted)
+        game.slowness = slowness
+    else:
+        game = BatchedGame(name, rules, symmetries, counted=True)
+        ways = "for a state alone and another in a batch" if form == "batched" else doubts.COMPILED_DIFFERS
+        check_batches(game, RememberedGame("", rules, symmetries, counted=True), lines, ways)
+    rounds = range(1, 1 + _MORE_ROUNDS * (slowness == 1))
+    more = (history for seed in rounds for _, history in random_games(rules, seed=seed))
+    large = known_large or looks_large(itertools.chain(histories, more))
+    found = Survey() if large else survey(game.uncounted)
     # Counting moves is always right, but splits a position that two lines of different lengths reach.
     game = game.uncounted if found.always_ends else game
     game.survey = found
-    _doubt_outcome(game, rules.name, lines)
+    if not known_large:
+        doubts.warn_of_doubts(game, user, lines)
     return game
-
-
-def _doubt_outcome(game: RememberedGame | BatchedGame, name: str, lines: Sequence[Sequence[int]]) -> None:
-    """Other libraries want the result for the player to move. Read as player 0's, it lets only one side win."""
-    results = game.survey.results
-    if game.survey.positions is None:
-        wins = [result for line in lines if (result := int(game.outcome(replay(game, line))[0]))]
-        results = frozenset(wins if len(wins) >= _ENOUGH_WINS else ())
-    if len(results - {0}) == 1:
-        message = (
-            f"player {int(-1 in results)} wins every game of {name} that is not drawn. Is {name}.outcome the result "
-            "for the player to move? It should be 1 when player 0 has won, and -1 when player 1 has."
-        )
-        warnings.warn(message, RulesWarning, stacklevel=1)

@@ -2,14 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from envs.errors import UserError
+
+if TYPE_CHECKING:  # every command imports this module, before it knows that it needs NumPy
+    from envs.adapters.board_layout import BoardLayout
+    from envs.game import Kind
 
 MAX_ACTIONS = 2**15 - 1
 MAX_MOVES = 100_000
 MAX_OBSERVATION = 2**20
 _MOVES_SHOWN = 200
+
+TOO_MANY_PLAYERS = "Nought plays games for one or two players, and not for three or more"
+NO_HIDDEN_INFORMATION = "Nought cannot play games with hidden information: its search and its judge see the whole state"
+
+Odds: TypeAlias = tuple[tuple[int, float], ...]
+"""Each event and its probability, in the order of the events. Empty where a player moves."""
 
 FindLine: TypeAlias = Callable[[], Sequence[int]]
 """Gives the moves that lead to a state. They are seldom needed, and a game may be long."""
@@ -20,7 +30,11 @@ class Rules(Protocol):
 
     num_actions: int
     max_moves: int
+    kind: "Kind"
     observation_shape: tuple[int, ...]
+    layout: "BoardLayout | None"
+    observes: bool
+    """False where the observation is just the planes of the `layout`."""
 
     def initial(self) -> Any: ...
 
@@ -32,8 +46,11 @@ class Rules(Protocol):
     def size(self, state: Any, identity: bytes) -> int:
         """About how many bytes the state takes."""
 
-    def describe(self, state: Any) -> tuple[int, int, Sequence[int]]:
-        """The player to move, player 0's outcome or `ONGOING`, and the legal actions (none after the end)."""
+    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
+        """The player to move, `Game.outcome`, and the legal actions: none where chance moves, or after the end."""
+
+    def chances(self, state: Any) -> Odds:
+        """For an unfinished state."""
 
     def observe(self, state: Any) -> bytes:
         """`observation_shape` float32 values."""
@@ -43,8 +60,26 @@ class Rules(Protocol):
     def move_name(self, state: Any, action: int) -> str:
         """Empty if moves have no names."""
 
-    def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
+    def roll_out(self, state: Any, moves_left: int, random: Random) -> float:
         """Player 0's outcome after uniformly random play from an unfinished state."""
+
+
+def draw_event(odds: Odds, random: Random) -> int:
+    return random.choices(*zip(*odds, strict=True))[0]
+
+
+def random_move(rules: Rules, state: Any, random: Random) -> int | None:
+    """Any legal action, or an event by its probability. None after the end."""
+    _, outcome, legal = rules.describe(state)
+    if legal:
+        return random.choice(legal)
+    return None if abs(outcome) <= 1 else draw_event(rules.chances(state), random)
+
+
+def ways_on(rules: Rules, state: Any) -> Sequence[int]:
+    """The legal actions, or the events."""
+    _, outcome, legal = rules.describe(state)
+    return legal if legal or abs(outcome) <= 1 else [event for event, _ in rules.chances(state)]
 
 
 class BrokenRule(UserError):
@@ -54,7 +89,7 @@ class BrokenRule(UserError):
         if not moves:
             return UserError(f"{self}\nThis was at the start of the game.")
         actions = f"counted from 1; your code saw the actions {list(moves[:_MOVES_SHOWN])}"
-        return UserError(f"{self}\nThis was {_place(moves)} ({actions}).")
+        return UserError(f"{self}\nThis was {place_of(moves)} ({actions}).")
 
 
 class NotTheSame(UserError):
@@ -62,7 +97,7 @@ class NotTheSame(UserError):
 
     def __init__(self, evidence: str, line: Sequence[int], other_line: Sequence[int]) -> None:
         super().__init__(
-            f"the state {_place(line)} and the state {_place(other_line)} (counted from 1) have the same content "
+            f"the state {place_of(line)} and the state {place_of(other_line)} (counted from 1) have the same content "
             f"as far as Nought can read it, but {evidence}.\nPut everything that the rules depend on into the state, "
             "as tuples, frozensets, numbers, text, enums or compared fields of a frozen dataclass."
         )
@@ -72,7 +107,7 @@ class RulesWarning(UserWarning):
     """The rules can be used, but may not be what their author meant."""
 
 
-def _place(moves: Sequence[int]) -> str:
+def place_of(moves: Sequence[int]) -> str:
     if not moves:
         return "at the start"
     more = f" and {len(moves) - _MOVES_SHOWN:,} more" if len(moves) > _MOVES_SHOWN else ""

@@ -7,8 +7,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from envs.adapters.rules import BrokenRule, FindLine, NotTheSame, RulesWarning
-from envs.adapters.user_class import UserRules, brief
+from envs.adapters.members import brief
+from envs.adapters.rules import BrokenRule, FindLine, NotTheSame, RulesWarning, ways_on
+from envs.adapters.user_class import UserRules
+from envs.game import ONGOING
 
 MOST_STEPS = 50_000
 _MOST_KEPT = 4096
@@ -24,8 +26,9 @@ class Sameness:
     `lines` are some whole games, which reach deeper than a search from the start does.
     """
 
-    def __init__(self, rules: UserRules, lines: Sequence[Line]) -> None:
+    def __init__(self, rules: UserRules, lines: Sequence[Line], slowness: int = 1) -> None:
         self.rules, self.lines = rules, lines
+        self._most_steps = MOST_STEPS if slowness == 1 else MOST_STEPS // (8 * slowness)
         self._equality_counts, self._searched = True, rules.whole
         self._contents: dict[int, tuple[Any, bytes | None]] = {}
         """Known states and their whole content, by address, since each is met many times."""
@@ -56,7 +59,7 @@ class Sameness:
             return
         again = self.rules.initial()
         for action in line():
-            if action not in self.rules.describe(again)[2]:
+            if action not in ways_on(self.rules, again):
                 return
             again = self.rules.step(again, action)
         if self.rules.identity(again) != self.rules.identity(state):  # its game began from a state of the user's
@@ -91,12 +94,13 @@ class Sameness:
             if size < _MOST_BYTES // 2:
                 meet(state, line)
         first: dict[bytes, tuple[Any, Line, Any]] = {}
-        while waiting and steps < MOST_STEPS and size < _MOST_BYTES:
+        while waiting and steps < self._most_steps and size < _MOST_BYTES:
             _, _, state, identity, line = heapq.heappop(waiting)
             try:
                 answers = self._answers(state)
-                answers["observe"] = hash(rules.observe(state))
-                actions = sorted(answers["legal"]) if len(line) < rules.max_moves else []
+                answers["observe"] = None if answers["chances"] else hash(rules.observe(state))
+                moves = answers["legal"] or dict(answers["chances"])
+                actions = sorted(moves) if len(line) < rules.max_moves else []
                 children = [meet(rules.step(state, action), [*line, action]) for action in actions]
             except BrokenRule as error:
                 raise error.after(line) from error.__cause__
@@ -122,7 +126,8 @@ class Sameness:
 
     def _answers(self, state: Any) -> dict[str, Any]:
         player, outcome, legal = self.rules.describe(state)
-        return {"outcome": outcome, "legal": set(legal), "to_play": player if legal else None}
+        odds = self.rules.chances(state) if outcome == ONGOING else ()
+        return {"outcome": outcome, "chances": odds, "legal": set(legal), "to_play": player if legal else None}
 
     def _compare(self, expected: dict[str, Any], answers: dict[str, Any], known_line: Line, line: Line) -> None:
         for method, answer in answers.items():

@@ -1,29 +1,48 @@
 """What a walk over every position shows: how many there are, what they look like, and whether every game ends."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from envs.activity import busy
+from envs.adapters.adapted import slowness_of
+from envs.chance import at_chance
 from envs.game import ONGOING, Array, Game, Survey
 from envs.walk import walk
 
 MOST_POSITIONS = 30_000
 MOST_LEVELS = 4096
 """With more than this, `Survey.levels` is left empty."""
-_MOST_STEPS = 1_000_000
+_MOST_STEPS, _SLOW_STEPS = 1_000_000, 16_000
+_ENOUGH_MIDDLES = 600
 _CHUNK = 2048
 
 
-def looks_large(histories: Sequence[Sequence[bytes]]) -> bool:
+def looks_large(histories: Iterable[Sequence[bytes]]) -> bool:
     """A birthday test on random games, which spares a large game the survey: no two meet in their middles."""
-    middles = [state for history in histories for state in set(history[len(history) // 3 : len(history) * 3 // 4])]
-    return len(middles) > 500 and len(set(middles)) == len(middles)
+    middles: list[bytes] = []
+    for history in histories:
+        middles += set(history[len(history) // 3 : len(history) * 3 // 4])
+        if len(set(middles)) < len(middles):
+            return False
+        if len(middles) > _ENOUGH_MIDDLES:
+            return True
+    return False
 
 
 def survey(game: Game) -> Survey:
-    """Walk every position of a `game` that does not count its moves."""
-    graph = walk(game, lambda positions, moves: positions > MOST_POSITIONS or moves > _MOST_STEPS)
+    """Walk every position of a `game` that does not count its moves. Slow rules get a few seconds' worth of moves."""
+    slowness, found = slowness_of(game), 0
+    most_steps = _MOST_STEPS if slowness == 1 else _SLOW_STEPS // slowness
+
+    def too_many(positions: int, moves: int) -> bool:
+        nonlocal found
+        found = positions
+        return positions > MOST_POSITIONS or moves > most_steps
+
+    with busy(lambda: f"surveying the game, {found:,} positions so far"):
+        graph = walk(game, too_many)
     if graph is None:
         return Survey()
     states, layers = graph.states, graph.layers()
@@ -40,6 +59,7 @@ def _counts(game: Game, states: Array) -> set[tuple[int, float]]:
     size = math.prod(game.observation_shape)
     if size > MOST_LEVELS:
         return set()
+    states = states[~at_chance(game, states)]
     seen = game.observe(states).reshape(len(states), size)
     rows, places = np.nonzero((seen != 0) & (seen != 1))
     return set(zip(places.tolist(), seen[rows, places].tolist(), strict=True))

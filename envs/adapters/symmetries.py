@@ -11,10 +11,11 @@ import numpy as np
 
 from envs.adapters.checks import identity_symmetry
 from envs.adapters.code import users_code
-from envs.adapters.rules import BrokenRule, RulesWarning
-from envs.adapters.user_class import UserRules, brief
+from envs.adapters.members import brief
+from envs.adapters.rules import BrokenRule, Odds, RulesWarning
+from envs.adapters.user_class import UserRules
 from envs.errors import UserError
-from envs.game import Array, Symmetry
+from envs.game import ONGOING, Array, Symmetry
 
 MAX_SYMMETRIES = 1024
 _EFFORT, _LEAST_EFFORT = 2000, 100
@@ -24,10 +25,10 @@ _MOST_STATES, _MOST_NUMBERS, _MOST_PRODUCTS = 4000, 2**24, 64
 Line = Sequence[int]
 
 
-def checked_symmetries(user: Any, rules: UserRules, games: Sequence[Line]) -> list[Symmetry]:
+def checked_symmetries(user: Any, rules: UserRules, games: Sequence[Line], slowness: int = 1) -> list[Symmetry]:
     """The class's symmetries, with the identity first, whether or not it lists that."""
     listed = _read(user, rules)
-    checker = _Checker(rules, games, max(_LEAST_EFFORT, _EFFORT // max(len(listed), 1)))
+    checker = _Checker(rules, games, max(_LEAST_EFFORT, _EFFORT // max(len(listed), 1)), slowness)
     unmet = [number for number, symmetry in enumerate(listed) if not checker.check(symmetry, f"symmetries[{number}]")]
     # Two symmetries in a row are a third, whose images may be reached even though theirs are not.
     for first, second in itertools.islice(itertools.product(unmet, range(len(listed))), _MOST_PRODUCTS):
@@ -59,6 +60,9 @@ def _read(user: Any, rules: UserRules) -> list[Symmetry]:
                 f"{label} should be a pair of permutations, of the flat observation and of the actions, "
                 f"not {brief(pair)}"
             ) from None
+        if rules.layout and not rules.observes and len(symmetry.observation) == math.prod(rules.layout[:2]):
+            starts = np.arange(0, len(same.observation), len(symmetry.observation))  # it moves cells, in every plane
+            symmetry = symmetry._replace(observation=(starts[:, None] + symmetry.observation).ravel())
         for name, part, whole in zip(Symmetry._fields, symmetry, same, strict=True):
             if part.dtype.kind not in "iu" or not np.array_equal(np.sort(part), whole):
                 raise UserError(f"{label} should permute the {name} with each of 0 to {len(whole) - 1} once")
@@ -70,21 +74,23 @@ class _Position(NamedTuple):
     state: Any
     line: Line
     player: int
-    outcome: int
+    outcome: float
     legal: Sequence[int]
     seen: Array
+    odds: Odds
 
 
 class _Checker:
     """Compares positions with their images. `effort` is how many, for one symmetry."""
 
-    def __init__(self, rules: UserRules, games: Sequence[Line], effort: int) -> None:
-        self.rules, self.games, self.effort = rules, games, effort
+    def __init__(self, rules: UserRules, games: Sequence[Line], effort: int, slowness: int) -> None:
+        self.rules, self.games, self.effort, self.slowness = rules, games, effort // slowness + 1, slowness
         self.start = self._position(rules.initial(), [])
 
     def check(self, symmetry: Symmetry, label: str) -> bool:
         """Raise a `UserError` if it is false. Gives whether any position's image was found."""
         fixes_start = np.array_equal(self.start.seen[symmetry.observation], self.start.seen)
+        fixes_start &= not self.rules.kind.chance  # nothing says which event is the image of which
         faults = self._play_beside(symmetry) if fixes_start else self._look_up_images(symmetry)
         wrong = [fault for fault in faults if fault]
         # Where the observation hides something, a position that looks like the image need not be the image.
@@ -130,7 +136,7 @@ class _Checker:
     @cached_property
     def _by_view(self) -> dict[tuple[int, bytes], list[_Position]]:
         """Unfinished positions, by what the network sees: those of the games, and then the nearest to them."""
-        most = min(_MOST_STATES, _MOST_NUMBERS // math.prod(self.rules.observation_shape))
+        most = min(_MOST_STATES // self.slowness, _MOST_NUMBERS // math.prod(self.rules.observation_shape))
         positions, identities = list[_Position](), set[bytes]()
 
         def keep(position: _Position) -> None:
@@ -166,8 +172,11 @@ class _Checker:
 
     def _position(self, state: Any, line: Line) -> _Position:
         try:
-            seen = np.frombuffer(self.rules.observe(state), np.float32) + np.float32(0)  # -0.0 becomes 0.0
-            return _Position(state, line, *self.rules.describe(state), seen)
+            player, outcome, legal = self.rules.describe(state)
+            odds = self.rules.chances(state) if outcome == ONGOING else ()
+            seen = np.zeros(math.prod(self.rules.observation_shape), np.float32)
+            seen += 0 if odds else np.frombuffer(self.rules.observe(state), np.float32)  # -0.0 becomes 0.0
+            return _Position(state, line, player, outcome, legal, seen, odds)
         except BrokenRule as error:
             raise error.after(line) from error.__cause__
 
@@ -178,6 +187,7 @@ def _fault(symmetry: Symmetry, images: list[int], position: _Position, image: _P
         "observe": np.array_equal(position.seen[symmetry.observation], image.seen),
         "outcome": position.outcome == image.outcome,
         "legal": {images[action] for action in position.legal} == set(image.legal),
+        "chances": sorted(share for _, share in position.odds) == sorted(share for _, share in image.odds),
         "to_play": position.player == image.player or not position.legal,
     }
     return next(((method, position, image) for method, agrees in agree.items() if not agrees), None)

@@ -1,75 +1,66 @@
 """A user's plain class as `Rules`. Every answer is checked, during training as well as before it."""
 
 import math
+import numbers
 import operator
-import reprlib
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from envs.adapters.code import describe_failure, users_code
+from envs.adapters.board_layout import BoardLayout, read_layout
+from envs.adapters.code import describe_failure
 from envs.adapters.constants import Constants
 from envs.adapters.fingerprint import fingerprint
-from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, MAX_OBSERVATION, BrokenRule
-from envs.errors import UserError
-from envs.game import ONGOING
+from envs.adapters.members import Members, brief, read_members
+from envs.adapters.odds import read_odds
+from envs.adapters.rules import MAX_OBSERVATION, TOO_MANY_PLAYERS, BrokenRule, Odds, draw_event
+from envs.game import ONGOING, Array
 from envs.text import printable
 
-DEFAULT_MAX_MOVES = 1000
-METHODS = {
-    "initial": "gives the first state",
-    "to_play": "gives the player to move, 0 or 1",
-    "legal": "gives the legal actions",
-    "step": "gives the state after an action",
-    "outcome": "gives the result for player 0",
-    "observe": "gives the numbers that the network sees",
-}
-
-_SHORT = reprlib.Repr()
-_SHORT.maxtuple = _SHORT.maxlist = _SHORT.maxfrozenset = 20
-_SHORT.maxstring = _SHORT.maxother = 100
-
-
-def brief(value: Any) -> str:
-    return _SHORT.repr(value)[:300]
-
-
-def check_members(user: Any) -> tuple[int, int]:
-    """The class's `num_actions` and `max_moves`, once it is known to have every method."""
-    name = type(user).__name__
-    with users_code(f"reading the attributes of {name}"):
-        if missing := [method for method in METHODS if not callable(getattr(user, method, None))]:
-            raise UserError(f"{name} has no method " + ", and no ".join(f"{m}, which {METHODS[m]}" for m in missing))
-        if not hasattr(user, "num_actions"):
-            raise UserError(f"{name} has no num_actions. Add it to the class, as in num_actions = 9.")
-        sizes = user.num_actions, getattr(user, "max_moves", DEFAULT_MAX_MOVES)
-    for key, value, most in zip(("num_actions", "max_moves"), sizes, (MAX_ACTIONS, MAX_MOVES), strict=True):
-        if isinstance(value, bool) or not isinstance(value, int | np.integer) or not 1 <= value <= most:
-            raise UserError(f"{name}.{key} should be a whole number from 1 to {most:,}, not {brief(value)}")
-    return int(sizes[0]), int(sizes[1])
+_LARGEST = np.finfo(np.float32).max
+_NOTHING = object()
 
 
 class UserRules:
-    """A state's identity is its declared content, or with `whole` all of it, as `fingerprint` defines those."""
+    """`user` answers for one state. It is the user's object, or one of `envs.adapters.rows` that stands for it.
+
+    A state's identity is its declared content, or with `whole` all of it, as `fingerprint` defines those.
+    """
 
     def __init__(
-        self, user: Any, name: str | None = None, constants: Constants | None = None, whole: bool = False
+        self, user: Any, members: Members | None = None, constants: Constants | None = None, whole: bool = False
     ) -> None:
-        self.user, self.name = user, name or type(user).__name__
-        self.constants, self.whole = constants or Constants(None), whole
+        self.user, self.constants, self.whole = user, constants or Constants(None), whole
+        self.members = members = members or read_members(user)
+        self.name, self.kind = members.name, members.kind
+        self.num_actions, self.max_moves = members.num_actions, members.max_moves
+        self.observes = "observe" in members.optional
         self.always_two_long = False
         """Whether `legal` gave two numbers every time that it was checked, as a mask of two actions would."""
-        self.num_actions, self.max_moves = check_members(user)
-        self.observation_shape: tuple[int, ...] = ()
+        self._actions = {move: action for action, move in enumerate(members.moves)}
+        self._latest_odds: tuple[Any, Odds] = _NOTHING, ()
+        self.layout: BoardLayout | None = None
         try:
-            start = self.initial()
-            self.observation_shape = self._numbers(start).shape or (1,)
-            if not 1 <= (size := math.prod(self.observation_shape)) <= MAX_OBSERVATION:
-                raise self.broken("observe", [start], f"gave {size:,} numbers; the range is 1 to {MAX_OBSERVATION:,}")
+            self._measure(self.first_decision())
         except BrokenRule as error:
             raise error.after([]) from error.__cause__
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The constants are known by their addresses, which mean nothing in another process."""
+        return vars(self) | {"constants": Constants(None), "_latest_odds": (None, ())}
+
+    def _measure(self, state: Any) -> None:
+        if "board_rows" in self.members.optional:
+            self.layout = read_layout(self.user, self.members, self._marks(state).shape)
+        if self.layout and not self.observes:
+            self.observation_shape: tuple[int, ...] = self.layout.planes_shape
+            return
+        self.observation_shape = self._numbers(state).shape or (1,)
+        if not 1 <= (size := math.prod(self.observation_shape)) <= MAX_OBSERVATION:
+            raise self.broken("observe", [state], f"gave {size:,} numbers; the range is 1 to {MAX_OBSERVATION:,}")
 
     def broken(self, method: str, arguments: Sequence[Any], problem: str) -> BrokenRule:
         return BrokenRule(f"{self.name}.{method}({', '.join(map(brief, arguments))}) {problem}")
@@ -77,8 +68,21 @@ class UserRules:
     def initial(self) -> Any:
         return self._state("initial")
 
+    def first_decision(self) -> Any:
+        """A state in which a player moves, if a game of seeded luck has one."""
+        state, random = self.initial(), Random(0)
+        for _ in range(self.max_moves if self.kind.chance else 0):
+            if self.outcome(state) != ONGOING:
+                state = self.initial()
+            elif odds := self.chances(state):
+                state = self.step(state, draw_event(odds, random))
+            else:
+                break
+        return state
+
     def step(self, state: Any, action: int) -> Any:
-        return self._state("step", state, action)
+        listed = self._actions and not self.chances(state)
+        return self._state("step", state, self.members.moves[action] if listed else action)
 
     def identity(self, state: Any) -> bytes:
         return self.content(state, self.whole)
@@ -95,46 +99,74 @@ class UserRules:
     def size(self, state: Any, identity: bytes) -> int:
         return 200 + 4 * len(identity)
 
-    def describe(self, state: Any) -> tuple[int, int, Sequence[int]]:
+    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
         outcome = self.outcome(state)
-        if outcome == ONGOING:
+        if outcome == ONGOING and not self.chances(state):
             return self.to_play(state), outcome, self.legal(state)
         try:
             return self.to_play(state), outcome, ()
-        except BrokenRule:  # nobody is to move, so any answer will do
+        except BrokenRule:  # no player is to move, so any answer will do
             return 0, outcome, ()
 
     def to_play(self, state: Any) -> int:
-        player = self._ask("to_play", state)
-        if not _is_one_of(player, (0, 1)):
-            raise self.broken("to_play", [state], f"gave {brief(player)}; it should be 0 or 1")
-        return int(player)
+        player = self._ask("to_play", state) if "to_play" in self.members.optional else 0
+        if isinstance(player, _NUMBER) and player in (0, 1)[: self.kind.players]:
+            return int(player)
+        rule = "it should be 0 or 1" if self.kind.players == 2 else "in a solitaire it should be 0, or be left out"
+        third = isinstance(player, int | np.integer) and player > 1
+        raise self.broken("to_play", [state], f"gave {brief(player)}; {rule}" + f", since {TOO_MANY_PLAYERS}" * third)
 
-    def outcome(self, state: Any) -> int:
+    def outcome(self, state: Any) -> float:
         outcome = self._ask("outcome", state)
         if outcome is None:
             return ONGOING
-        if isinstance(outcome, bool | np.bool_) or not _is_one_of(outcome, (1, 0, -1)):
-            rule = "it should be None until the end, and then 1, 0 or -1 for player 0"
-            raise self.broken("outcome", [state], f"gave {brief(outcome)}, which is out of range; {rule}")
-        return int(outcome)
+        if isinstance(outcome, numbers.Real) and not isinstance(outcome, bool):
+            if self.kind.score_range is None:
+                if outcome in (1, 0, -1):
+                    return int(float(outcome))
+            elif self.kind.score_range[0] <= float(outcome) <= self.kind.score_range[1]:
+                return float(np.clip(scaled(float(outcome), self.kind.score_range), -1, 1))
+        rule = "1, 0 or -1 for player 0. For a score, add score_range = (low, high)."
+        if self.kind.score_range:
+            rule = "player 0's score, from {:g} to {:g}".format(*self.kind.score_range)
+        problem = f"gave {brief(outcome)}, which is out of range; it should be None until the end, and then {rule}"
+        raise self.broken("outcome", [state], problem)
+
+    def chances(self, state: Any) -> Odds:
+        if not self.kind.chance:
+            return ()
+        if (latest := self._latest_odds)[0] is not state:
+            answer = self._listed("chances", state)
+            try:
+                self._latest_odds = latest = state, read_odds(answer)
+            except ValueError as error:
+                raise self.broken("chances", [state], f"gave {brief(answer)}; {error}") from None
+        return latest[1]
 
     def legal(self, state: Any) -> list[int]:
-        answer = self._ask("legal", state)
-        if not hasattr(answer, "__iter__"):
+        answer = self._listed("legal", state)
+        if not isinstance(answer, list):
             raise self.broken("legal", [state], f"gave {brief(answer)}; it should give a list of actions")
+        if not answer:
+            problem = "gave no legal move, but outcome says that the game is not over. End it there, or add a pass."
+            raise self.broken("legal", [state], problem)
+        return self._looked_up(state, answer) if self._actions else self._numbered(state, answer)
+
+    def _looked_up(self, state: Any, moves: list[Any]) -> list[int]:
         try:
-            answer = list(answer)  # a generator runs only now
-        except Exception as error:
-            raise self.broken("legal", [state], describe_failure(error)) from error
+            return sorted(map(self._actions.__getitem__, moves))
+        except KeyError as error:
+            raise self.broken("legal", [state], f"gave {brief(error.args[0])}, which is not in all_moves") from None
+        except TypeError:
+            raise self.broken("legal", [state], f"gave {brief(moves)}; it should list moves of all_moves") from None
+
+    def _numbered(self, state: Any, answer: list[Any]) -> list[int]:
         try:
             actions = sorted(map(operator.index, answer))
         except TypeError:
             actions = None
-        if actions is None or (answer and isinstance(answer[0], bool)):
+        if actions is None or isinstance(answer[0], bool):
             problem = f"gave {brief(answer)}; it should list the legal actions as whole numbers"
-        elif not actions:
-            problem = "gave no legal move, but outcome says that the game is not over. End it there, or add a pass."
         elif actions[0] < 0 or actions[-1] >= self.num_actions:
             wrong = actions[0] if actions[0] < 0 else actions[-1]
             problem = f"gave the action {wrong}, which is out of range: actions run from 0 to {self.num_actions - 1}"
@@ -147,31 +179,56 @@ class UserRules:
         raise self.broken("legal", [state], problem)
 
     def observe(self, state: Any) -> bytes:
-        numbers = self._numbers(state)
-        if (numbers.shape or (1,)) != self.observation_shape:
-            problem = f"changed shape: it gave {numbers.shape}, and {self.observation_shape} at the start"
+        if self.layout and not self.observes:
+            return self.layout.planes(self._cells(state)[None]).astype(np.float32).tobytes()
+        values = self._numbers(state)
+        if (values.shape or (1,)) != self.observation_shape:
+            problem = f"changed shape: it gave {values.shape}, and {self.observation_shape} at the start"
             raise self.broken("observe", [state], problem)
-        return numbers.tobytes()
+        return values.tobytes()
+
+    def board_rows(self, state: Any) -> bytes:
+        assert self.layout is not None
+        rows, count = self._marks(state), len(self.layout.marks)
+        if rows.shape != self.layout[:2]:
+            problem = f"changed shape: it gave {rows.shape}, and {self.layout[:2]} at the start"
+            raise self.broken("board_rows", [state], problem)
+        cells = rows.astype(np.uint8).tobytes()
+        # Bytes are many times quicker to test than a small array. A wider type must not have lost anything in them.
+        lost = rows.itemsize > 1 and np.frombuffer(cells, np.uint8).astype(rows.dtype).tobytes() != rows.tobytes()
+        if lost or cells.translate(None, bytes(range(count))):
+            wrong = next(mark for mark in rows.ravel().tolist() if mark not in range(count))
+            limit = f"marks has {count} characters, so " * ("marks" in self.members.optional)
+            raise self.broken("board_rows", [state], f"gave {wrong}, but {limit}marks run from 0 to {count - 1}")
+        return cells
 
     def render(self, state: Any) -> str:
-        if not hasattr(self.user, "render"):
-            return brief(state)
-        if not isinstance(text := self._ask("render", state), str):
-            raise self.broken("render", [state], f"gave {brief(text)}; it should return text")
-        return printable(text)
+        if "render" in self.members.optional:
+            return printable(self._text("render", state))
+        return self.layout.draw(self._cells(state)) if self.layout else brief(state)
 
     def move_name(self, state: Any, action: int) -> str:
-        name = self._ask("move_name", state, action) if hasattr(self.user, "move_name") else ""
-        if not isinstance(name, str):
-            raise self.broken("move_name", [state, action], f"gave {brief(name)}; it should return text")
-        return name
+        if self.kind.chance and self.outcome(state) == ONGOING and self.chances(state):
+            return self._text("chance_name", state, action) if "chance_name" in self.members.optional else ""
+        if "move_name" in self.members.optional:
+            return self._text("move_name", state, self.members.move(action))
+        return self._default_names[action]
 
-    def roll_out(self, state: Any, moves_left: int, random: Random) -> int:
+    @cached_property
+    def _default_names(self) -> list[str]:
+        """A move that is text is its own name. Any other is named by its cells or, failing that, written out."""
+        by_cells = self.layout.move_names() if self.layout else [""] * self.num_actions
+        pairs = zip(self.members.moves, by_cells, strict=False)
+        return [move if isinstance(move, str) else name or _written_out(move) for move, name in pairs] or by_cells
+
+    def roll_out(self, state: Any, moves_left: int, random: Random) -> float:
         for _ in range(moves_left):
-            state = self._ask("step", state, random.choice(self.legal(state)))
+            odds = self.chances(state)
+            move = draw_event(odds, random) if odds else self.members.move(random.choice(self.legal(state)))
+            state = self._ask("step", state, move)
             if (outcome := self.outcome(state)) != ONGOING:
                 return outcome
-        return 0
+        return self.kind.out_of_moves
 
     def _ask(self, method: str, *arguments: Any) -> Any:
         try:
@@ -181,6 +238,25 @@ class UserRules:
         except (Exception, SystemExit) as error:
             raise self.broken(method, arguments, describe_failure(error)) from error
 
+    def _listed(self, method: str, state: Any) -> Any:
+        """The method's answer, as a list if it can be one."""
+        answer = self._ask(method, state)
+        if (
+            type(answer) is list
+            or not hasattr(answer, "__iter__")
+            or (method == "chances" and hasattr(answer, "items"))
+        ):
+            return answer
+        try:
+            return list(answer)  # a generator runs only now
+        except Exception as error:
+            raise self.broken(method, [state], describe_failure(error)) from error
+
+    def _text(self, method: str, *arguments: Any) -> str:
+        if not isinstance(text := self._ask(method, *arguments), str):
+            raise self.broken(method, arguments, f"gave {brief(text)}; it should return text")
+        return text
+
     def _state(self, method: str, *arguments: Any) -> Any:
         state = self._ask(method, *arguments)
         if state is None:
@@ -188,22 +264,47 @@ class UserRules:
         try:
             hash(state)
         except Exception as error:
-            problem = f"gave the state {brief(state)}, which is not hashable ({error}). Use tuples in place of lists."
+            advice = "Add compiled = True" if isinstance(state, np.ndarray) else "Use tuples in place of lists"
+            problem = f"gave the state {brief(state)}, which is not hashable ({error}). {advice}."
             raise self.broken(method, arguments, problem) from None
         return state
 
-    def _numbers(self, state: Any) -> np.ndarray:
-        answer = self._ask("observe", state)
-        try:
-            given = np.asarray(answer)
-        except (ValueError, TypeError, RuntimeError):
-            given = np.asarray(None)
+    def _numbers(self, state: Any) -> Array:
+        given = _as_array(answer := self._ask("observe", state))
         if given.dtype.kind not in "biuf":
             raise self.broken("observe", [state], f"gave {brief(answer)}; it should give numbers of a fixed shape")
-        if given.dtype.kind == "f" and not (np.abs(given) <= np.finfo(np.float32).max).all():
+        if given.dtype.kind == "f" and not (np.abs(given) <= _LARGEST).all():
             raise self.broken("observe", [state], f"gave a number that is not finite: {brief(answer)}")
         return given.astype(np.float32)
 
+    def _marks(self, state: Any) -> Array:
+        rows = _as_array(answer := self._ask("board_rows", state))
+        if rows.dtype.kind not in "biuf" or rows.ndim != 2 or not rows.size:
+            problem = f"gave {brief(answer)}; it should give rows of one length, of whole numbers from 0 to 15"
+            raise self.broken("board_rows", [state], problem)
+        return np.nan_to_num(rows + 0.0, nan=-1).clip(-1, 255) if rows.dtype.kind == "f" else rows
 
-def _is_one_of(value: Any, allowed: tuple[int, ...]) -> bool:
-    return isinstance(value, int | float | np.number | np.bool_) and value in allowed
+    def _cells(self, state: Any) -> Array:
+        assert self.layout is not None
+        return np.frombuffer(self.board_rows(state), np.uint8).reshape(self.layout[:2])
+
+
+_NUMBER = (int, float, np.number, np.bool_)
+
+
+def scaled(scores: Any, score_range: tuple[float, float]) -> Any:
+    """From the game's own units to -1..1."""
+    low, high = score_range
+    return (2 * scores - (low + high)) / (high - low)
+
+
+def _as_array(answer: Any) -> Array:
+    try:
+        return np.asarray(answer)
+    except (ValueError, TypeError, RuntimeError):
+        return np.asarray(None)
+
+
+def _written_out(move: Any) -> str:
+    """Such as `wall-2-3` for `("wall", (2, 3))`."""
+    return "-".join(map(_written_out, move)) if isinstance(move, tuple) else str(getattr(move, "name", move))

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import TextIO, TypeAlias
 
+from envs.activity import activity
 from rl.console.messages import say
 from rl.console.streams import expendable
 
@@ -41,9 +42,9 @@ def heartbeat(describe: _Describe) -> Iterator[None]:
 
 
 @contextmanager
-def waiting(activity: str) -> Iterator[None]:
+def waiting(task: str) -> Iterator[None]:
     """For a block or function whose work is of unknown length. It says nothing unless there is a wait."""
-    with heartbeat(lambda: f"{activity}..."):
+    with heartbeat(lambda: f"{task}: {activity()}..." if activity() else f"{task}..."):
         yield
 
 

@@ -50,6 +50,7 @@ class SearchSettings(Section):
     value_weight: float = Field(default=5, gt=0, le=1000)
     gumbel_actions: int = Field(default=16, ge=1, le=256)
     gumbel_value_scale: float = Field(default=0.1, gt=0, le=100)
+    chance_events: int = Field(default=12, ge=1, le=1024)
 
     @model_validator(mode="after")
     def _lookahead_needs_proofs(self) -> Self:

@@ -1,0 +1,151 @@
+"""`Rules` as a batched `Game`, whose states are objects that hold what the rules said about them."""
+
+from array import array
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from envs.adapters.adapted import AdaptedGame
+from envs.adapters.rules import BrokenRule, Odds
+from envs.game import ONGOING, Array, Chances
+
+
+class Node:
+    """A state and the rules' answers for it."""
+
+    __slots__ = (
+        *("state", "identity", "key", "moves", "path", "children"),
+        *("player", "outcome", "legal", "odds", "observation", "cells", "__weakref__"),
+    )
+
+    state: Any
+    identity: bytes
+    key: int
+    moves: int
+    """How many have been played, or always 0 where the game does not count them."""
+    path: Any
+    """One way here, for messages: None, or `(the parent's path, action)`."""
+    children: dict[int, "Node"] | None
+    player: int
+    outcome: float
+    legal: bytes
+    """int16 actions."""
+    odds: Odds
+    observation: bytes | None
+    cells: bytes | None
+
+    def line(self) -> list[int]:
+        actions, path = [], self.path
+        while path is not None:
+            path, action = path
+            actions.append(action)
+        return actions[::-1]
+
+
+class NodeGame(AdaptedGame):
+    """With `counted`, the number of moves is part of a state, and a game ends at `max_moves`."""
+
+    in_python = True
+
+    def legal(self, states: Array) -> Array:
+        lists = [node.legal for node in states.tolist()]
+        rows = np.arange(len(lists)).repeat(np.fromiter(map(len, lists), np.int64, len(lists)) // 2)
+        mask = np.zeros((len(lists), self.num_actions), np.bool_)
+        mask[rows, np.frombuffer(b"".join(lists), np.int16)] = True
+        return mask
+
+    def chances(self, states: Array) -> Chances:
+        lists = [node.odds for node in states.tolist()]
+        rows = np.arange(len(lists)).repeat(np.fromiter(map(len, lists), np.int64, len(lists)))
+        pairs = np.fromiter([number for odds in lists for pair in odds for number in pair], np.float64, 2 * len(rows))
+        return Chances(rows, pairs[::2].astype(np.int64), pairs[1::2].copy())
+
+    def to_play(self, states: Array) -> Array:
+        return np.array([node.player for node in states.tolist()], np.int8)
+
+    def outcome(self, states: Array) -> Array:
+        return np.array([node.outcome for node in states.tolist()], self._outcome_type)
+
+    def keys(self, states: Array) -> Array:
+        return np.array([node.key for node in states.tolist()], np.uint64)
+
+    def own_numbers(self, states: Array) -> Array:
+        values = bytearray().join([node.observation or self._look(node, "observe") for node in states.tolist()])
+        return np.frombuffer(values, np.float32).reshape(len(states), *self.rules.observation_shape)
+
+    def board_cells(self, states: Array) -> Array:
+        assert self.rules.layout is not None
+        marks = bytearray().join([node.cells or self._look(node, "board_rows") for node in states.tolist()])
+        return np.frombuffer(marks, np.uint8).reshape(len(states), *self.rules.layout[:2])
+
+    def render(self, state: Node) -> str:
+        return self._ask(state, "render")
+
+    def move_name(self, state: Node, action: int) -> str:
+        return self._ask(state, "move_name", int(action))
+
+    def rollouts(self, states: Array, random: np.random.Generator) -> Array:
+        """`[B]`: player 0's outcome after a random game from each state. These are not worth remembering."""
+        outcomes, chance = self.outcome(states), Random(int(random.integers(2**63)))
+        for row in np.flatnonzero(outcomes == ONGOING).tolist():
+            outcomes[row] = self.rules.roll_out(states[row].state, self.max_moves - states[row].moves, chance)
+        return outcomes
+
+    def moves_played(self, states: Array) -> Array:
+        return np.array([node.moves for node in states.tolist()], np.int64)
+
+    def _described(self, state: Any, moves: int, path: Any) -> Node:
+        """A node with all but its `key` and `identity`."""
+        node = Node()
+        node.state, node.moves, node.path = state, moves, path
+        node.observation = node.cells = node.children = None
+        try:
+            node.player, node.outcome, legal = self.rules.describe(state)
+            node.odds = () if legal or node.outcome != ONGOING else self.rules.chances(state)
+        except BrokenRule as error:
+            raise error.after(node.line()) from error.__cause__
+        if moves >= self.max_moves and node.outcome == ONGOING:
+            node.outcome, node.odds, legal = self.kind.out_of_moves, (), ()
+        node.legal = array("h", legal).tobytes()
+        return node
+
+    def _look(self, node: Node, method: str) -> bytes:
+        """Ask `observe` or `board_rows`, and keep the answer in the node."""
+        seen = self._ask(node, method)
+        if method == "observe":
+            node.observation = seen
+        else:
+            node.cells = seen
+        return seen
+
+    def _ask(self, node: Node, method: str, *more: int) -> Any:
+        try:
+            return getattr(self.rules, method)(node.state, *more)
+        except BrokenRule as error:
+            raise error.after(node.line()) from error.__cause__
+
+
+class TreeGame(NodeGame):
+    """For self-play in a large game, where two lines seldom meet, and finding out costs more than the rules do.
+
+    A state's key comes from the moves that led to it. A node keeps its children, and goes when its game moves on.
+    """
+
+    def initial(self, count: int) -> Array:
+        node = self._described(self.rules.initial(), 0, None)
+        node.key = 0
+        return np.full(count, node, object)
+
+    def step(self, states: Array, actions: Array) -> Array:
+        return np.fromiter(map(self._child, states.tolist(), actions.tolist()), object, len(states))
+
+    def _child(self, parent: Node, action: int) -> Node:
+        if parent.children is None:
+            parent.children = {}
+        elif known := parent.children.get(action):
+            return known
+        state = self._ask(parent, "step", action)
+        child = parent.children[action] = self._described(state, parent.moves + self.counted, (parent.path, action))
+        child.key = hash((parent.key, action)) % 2**64  # of whole numbers, it is the same in every process
+        return child
