@@ -24,6 +24,7 @@ from rl.exact import Solver, exact_solver
 from rl.interactive.thinker import Thinker
 from rl.interactive.verdicts import EFFORTS, advice, mistakes, move_verdicts, position_verdict
 from rl.interactive.web.inside import node_answer, simulation_answer
+from rl.judge.levels import BEST_LEVEL
 from rl.runs.agent import KIND, Agent, load_weights
 from rl.search.nodes import Node
 from rl.store import folders
@@ -32,15 +33,30 @@ from rl.store.checkpoint import read_checkpoint
 MAX_SIMULATIONS = 10_000
 """What a request may ask for, unless the server itself was started with more."""
 
+SEEDS = 10**15
+"""How many there are. JavaScript holds larger numbers only roughly."""
+
 KEPT_NETWORKS = 8
 KEPT_TREES = 2
 """Those that were last looked into, so that opening one move after another needs no new search."""
 
 
 class Answers:
-    """Threads may share it."""
+    """Threads may share it. The settings that it is made with hold for a question that names none."""
 
-    def __init__(self, agent: Agent, simulations: int, side: str) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        simulations: int,
+        side: str,
+        level: int | None = None,
+        seconds: float | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self._level, self._seconds, self._seed = level or BEST_LEVEL, seconds, seed
+        self._timed = lru_cache(1)(lambda checkpoint: Thinker(self._agent_at(checkpoint), simulations, seconds))
+        """The one thinker on the clock, which keeps its tree from move to move."""
+        self._on_the_clock = threading.Lock()
         self.game, self._agent, self._simulations, self._side = agent.game, agent, simulations, side
         self._max_simulations = max(MAX_SIMULATIONS, simulations)
         folder = agent.path.parent.parent
@@ -70,6 +86,10 @@ class Answers:
             "simulations": self._simulations,
             "max_simulations": self._max_simulations,
             "side": self._side,
+            "level": self._level,
+            "levels": BEST_LEVEL,
+            "seconds": self._seconds,
+            "seed": None if self._seed is None else self._seed % SEEDS,
             "efforts": len(EFFORTS),
         }
 
@@ -96,12 +116,23 @@ class Answers:
         return answer | {"cells": cells.tolist(), "last": last.tolist(), "won": _winning_stones(game, state).tolist()}
 
     def search(
-        self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, tab: str | None
+        self,
+        moves: Sequence[int],
+        simulations: int | None,
+        checkpoint: int | None,
+        tab: str | None,
+        level: int | None = None,
+        seed: int | None = None,
     ) -> dict[str, Any]:
-        """No tree is kept between moves. `tab` and `reused` remain for the programs that use them."""
-        state = _unfinished(self.game, moves)
+        """Only the clock keeps a tree between moves. `tab` and `reused` remain for the programs that use them."""
+        state, level = _unfinished(self.game, moves), level or self._level
+        random = _luck_after(moves, self._seed if seed is None else seed)
         with self._thinking(simulations, checkpoint) as thinker:
-            answer = asdict(thinker.think(state))
+            if simulations is None and self._seconds is not None:
+                with self._on_the_clock:
+                    answer = asdict(self._timed(checkpoint).reply(state, level, random))
+            else:
+                answer = asdict(thinker.reply(state, level, random))
         for entry in (answer, *answer["options"]):
             entry["move"] = entry.pop("action") + 1
         return answer | {"line": line_text(self.game, state, answer["line"]), "reused": 0}
@@ -152,7 +183,7 @@ class Answers:
         simulations = self._simulations if simulations is None else simulations
         if simulations > self._max_simulations:
             raise UserError(f"simulations: the limit is {self._max_simulations:,}")
-        agent = self._agent if checkpoint in (None, self._agent.iteration) else self._checkpoint(checkpoint)
+        agent = self._agent_at(checkpoint)
         with self._changed:
             self._searches += 1
         try:
@@ -161,6 +192,9 @@ class Answers:
             with self._changed:
                 self._searches -= 1
                 self._changed.notify_all()
+
+    def _agent_at(self, checkpoint: int | None) -> Agent:
+        return self._agent if checkpoint in (None, self._agent.iteration) else self._checkpoint(checkpoint)
 
     def _snapshots(self) -> dict[int, Path]:
         """Listed anew each time: the run may still be training."""
@@ -172,6 +206,11 @@ class Answers:
         network = copy.deepcopy(self._agent.network)
         load_weights(network, read_checkpoint(path, KIND)["weights"], path)
         return replace(self._agent, path=path, iteration=iteration, network=network)
+
+
+def _luck_after(moves: Sequence[int], seed: int | None) -> np.random.Generator:
+    """With a seed it depends on the moves alone, so that asking again gives the same answer."""
+    return np.random.default_rng(None if seed is None else [seed % SEEDS, len(moves), *moves])
 
 
 def _about_board(game: Board) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from envs.errors import UserError
 from rl.interactive.verdicts import EFFORTS
 from rl.interactive.web.answers import Answers
+from rl.judge.levels import BEST_LEVEL
 
 MAX_BODY_BYTES = 64 * 2**10
 
@@ -63,6 +64,8 @@ class _Settings(_Position):
 
 class _Search(_Settings):
     tab: str | None = Field(None, max_length=64)
+    level: int | None = Field(None, ge=1, le=BEST_LEVEL)
+    seed: _Count | None = None
 
 
 class _Tree(_Settings):
