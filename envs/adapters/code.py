@@ -7,7 +7,7 @@ import shlex
 import sys
 import traceback
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -90,6 +90,16 @@ def load_class(spec: str) -> type:
     listed = f" Its classes are: {', '.join(classes)}" if classes else ""
     hint = f" Did you mean {path}:{close}?" if (close := nearest(name, classes)) else listed
     raise UserError(f"{path} has no class {name[:80]}.{hint}")
+
+
+def load_function(spec: str) -> Callable[..., Any]:
+    """`load_class`, for `FILE.py:function`."""
+    path, name = _split(spec)
+    module = load_module(path)
+    if callable(found := getattr(module, name, None)):
+        return found
+    close = nearest(name, [key for key, value in vars(module).items() if callable(value)])
+    raise UserError(f"{path} has no function {name[:80]}." + (f" Did you mean {path}:{close}?" if close else ""))
 
 
 @contextmanager

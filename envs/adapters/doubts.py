@@ -72,10 +72,8 @@ def _hidden_from_the_network(game: Any, name: str, lines: Sequence[Line]) -> str
             if known_key != key:
                 pairs.append((known, states[row : row + 1], known_way, ways[row]))
     pairs = pairs[:: len(pairs) * slowness_of(game) // _MOST_PAIRS + 1]
-    if (
-        not pairs
-        or (differing := _first_to_differ(rules, *map(np.concatenate, list(zip(*pairs, strict=True))[:2]))) < 0
-    ):
+    ones, others = (np.concatenate([rules.initial(0), *(pair[side] for pair in pairs)]) for side in (0, 1))
+    if (differing := _first_to_differ(rules, ones, others)) < 0:
         return ""
     shown = "board_rows and observe hide" if game.rules.observes else "board_rows hides"
     return (
@@ -99,10 +97,8 @@ def _neighbourhoods(game: Game, lines: Sequence[Line]) -> Iterator[tuple[Array, 
             chosen = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < _FOLLOWED][:left]
             states, left = game.step(states[rows[chosen]], moves[chosen]), left - len(chosen)
             ways = [[*ways[row], move] for row, move in zip(rows[chosen].tolist(), moves[chosen].tolist(), strict=True)]
-            new = [
-                row for key, row in zip(*np.unique(game.keys(states), return_index=True), strict=True) if key not in met
-            ]
-            met.update(game.keys(states).tolist())
+            rows_by_key = {key: row for row, key in enumerate(game.keys(states).tolist()) if key not in met}
+            new, met = list(rows_by_key.values()), met | rows_by_key.keys()
             states, ways = states[new], [ways[row] for row in new]
             deciding = np.flatnonzero(game.legal(states).any(axis=1))
             yield states[deciding], [ways[row] for row in deciding]

@@ -1,4 +1,4 @@
-"""Finding the symmetries of a user's board: each way to turn or mirror it is tried, by playing games beside their images.
+"""Finding the symmetries of a user's board: each way to turn or mirror it is tried on random games.
 
 Only a symmetry that leaves the start as it is can be found so.
 """

@@ -113,7 +113,7 @@ class UserRules:
         if isinstance(player, _NUMBER) and player in (0, 1)[: self.kind.players]:
             return int(player)
         rule = "it should be 0 or 1" if self.kind.players == 2 else "in a solitaire it should be 0, or be left out"
-        third = isinstance(player, int | np.integer) and player > 1
+        third = isinstance(player, int | np.integer) and int(player) > 1
         raise self.broken("to_play", [state], f"gave {brief(player)}; {rule}" + f", since {TOO_MANY_PLAYERS}" * third)
 
     def outcome(self, state: Any) -> float:
@@ -241,11 +241,7 @@ class UserRules:
     def _listed(self, method: str, state: Any) -> Any:
         """The method's answer, as a list if it can be one."""
         answer = self._ask(method, state)
-        if (
-            type(answer) is list
-            or not hasattr(answer, "__iter__")
-            or (method == "chances" and hasattr(answer, "items"))
-        ):
+        if type(answer) is list or not hasattr(answer, "__iter__") or (method == "chances" and type(answer) is dict):
             return answer
         try:
             return list(answer)  # a generator runs only now
