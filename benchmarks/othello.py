@@ -8,14 +8,15 @@ python -m benchmarks.othello rules             10,000 random games beside OpenSp
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.rhino import rhino_player
 from envs.errors import UserError
 from envs.games.othello import Othello
 from rl.cli import run_command
@@ -23,6 +24,7 @@ from rl.console.progress import progress_bar
 from rl.exact import exact_solver
 from rl.judge.match import play_match
 from rl.judge.openings import make_openings
+from rl.judge.outsiders import GtpEngine
 from rl.judge.suites import Suite, after_random_moves
 from tests.endgame_data import ffo_positions
 from tests.peer_rules import assert_same_games
@@ -79,13 +81,18 @@ def endgames(arguments):
 
 
 def rhino(arguments):
+    """`rl.eval --vs gtp:...` plays the same match, and two more: the network alone and the control."""
+    program = shutil.which("gtp-rhino") or "/usr/games/gtp-rhino"
     random, player = np.random.default_rng(arguments.seed), load_player(arguments.run, arguments.sims)
-    openings = make_openings(GAME, -(-arguments.games // 2), random)
-    with rhino_player(GAME, arguments.level) as opponent, progress_bar("Playing") as show:
-        match = play_match(GAME, player, opponent, arguments.games, random, lambda share: show(share, ""), openings)
+    openings, games = make_openings(GAME, -(-arguments.games // 2), random), arguments.games
+    engine = GtpEngine(GAME, f"{program} -l {arguments.level} -b 0", seconds=None, timeout=600)  # with no opening book
+    with closing(engine), progress_bar("Playing") as show:
+        engine.start()
+        match = play_match(GAME, player, engine, games, random, lambda share: show(share, ""), openings)
     results = "{wins} wins, {draws} draws, {losses} losses; {distinct_games} distinct games".format(**match.summary())
-    score = match.points / arguments.games
-    print(f"{arguments.sims:,} simulations against GRhino level {arguments.level}: {score:.1%} ({results})")
+    print(
+        f"{arguments.sims:,} simulations against GRhino level {arguments.level}: {match.points / games:.1%} ({results})"
+    )
 
 
 def ffo(arguments):

@@ -11,6 +11,7 @@ examples:
 
 from rl import cli
 from rl.console.messages import say
+from rl.console.progress import waiting
 from rl.store.outputs import output_path
 
 
@@ -26,11 +27,13 @@ def main(argv: list[str] | None = None) -> None:
     if args.draw is not None and args.positions is not None:
         parser.error("argument --draw: it draws one position, so it is not allowed with --positions")
     picture = None if args.draw is None else output_path(args.draw, ".svg")
+    cli.require_files(args.positions)
 
     with cli.quick_imports():
         from envs.notation.files import read_positions
         from envs.notation.positions import parse_position
         from rl.interactive.analysis import drawing_of, show_json, show_tables
+        from rl.judge.strength import strength_of
         from rl.nets.hardware import torch_threads
         from rl.runs.agent import load_agent
 
@@ -39,10 +42,12 @@ def main(argv: list[str] | None = None) -> None:
         positions = [parse_position(agent.game, " ".join(args.position or ["-"]))]
     else:
         positions = read_positions(agent.game, args.positions)
-    with torch_threads(1):
-        (show_json if args.json else show_tables)(agent, positions, agent.simulations(args.sims))
+    strength = strength_of(agent.simulations(None), args.sims, args.seconds, None)
+    with torch_threads(1), waiting("Thinking"):
+        reached = (show_json if args.json else show_tables)(agent, positions, strength)
     if picture is not None:
-        say(f"Wrote {drawing_of(agent, positions[0], agent.simulations(args.sims)).save(picture)}")
+        simulations = reached if strength.simulations is None else strength.simulations
+        say(f"Wrote {drawing_of(agent, positions[0], simulations).save(picture)}")
 
 
 if __name__ == "__main__":

@@ -14,11 +14,15 @@ import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+import numpy as np
 
 from envs.errors import UserError
 from rl.console.messages import say
+from rl.judge.levels import BEST_LEVEL
 from rl.settings.limits import MAX_GAMES, MAX_NODES, MAX_SEED, MAX_SIMULATIONS
 
 if TYPE_CHECKING:
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
     from envs.notation.positions import Position
     from envs.versus import Turn
     from rl.interactive.drawings.svg import Drawing
+    from rl.judge.players import Player as Moves
     from rl.runs.agent import Agent
     from rl.search.root import Result
 
@@ -101,7 +106,7 @@ class MoveFigures(NamedTuple):
 class Analysis:
     move: int
     value: float
-    """From -1 to 1, for the player to move."""
+    """For the player to move: from -1 to 1 or, with scores, in the game's units."""
     policy: list[float]
     """Over all actions; 0 for an illegal one."""
     name: str = ""
@@ -111,63 +116,92 @@ class Analysis:
 
 
 class Player:
-    """A trained network and its search, from `load_player`. Its move depends on the position alone.
+    """A trained network and its search, from `load_player`. With no level or clock, its move depends on the position.
 
     It is also an opponent for `envs:Versus-v0`. Give each thread its own.
     """
 
-    def __init__(self, agent: "Agent", sims: int | None) -> None:
-        self._agent, self._game, self._player = agent, agent.game, agent.player(sims)
+    def __init__(
+        self,
+        agent: "Agent",
+        sims: int | None,
+        seconds: float | None = None,
+        level: int | None = None,
+        seed: int | None = None,
+    ) -> None:
+        from rl.judge.strength import Contestant, strength_of
+
+        strength = strength_of(agent.simulations(None), sims, seconds, level)
+        self._agent, self._game = agent, agent.game
+        self._contestant = Contestant(agent.player(strength.simulations), strength)
+        self._random, self._seeded = np.random.default_rng(seed), seed is not None
 
     def move(self, position: Sequence[int | str] = (), *, state: Any = None) -> int:
         """The action to play after the actions or names in `position`, or in a `state` of the user's own class."""
-        return int(self._search(_position(self._game, position, state).state).moves[0])
+        return self._search(_position(self._game, position, state).state, self._random)[0]
 
     def analyze(self, position: Sequence[int | str] = (), *, state: Any = None) -> Analysis:
         """The move, and the figures behind it."""
         from envs.notation.labels import names_or_numbers
-        from rl.interactive.thinker import options_of
+        from rl.interactive.thinker import in_units, options_of
 
         game, states = self._game, _position(self._game, position, state).state
-        result = self._search(states)
-        options, move = options_of(game, states, result, 0), int(result.moves[0])
+        move, result = self._search(states, self._random)
+        options = options_of(game, states, result, 0)
         names = names_or_numbers(game, states, [option.action for option in options])
+        values = [None if option.value is None else in_units(game, states, option.value) for option in options]
         moves = {
-            o.action: MoveFigures(o.action, name, o.prior, o.visits, o.value)
-            for o, name in zip(options, names, strict=True)
+            o.action: MoveFigures(o.action, name, o.prior, o.visits, value)
+            for o, name, value in zip(options, names, values, strict=True)
         }
         policy = result.by_action(result.policy, game.num_actions)[0].tolist()
-        return Analysis(move, float(result.value[0]), policy, moves[move].name, list(moves.values()))
+        value = in_units(game, states, float(result.value[0]))
+        return Analysis(move, value, policy, moves[move].name, list(moves.values()))
 
     def draw(self, position: Sequence[int | str] = (), *, state: Any = None) -> "Drawing":
         """The search's tree, as `python -m rl.analyze --draw` draws it."""
         from rl.interactive.analysis import drawing_of
 
-        return drawing_of(self._agent, _position(self._game, position, state), self._player.rule.simulations)
+        where = _position(self._game, position, state)
+        if (simulations := self._contestant.strength.simulations) is None:
+            simulations = self._search(where.state, self._random)[1].simulations
+        return drawing_of(self._agent, where, simulations)
 
     def __call__(self, turn: "Turn") -> int:
         if turn.game.name != self._game.name:
             raise UserError(f"this player is for {self._game.name}, not {turn.game.name}")
-        return int(self._search(turn.state).moves[0])
+        return self._search(turn.state, self._random if self._seeded else turn.random)[0]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Player":
-        return self  # gymnasium copies an environment's arguments, and nothing about a player changes
+        return self  # gymnasium copies an environment's arguments, and a network is too large for that
 
-    def _search(self, states: "Array") -> "Result":
+    def _search(self, states: "Array", random: np.random.Generator) -> tuple[int, "Result"]:
+        from rl.interactive.arguments import require_turn
         from rl.nets.hardware import torch_threads
 
         with torch_threads(1):
-            return next(self._player.search(states))
+            result = next(self._contestant.search(require_turn(self._game, states)))
+        return int(self._contestant.choose(result, random)[0]), result
 
 
 def load_player(
-    run: str | Path | None = None, *, game: Any = None, net: str | type | None = None, sims: int | None = None
+    run: str | Path | None = None,
+    *,
+    game: Any = None,
+    net: str | type | None = None,
+    sims: int | None = None,
+    seconds: float | None = None,
+    level: int | None = None,
+    seed: int | None = None,
 ) -> Player:
-    """The newest checkpoint of a run, or of the newest run. `sims=0` is the network alone."""
+    """The newest checkpoint of a run, or of the newest run. `sims=0` is the network alone.
+
+    A `level` below 5 varies its moves, and a `seed` repeats them.
+    """
+    _check_strength(sims, seconds, level, seed)
     from rl.runs.agent import load_agent
 
-    _check_range("sims", sims, 0, MAX_SIMULATIONS)
-    return Player(load_agent(run, game, net), sims)
+    return Player(load_agent(run, game, net), sims, seconds, level, seed)
 
 
 def evaluate(
@@ -175,23 +209,29 @@ def evaluate(
     *,
     game: Any = None,
     net: str | type | None = None,
-    vs: str | Path | None = None,
+    vs: "str | Path | Callable[[Turn], int] | None" = None,
     positions: Sequence[str | Path] | str | Path = (),
     games: int = 200,
     sims: int | None = None,
+    seconds: float | None = None,
+    level: int | None = None,
     seed: int = 0,
     all_checkpoints: bool = False,
+    balance: bool = False,
 ) -> Any:
     """The dictionary that `python -m rl.eval --json` prints or, with `all_checkpoints`, a list of them."""
+    _check_range("games", games, 1, MAX_GAMES)
+    _check_strength(sims, seconds, level, seed)
+    if balance and (vs is not None or positions or seconds is not None or all_checkpoints):
+        raise UserError("balance=True cannot go with vs, positions, seconds or all_checkpoints")
     from rl.runs import evaluation
 
-    _check_range("games", games, 1, MAX_GAMES)
-    _check_range("sims", sims, 0, MAX_SIMULATIONS)
-    _check_range("seed", seed, 0, MAX_SEED)
+    shared = {"game": game, "net": net, "games": games, "simulations": sims, "level": level, "seed": seed}
+    if balance:
+        return evaluation.balance(run, **shared)
     files = [positions] if isinstance(positions, str | Path) else positions
-    match: dict[str, Any] = {"vs": vs, "games": games, "simulations": sims, "seed": seed}
     reports = list(
-        evaluation.evaluate(run, game=game, net=net, positions=files, all_checkpoints=all_checkpoints, **match)
+        evaluation.evaluate(run, vs=vs, positions=files, seconds=seconds, all_checkpoints=all_checkpoints, **shared)
     )
     return reports if all_checkpoints else reports[0]
 
@@ -250,14 +290,15 @@ def export(run: str | Path | None, out: str | Path, *, game: Any = None, net: st
 def opponent(name: str) -> Callable[["Turn"], int]:
     """`random`, `minimax`, `minimax:DEPTH` or `mcts:SIMS`, as a function for `envs:Versus-v0`."""
     from rl.exact import exact_solver
-    from rl.judge.opponents import is_fixed_opponent, make_opponent
+    from rl.judge.lineup import FIXED
+    from rl.judge.opponents import make_opponent
 
-    if not (isinstance(name, str) and is_fixed_opponent(name)):
+    if not (isinstance(name, str) and name.partition(":")[0].strip().lower() in FIXED):
         raise UserError(
             f"unknown opponent {name!r:.80}. Choose random, minimax, minimax:DEPTH or mcts:SIMS; "
             "for a trained run, use load_player."
         )
-    for_game = lru_cache(maxsize=64)(lambda game: make_opponent(name, exact_solver(game)).play)
+    for_game = lru_cache(maxsize=64)(lambda game: cast("Moves", make_opponent(name, exact_solver(game)).play))
     return lambda turn: int(for_game(turn.game)(turn.state, turn.random)[0])
 
 
@@ -274,3 +315,13 @@ def _sign(score: int) -> int:
 def _check_range(name: str, value: Any, low: int, high: int) -> None:
     if value is not None and not (hasattr(value, "__index__") and low <= value <= high):
         raise UserError(f"{name} should be a whole number from {low:,} to {high:,}, not {value!r:.80}")
+
+
+def _check_strength(sims: Any, seconds: Any, level: Any, seed: Any) -> None:
+    _check_range("sims", sims, 0, MAX_SIMULATIONS)
+    _check_range("level", level, 1, BEST_LEVEL)
+    _check_range("seed", seed, 0, MAX_SEED)
+    if seconds is not None and not (isinstance(seconds, Real) and 0 < float(seconds) < math.inf):
+        raise UserError(f"seconds should be a number above 0, not {seconds!r:.80}")
+    if seconds is not None and sims is not None:
+        raise UserError("give sims or seconds, and not both")

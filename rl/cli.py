@@ -1,6 +1,7 @@
 """What every command shares: flags, and how it ends. Light enough for `--help` to answer at once."""
 
 import argparse
+import errno
 import gc
 import math
 import os
@@ -17,6 +18,7 @@ from envs.registry import FORMS
 from rl.console.messages import say
 from rl.console.progress import heartbeat, waiting
 from rl.console.streams import expendable
+from rl.judge.levels import BEST_LEVEL
 from rl.settings.limits import MAX_SEED, MAX_SIMULATIONS
 
 CLOSED_PIPE = 141
@@ -106,6 +108,13 @@ def positive_number(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
 
 
+def require_files(*paths: str | None) -> None:
+    """Refuse a file that is not there, before anything slow is loaded."""
+    for path in paths:
+        if path is not None and not os.path.exists(path):
+            raise UserError(f"cannot read {path}: {os.strerror(errno.ENOENT)}")
+
+
 def make_parser(module: str, description: str | None) -> argparse.ArgumentParser:
     """Flags cannot be abbreviated, so that adding one never breaks a script."""
     return argparse.ArgumentParser(
@@ -150,12 +159,23 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
     add_net_flag(parser)
 
 
-def add_player_flags(parser: argparse.ArgumentParser) -> None:
-    """For commands that open a trained run and search with it."""
+def add_player_flags(parser: argparse.ArgumentParser, levels: bool = False) -> None:
+    """For commands that open a trained run and search with it. Those that play moves have `levels`."""
     add_run_flags(parser)
-    parser.add_argument(
+    effort = parser.add_mutually_exclusive_group()
+    effort.add_argument(
         "--sims",
         type=whole_number(0, MAX_SIMULATIONS),
         metavar="N",
         help="simulations a move; 0 is the network alone (default: the run's judge.simulations)",
     )
+    effort.add_argument("--seconds", type=positive_number, metavar="S", help="think for this long a move instead")
+    if levels:
+        best = "1 (a beginner can win) to 5 (its best, as with no level)"
+        parser.add_argument("--level", type=whole_number(1, BEST_LEVEL), metavar="L", help=best)
+
+
+def add_seed_flag(parser: argparse.ArgumentParser, purpose: str) -> None:
+    """For commands whose games should differ unless they are asked not to."""
+    seeds = whole_number(0, MAX_SEED)
+    parser.add_argument("--seed", type=seeds, metavar="N", help=f"{purpose} (default: new games each time)")

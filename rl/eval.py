@@ -1,4 +1,4 @@
-"""Say how good a trained run is: against an opponent, or on positions with known answers.
+"""Say how good a trained run is: against an opponent, or on positions with known answers. Or say how fair its game is.
 
 examples:
   python -m rl.eval --vs minimax
@@ -6,32 +6,41 @@ examples:
   python -m rl.eval runs/new --vs runs/old --save-games games.txt
   python -m rl.eval --all-checkpoints --csv checkpoints.csv --png checkpoints.png
   python -m rl.eval --positions openings.txt --sims 600
+  python -m rl.eval pretrained:othello --vs "gtp:gtp-rhino -l 2" --seconds 0.1 --games 20
+  python -m rl.eval --balance --png balance.png
 """
 
+import argparse
 import json
+from contextlib import closing
 
 from envs.extras import require
 from rl import cli
+from rl.judge.lineup import FORMS, read_opponent
 from rl.settings.limits import MAX_GAMES, MAX_SEED
 from rl.store.outputs import output_path
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = cli.make_parser("rl.eval", __doc__)
-    cli.add_player_flags(parser)
+    cli.add_player_flags(parser, levels=True)
+    parser.add_argument("--vs", metavar="OPPONENT", help=f"{FORMS} or a RUN (default: minimax)")
     parser.add_argument(
-        "--vs", metavar="OPPONENT", help="minimax (the default), minimax:DEPTH, random, mcts:SIMS or a RUN"
+        "--balance", action="store_true", help="play the run against itself, to see if the game is fair"
     )
     games, seeds = cli.whole_number(1, MAX_GAMES), cli.whole_number(0, MAX_SEED)
     parser.add_argument("--games", type=games, default=200, metavar="N", help="split between the sides (default 200)")
     parser.add_argument("--positions", nargs="+", default=[], metavar="FILE", help="count mistakes on these positions")
     parser.add_argument("--all-checkpoints", action="store_true", help="a row for each, from the untrained network on")
-    parser.add_argument("--seed", type=seeds, default=0, metavar="N", help="for openings and opponents (default 0)")
+    parser.add_argument("--seed", type=seeds, default=0, metavar="N", help="for openings, dice and levels (default 0)")
+    waits = "how long an engine may take to answer (default 60)"
+    parser.add_argument("--timeout", type=cli.positive_number, metavar="S", help=waits)
     parser.add_argument("--save-games", metavar="FILE", help="write the games played with search, for rl.analyze")
     parser.add_argument("--json", action="store_true", help="a JSON object per checkpoint")
     parser.add_argument("--csv", metavar="FILE", help="write a row for each checkpoint and player")
     parser.add_argument("--png", metavar="FILE", help="draw the wins, draws and losses of each checkpoint")
     args = parser.parse_args(argv)
+    _check(parser, args)
     sheet = None if args.csv is None else output_path(args.csv)
     picture = None if args.png is None else output_path(args.png, ".png")
     if picture:
@@ -40,21 +49,20 @@ def main(argv: list[str] | None = None) -> None:
     with cli.quick_imports():
         from rl.experiments.checkpoints import saving
         from rl.judge import report
-        from rl.runs.evaluation import evaluate
+        from rl.judge.balance_text import describe_balance
+        from rl.runs.evaluation import balance, evaluate
 
-    reports = evaluate(
-        args.run,
-        game=args.game,
-        net=args.net,
-        vs=args.vs,
-        positions=args.positions,
-        games=args.games,
-        simulations=args.sims,
-        seed=args.seed,
-        all_checkpoints=args.all_checkpoints,
-        save_games=args.save_games,
-    )
-    with saving(sheet, picture) as judged:
+    shared = {name: getattr(args, name) for name in ("game", "net", "games", "level", "seed", "save_games")}
+    match = {name: getattr(args, name) for name in ("vs", "positions", "seconds", "all_checkpoints", "timeout")}
+    if args.balance:
+        with saving(sheet, picture) as judged:
+            judged.append(result := balance(args.run, simulations=args.sims, **shared))
+            print(json.dumps(result) if args.json else describe_balance(result), flush=True)
+        return
+    with (
+        saving(sheet, picture) as judged,
+        closing(evaluate(args.run, simulations=args.sims, **shared, **match)) as reports,
+    ):
         for result in reports:
             judged.append(result)
             if args.json:
@@ -63,6 +71,19 @@ def main(argv: list[str] | None = None) -> None:
                 print(report.checkpoint_row(result, header=len(judged) == 1), flush=True)
             else:
                 print(report.describe(result), flush=True)
+
+
+def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
+    """Everything that can be found wrong without a game, so that nobody waits to hear of it."""
+    for name in ("vs", "positions", "seconds", "all_checkpoints"):
+        if args.balance and getattr(args, name) not in (None, [], False):
+            parser.error(f"argument --balance: not allowed with argument --{name.replace('_', '-')}")
+    kind = None if args.vs is None else read_opponent(args.vs).kind
+    if args.timeout is not None and kind not in ("gtp", "gomocup"):
+        parser.error("--timeout is for --vs gtp:COMMAND and --vs gomocup:COMMAND")
+    if args.save_games is not None:
+        output_path(args.save_games)
+    cli.require_files(*args.positions)
 
 
 if __name__ == "__main__":

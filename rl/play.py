@@ -4,6 +4,7 @@ examples:
   python -m rl.play
   python -m rl.play pretrained:connect4
   python -m rl.play --game connect4 --side second --sims 50
+  python -m rl.play pretrained:othello --level 2
   python -m rl.play --web
 """
 
@@ -18,7 +19,8 @@ SIDES = ("first", "second")
 
 def main(argv: list[str] | None = None) -> None:
     parser = cli.make_parser("rl.play", __doc__)
-    cli.add_player_flags(parser)
+    cli.add_player_flags(parser, levels=True)
+    cli.add_seed_flag(parser, "repeats the dice and a level's moves")
     parser.add_argument("--side", choices=SIDES, default="first", help="yours (default: first)")
     parser.add_argument("--web", action="store_true", help="serve a page that also shows what the network thinks")
     ports = cli.whole_number(0, 65_535)
@@ -39,17 +41,18 @@ def main(argv: list[str] | None = None) -> None:
 
     agent = load_agent(args.run, args.game, args.net)
     simulations = agent.simulations(args.sims)
-    thinker = Thinker(agent, simulations)  # refuses a search that is too large, for the page as well
+    thinker = Thinker(agent, simulations, args.seconds)  # refuses a search that is too large, for the page as well
     with torch_threads(1):
         if args.web:
             from rl.interactive.web.answers import Answers
             from rl.interactive.web.server import serve
 
-            serve(Answers(agent, simulations, args.side), args.host or "127.0.0.1", args.port)
+            answers = Answers(agent, simulations, args.side, level=args.level, seconds=args.seconds, seed=args.seed)
+            serve(answers, args.host or "127.0.0.1", args.port)
         else:
             if isinstance(sys.stdin, io.TextIOWrapper):
                 sys.stdin.reconfigure(errors="replace")  # a stray byte is one more mistyped move
-            TerminalGame(thinker, SIDES.index(args.side)).play()
+            TerminalGame(thinker, SIDES.index(args.side), args.level, args.seed).play()
 
 
 if __name__ == "__main__":

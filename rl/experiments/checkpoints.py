@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from envs.text import one_line
 from rl.console.messages import say
+from rl.experiments.balance import balance_rows, draw_balance
 from rl.experiments.sheet import write_rows
 from rl.store.atomic import writing
 
@@ -26,12 +27,13 @@ def saving(sheet: Path | None, picture: Path | None) -> Iterator[list[Evaluation
     try:
         yield reports
     finally:
+        is_balance = bool(reports) and "strengths" in reports[0]
         if reports and sheet:
-            write_rows(sheet, [row for report in reports for row in _rows(report)])
+            write_rows(sheet, [row for report in reports for row in (balance_rows if is_balance else _rows)(report)])
             say(f"Wrote {sheet}")
         if reports and picture:
             with writing(picture):
-                draw(reports).savefig(picture, format="png", dpi=120)
+                (draw_balance(reports[0]) if is_balance else draw(reports)).savefig(picture, format="png", dpi=120)
             say(f"Wrote {picture}")
 
 
@@ -44,18 +46,27 @@ def _rows(report: Evaluation) -> Iterator[dict[str, Any]]:
             }
             row |= {rate: result[name] / report["games"] for name, (rate, _) in _RESULTS.items()}
             row |= {name: result.get(name) for name in ("distinct_games", "optimal_share", "unbeatable")}
-            rating = (None, None, None) if report["exact"] else (result["elo"], *result["elo_interval"])
+            rating = (
+                (None, None, None)
+                if report["exact"] or "elo" not in result
+                else (result["elo"], *result["elo_interval"])
+            )
             row |= dict(zip(("elo", "elo_low", "elo_high"), rating, strict=True))
+            if "players" in report:  # a game with chance, scores or one player
+                row |= {name: result.get(name) for name in ("mean_score", "solve_rate", "exact_score")}
         if "positions" in report:
             row["mistake_rate"] = report["positions"]["mean"].get(player, {}).get("mistake_rate")
         yield row | {"checkpoint": report["checkpoint"]}
 
 
 def draw(reports: Sequence[Evaluation]) -> "Figure":
-    """A row of panels for a match, and one for position files. It needs the `plot` extra."""
+    """A row of panels for a match, one for scores, and one for position files. It needs the `plot` extra."""
     from matplotlib.figure import Figure
 
-    parts = [part for key, part in (("control", _draw_match), ("positions", _draw_mistakes)) if key in reports[0]]
+    last = reports[-1]
+    scored = "score_range" in last or "exact_score" in last.get("network", ())
+    wanted = {_draw_match: last.get("opponent") is not None, _draw_scores: scored or last.get("players") == 1}
+    parts = [part for part, drawn in (wanted | {_draw_mistakes: "positions" in last}).items() if drawn]
     figure = Figure(figsize=(10, 4 * len(parts)), layout="constrained")
     for part, space in zip(parts, figure.subfigures(len(parts), squeeze=False)[:, 0], strict=True):
         part(space, reports)
@@ -70,7 +81,7 @@ def _draw_match(space: Any, reports: Sequence[Evaluation]) -> None:
         _label_checkpoints(axes, reports)
         axes.set_title(title)
     _stack(panels[-1], [last["control"]], last["games"])
-    panels[-1].set(title="Control", xticks=[], xlabel=f"untrained,\n{_searching(last) if last['sims'] else 'alone'}")
+    panels[-1].set(title="Control", xticks=[], xlabel=f"untrained,\n{_searching(last) or 'alone'}")
     panels[0].set(ylabel="share of games", ylim=(0, 1))
     panels[0].yaxis.set_major_formatter("{x:.0%}")
     space.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False, reverse=True)
@@ -85,6 +96,25 @@ def _stack(axes: Any, results: Sequence[Evaluation], games: int) -> None:
         axes.bar(range(len(results)), shares, 0.9, below, color=colour, label=name)
         below = [lower + share for lower, share in zip(below, shares, strict=True)]
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _draw_scores(space: Any, reports: Sequence[Evaluation]) -> None:
+    axes, last = space.subplots(), reports[-1]
+    for player, title in _players(last).items():
+        key = next(key for key in ("exact_score", "mean_score", "solve_rate", "score") if key in last[player])
+        values = [_expected(report[player], key) for report in reports]
+        axes.plot(values, marker="o", label=f"{title}, {'exact' if key == 'exact_score' else 'in the games played'}")
+    if "game_value" in last:
+        axes.axhline(last["game_value"] if last["players"] == 1 else 0, color="gray", linestyle="--", label="perfect")
+    _label_checkpoints(axes, reports)
+    axes.set(ylabel="mean score" if "score_range" in last else "mean result, from -1 to 1")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+
+
+def _expected(result: Evaluation, key: str) -> float:
+    """A share of the games as a result from -1 to 1, so that it can stand beside an exact one."""
+    return result[key] if key.endswith("_score") else 2 * result[key] - 1
 
 
 def _draw_mistakes(space: Any, reports: Sequence[Evaluation]) -> None:
@@ -106,8 +136,11 @@ def _label_checkpoints(axes: Any, reports: Sequence[Evaluation]) -> None:
 
 
 def _players(report: Evaluation) -> dict[str, str]:
-    return {"network": "Network alone"} | ({"search": f"With {_searching(report)}"} if report["sims"] else {})
+    return {"network": "Network alone"} | ({"search": f"With {_searching(report)}"} if _searching(report) else {})
 
 
 def _searching(report: Evaluation) -> str:
-    return f"{report['sims']:,} simulation{'s' * (report['sims'] != 1)}"
+    """Empty if it does not search."""
+    if "level" in report or "seconds" in report:
+        return f"level {report['level']}" if "level" in report else f"{report['seconds']:g} s a move"
+    return f"{report['sims']:,} simulation{'s' * (report['sims'] != 1)}" if report["sims"] else ""

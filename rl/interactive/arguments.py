@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.code import names_code
+from envs.chance import at_chance
 from envs.errors import UserError
 from envs.game import ONGOING, Adapted, Array, Game
-from envs.notation.labels import possible_moves, read_move
+from envs.notation.labels import events_text, possible_moves, read_move
 from envs.notation.positions import Position, format_moves, parse_position
 
 
@@ -33,6 +34,16 @@ def given_position(game: Game, position: Sequence[int | str], state: Any) -> Pos
             raise UserError(f"action {move} is illegal after the actions {moves[:ply]}; actions count from 0")
         states = game.step(states, np.array([moves[ply]], np.int64))
     return Position(format_moves(game, moves), _unfinished(game, states), tuple(moves))
+
+
+def require_turn(game: Game, state: Array) -> Array:
+    """The batch of one, if a player is to move in it."""
+    if at_chance(game, state)[0]:
+        raise UserError(
+            f"chance moves next, so add what it gave to the position: {events_text(game, state)}, counted from 1 "
+            "as in text, or one less in a list of actions"
+        )
+    return state
 
 
 def _unfinished(game: Game, states: Array) -> Array:

@@ -5,24 +5,36 @@ from functools import cached_property
 
 import numpy as np
 
+from envs.chance import at_chance, random_moves, roll
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, look_of, replay
-from envs.notation.labels import move_label, move_names, move_word, read_move, side_names, written_in_cells
+from envs.game import ONGOING, Array, Board, Game, kind_of, look_of, replay
+from envs.notation.labels import (
+    move_label,
+    move_names,
+    move_word,
+    names_or_numbers,
+    read_move,
+    side_names,
+    written_in_cells,
+)
+from envs.notation.moves import result_text
 from envs.notation.positions import format_moves
 from rl.console.messages import say
 from rl.console.progress import waiting
 from rl.exact import Solver, exact_solver
 from rl.interactive.boards import draw_board, game_record, mover
 from rl.interactive.text import judge_and_describe, signed
-from rl.interactive.thinker import Thinker
+from rl.interactive.thinker import Thinker, in_units
 
 _SPELLINGS = {"undo": "undo u", "hint": "hint h", "help": "help ?", "quit": "quit q exit"}
 _COMMANDS = {spelling: command for command, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 
 
 class TerminalGame:
-    def __init__(self, thinker: Thinker, person: int) -> None:
-        self.game, self.thinker, self.person = thinker.game, thinker, person
+    def __init__(self, thinker: Thinker, person: int, level: int | None = None, seed: int | None = None) -> None:
+        """In a solitaire, a `person` of 1 watches the network play it."""
+        self.game, self.thinker, self.person, self.level = thinker.game, thinker, person, level
+        self._kind, self._random = kind_of(self.game), np.random.default_rng(seed)
         self.moves: list[int] = []
         self._own_turns: list[int] = []
         """How many moves had been played before each of the person's. With extra turns they need not alternate."""
@@ -35,9 +47,12 @@ class TerminalGame:
     def play(self) -> None:
         """Until the game ends, the person quits, or the input does."""
         game = self.game
-        print(f"You are {'XO'[self.person]}. {instructions(game)}")
+        if self._kind.players == 2:
+            print(f"You are {'XO'[self.person]}. {instructions(game)}")
+        else:
+            print("The network plays." if self.person else instructions(game))
         while True:
-            state = replay(game, self.moves)
+            state = self._roll(replay(game, self.moves))
             print(f"\n{draw_board(game, state)}\n")
             if (outcome := game.outcome(state)[0]) != ONGOING:
                 break
@@ -49,19 +64,36 @@ class TerminalGame:
                 print(f"Left at position {format_moves(game, self.moves)}")
                 return
         print(game_record(game, game.initial(1), self.moves))
+        print(f"Result: {self._result(outcome)}")
+
+    def _result(self, outcome: float) -> str:
+        if self._kind.players == 1:
+            return f"{result_text(self.game, outcome)}."
+        if self._kind.score_range:
+            scores = [round(self._kind.in_units(float(outcome) * (1 - 2 * side), side), 9) for side in (0, 1)]
+            return "X scores {:zg}, and O {:zg}.".format(*scores)
         if outcome == 0:
-            print("Result: a draw")
-        else:
-            winner = int(outcome < 0)
-            print(
-                f"Result: {'XO'[winner]} wins. {'Well played!' if winner == self.person else 'The network beat you.'}"
-            )
+            return "a draw"
+        winner = int(outcome < 0)
+        return f"{'XO'[winner]} wins. {'Well played!' if winner == self.person else 'The network beat you.'}"
+
+    def _roll(self, state: Array) -> Array:
+        """Let chance move, aloud, until it is a player's turn or the end."""
+        game = self.game
+        while at_chance(game, state)[0]:
+            event = random_moves(game, state, self._random)
+            print(f"Roll: {names_or_numbers(game, state, event.tolist())[0]}")
+            self.moves += event.tolist()
+            state = game.step(state, event)
+        return state
 
     def _reply(self, state: Array) -> None:
-        thought = self.thinker.think(state)
+        with waiting("Thinking"):
+            thought = self.thinker.reply(state, self.level, self._random)
         self.moves.append(thought.action)
         has_value = thought.proven or thought.simulations or thought.network_value is not None
-        opinion = f", and rates its chances {signed(thought.value)}" if has_value else ""
+        value = signed(in_units(self.game, state, thought.value))
+        opinion = f", and {'expects' if self._kind.score_range else 'rates its chances'} {value}" if has_value else ""
         print(
             f"Player {mover(self.game, state)} plays {_announced(self.game, state, thought.action)}{opinion}",
             flush=True,
@@ -79,7 +111,8 @@ class TerminalGame:
             if typed == "undo":
                 say("There is no move of yours to undo.")
             elif typed == "hint":
-                thought = self.thinker.think(state)
+                with waiting("Thinking"):
+                    thought = self.thinker.think(state)
                 print(f"Hint: {_announced(game, state, thought.action)}\n", flush=True)
                 print(judge_and_describe(self._solver, state, thought), end="\n\n")
             elif typed == "help":
@@ -98,7 +131,7 @@ class TerminalGame:
 
 def instructions(game: Game) -> str:
     if not isinstance(game, Board):
-        start = game.initial(1)
+        start, _ = roll(game, game.initial(1), np.random.default_rng(0))
         named = move_names(game, start, np.flatnonzero(game.legal(start)[0]).tolist())
         return f"Type a move's number{' or name' if named else ''}, or undo, hint or quit."
     if game.gravity:

@@ -7,9 +7,9 @@ from itertools import islice
 
 import numpy as np
 
-from envs.game import ONGOING, Array, Game
+from envs.game import Array, Game, kind_of
 from rl.judge.clock import TimedSearch
-from rl.judge.levels import moves_at, simulations_at
+from rl.judge.levels import LEVELS, moves_at, simulations_at
 from rl.runs.agent import Agent
 from rl.search.cache import LOST
 from rl.search.nodes import Move, Node
@@ -33,7 +33,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Thought:
-    """Values are for the player to move."""
+    """Values are from -1 to 1, for the player to move."""
 
     options: tuple[Option, ...]
     """Every legal move, in order."""
@@ -64,14 +64,17 @@ class Thinker:
 
     def reply(self, state: Array, level: int | None, random: np.random.Generator) -> Thought:
         """`think`, but with the search and the move of a level."""
+        if level not in LEVELS:
+            return self.think(state)
         result, root = self._search(state, level)
         return self._thought(state, result, root, int(moves_at(level, result, random.random(1))[0]))
 
     def _search(self, state: Array, level: int | None) -> tuple[Result, Node]:
         self._searcher.clear()
+        simulations = simulations_at(level, self.simulations)
         if self._clock is not None and self.seconds is not None:
-            return self._clock.search(state, self.seconds, level)
-        return self._searcher.grow(state, replace(self._rule, simulations=simulations_at(level, self.simulations)))
+            return self._clock.search(state, self.seconds, simulations if level in LEVELS else None)
+        return self._searcher.grow(state, replace(self._rule, simulations=simulations))
 
     def think_with_tree(self, state: Array) -> tuple[Thought, Node]:
         """`think`, and the root of its tree, which can be read until the next call of any method."""
@@ -102,7 +105,7 @@ class Thinker:
             move = next(move for move in node.moves if move.action == action)
             yield from (action, *move.forced)
             state = move.child.state if move.child else self.game.step(node.state, np.array([action], np.int64))
-            if self.game.outcome(state)[0] != ONGOING:
+            if not self.game.legal(state).any():  # it is over, or chance moves and nothing can be expected
                 return
             if move.child and self.simulations and (move.child.visits > 1 or move.child.proof is not None):
                 node, action = move.child, _favourite(move.child).action
@@ -131,6 +134,12 @@ def options_of(game: Game, state: Array, result: Result, row: int) -> tuple[Opti
     # The look-ahead drops the moves that lose at once or, where it has found a win, all that do not win.
     dropped = None if len(searched) == len(legal) or winning_moves(game, state).any() else -1.0
     return tuple(searched.get(action, Option(action, None, 0, dropped)) for action in legal)
+
+
+def in_units(game: Game, state: Array, value: float) -> float:
+    """A value from -1 to 1 for the mover in a batch of one, in the game's own units."""
+    kind = kind_of(game)
+    return value if kind.score_range is None else float(kind.in_units(value, int(game.to_play(state)[0])))
 
 
 def _known(value: float) -> float | None:

@@ -5,63 +5,102 @@ from typing import Any
 
 import numpy as np
 
-from envs.game import Array, Board, Game, counting, for_mover
+from envs.game import Array, Board, Game, Kind, counting, for_mover, kind_of
 from envs.notation.labels import move_word
 from envs.notation.positions import format_moves
 from rl.exact import Solver, enumerate_positions
 from rl.exact.table import DEFAULT_LIMIT
-from rl.judge.elo import rate_match
+from rl.judge.elo import mean_interval, rate_match
 from rl.judge.exhaustive import Examiner
 from rl.judge.match import Match, play_match
 from rl.judge.openings import make_openings
 from rl.judge.opponents import Opponent
-from rl.judge.players import SearchPlayer, each_position_once
+from rl.judge.players import SearchPlayer
+from rl.judge.strength import Contestant, Strength
 
 
 class Arena:
-    """Every player that it judges gets the same openings, and an opponent that begins with the same seed."""
+    """Every player that it judges gets the same openings and dice, and an opponent that begins with the same seed.
 
-    def __init__(self, solver: Solver, opponent: Opponent, games: int, seed: int) -> None:
+    A solitaire has no opponent.
+    """
+
+    def __init__(self, solver: Solver, opponent: Opponent | None, games: int, seed: int) -> None:
         self.game, self.opponent, self.games, self.seed = solver.game, opponent, games, seed
-        table = solver.table if solver.table or solver.is_general else enumerate_positions(self.game)
+        self.kind, table = kind_of(self.game), None
+        if self.kind.classic:
+            table = solver.table if solver.table or solver.is_general else enumerate_positions(self.game)
         self.examiner = None if table is None else Examiner(table)
         self.openings = None
-        if not opponent.from_start:
+        if opponent is not None and not opponent.from_start and not self.kind.chance:
             # Openings that give nothing away, where that is known, so that a perfect player is never handed a loss.
             fair = None if self.examiner is None else self.examiner.optimal_moves
             self.openings = make_openings(self.game, -(-games // 2), np.random.default_rng([seed, 1]), fair)
         self.facts: dict[str, Any] = {
-            "opponent": opponent.name,
-            "opponent_description": opponent.description,
-            "exact": opponent.exact,
+            "opponent": opponent and opponent.name,
+            "opponent_description": opponent and opponent.description,
+            "exact": opponent is not None and opponent.exact,
             "sides": _sides(self.game),
             "games": games,
             "openings": 0 if self.openings is None else len(self.openings),
-        }
+        } | ({} if self.kind.classic else kind_facts(self.kind))
         if self.examiner is not None:
             self.facts["unfinished_positions"] = len(self.examiner.states)
-        if table is not None or opponent.exact:
+        if self.kind.classic and (table is not None or self.facts["exact"]):
             start = self.game.initial(1)
             value = table.values[:1] if table else solver.values(start)
             self.facts["game_value"] = int(for_mover(self.game, start, value)[0])
 
-    def judge(self, searching: SearchPlayer, on_progress: Callable[[float], None]) -> tuple[dict[str, Any], Match]:
-        """The player's part of a report, and its games."""
-        player, proof = each_position_once(searching), dict[str, Any]()
-        moves = None if self.examiner is None else _every_move(self.examiner, searching, on_progress)
-        if self.examiner is not None and moves is not None:
-            player, defeat = self.examiner.as_player(moves), self.examiner.find_defeat(moves)
-            proof = {"optimal_share": self.examiner.optimal_share(moves), "unbeatable": defeat is None}
-            if defeat is not None:
-                side, line = ("first", "second")[defeat.side], format_moves(self.game, defeat.moves)
-                proof["beaten_by"] = {"side": side, "moves": line, "result": defeat.result}
-        is_run = self.opponent.alone is not None
-        opponent = (None if searching.rule.simulations else self.opponent.alone) or self.opponent.play
+    def judge(
+        self, searching: SearchPlayer, on_progress: Callable[[float], None], strength: Strength | None = None
+    ) -> tuple[dict[str, Any], Match]:
+        """The player's part of a report, and its games. Nothing is proven of a level or a clock, whose moves vary."""
+        contestant = Contestant(searching, strength or Strength(searching.rule.simulations))
+        player, proof, repeatable = contestant.entrant, dict[str, Any](), contestant.strength.repeatable
+        if repeatable and self.examiner is not None:
+            moves = _every_move(self.examiner, contestant.searching, on_progress)
+            if moves is not None:
+                player, proof = self.examiner.as_player(moves), self._proof(self.examiner, moves)
+        opponent = self.opponent and self.opponent.play
+        if self.opponent and self.opponent.alone and contestant.strength.simulations == 0:
+            opponent = self.opponent.alone
         random = np.random.default_rng(self.seed)
         match = play_match(self.game, player, opponent, self.games, random, on_progress, self.openings)
-        # Neither network uses chance, so an opening that comes round again gives the same two games.
-        rating = rate_match(match.results, self.facts["openings"] if is_run else np.inf)
-        return match.summary() | rating | proof, match
+        return match.summary() | self._rating(match) | proof, match
+
+    def _proof(self, examiner: Examiner, moves: Array) -> dict[str, Any]:
+        defeat = examiner.find_defeat(moves)
+        proof: dict[str, Any] = {"optimal_share": examiner.optimal_share(moves), "unbeatable": defeat is None}
+        if defeat is not None:
+            side, line = ("first", "second")[defeat.side], format_moves(self.game, defeat.moves)
+            proof["beaten_by"] = {"side": side, "moves": line, "result": defeat.result}
+        return proof
+
+    def _rating(self, match: Match) -> dict[str, Any]:
+        """Where nothing may have been left to chance, a game that is played again does not narrow an interval."""
+        together = self.kind.players
+        may_repeat = not self.kind.chance and (self.opponent is None or self.opponent.may_repeat)
+        samples = match.summary()["distinct_games"] / together if may_repeat else np.inf
+        scores = mean_score(match, together, samples)
+        if self.opponent is not None:
+            return rate_match(match.verdicts, samples) | scores
+        rate, *interval = mean_interval((match.verdicts > 0) * 1.0, 1, samples)
+        return scores or {"solve_rate": rate, "solve_rate_interval": interval}
+
+
+def kind_facts(kind: Kind) -> dict[str, Any]:
+    """What a report says of the sort of game."""
+    scores = {"score_range": list(kind.score_range)} if kind.score_range else {}
+    return {"players": kind.players, "chance": kind.chance} | scores
+
+
+def mean_score(match: Match, together: int, most_samples: float) -> dict[str, Any]:
+    """The mean in the game's units and its 95% interval, or nothing for a game with no scores."""
+    if match.kind.score_range is None:
+        return {}
+    shares = np.array(mean_interval((match.results + 1) / 2, together, most_samples))
+    mean, *interval = match.kind.in_units(2 * shares - 1, match.sides.mean()).tolist()
+    return {"mean_score": mean, "mean_score_interval": interval}
 
 
 def _every_move(examiner: Examiner, player: SearchPlayer, on_progress: Callable[[float], None]) -> Array | None:
@@ -102,13 +141,15 @@ def _search_all(player: SearchPlayer, states: Array, on_progress: Callable[[floa
 def games_as_text(game: Game, match: Match) -> str:
     """A positions file. A finished game is not a position, so each line's last move is in its comment."""
     lines = [f"# {game.name}: a game per line, up to its last move"]
-    for side, result, padded in zip(match.sides, match.results, match.moves, strict=True):
-        *moves, last = padded[padded >= 0].tolist()
-        ending = ("drew", "won", "lost")[result]
-        comment = f"last move {move_word(game, last)}; {ending} as {_sides(game)[side]}"
-        lines.append(f"{format_moves(game, moves)}  # {comment}")
+    scores, verdicts = match.scores.round(9), match.verdicts
+    for number, (side, padded) in enumerate(zip(match.sides, match.moves, strict=True)):
+        moves = padded[padded >= 0].tolist()
+        last = "the opponent resigned" if number in match.resigned else f"last move {move_word(game, moves.pop())}"
+        ending = f"scored {scores[number]:zg}" if match.kind.score_range else ("drew", "won", "lost")[verdicts[number]]
+        seat = f" as {_sides(game)[side]}" if match.kind.players == 2 else ""
+        lines.append(f"{format_moves(game, moves)}  # {last}; {ending}{seat}")
     return "\n".join(lines) + "\n"
 
 
 def _sides(game: Game) -> list[str]:
-    return ["X", "O"] if isinstance(game, Board) else ["first", "second"]
+    return (["X", "O"] if isinstance(game, Board) else ["first", "second"])[: kind_of(game).players]

@@ -8,7 +8,6 @@ import numpy as np
 
 from envs.chance import roll
 from envs.game import ONGOING, Array
-from rl.judge.levels import LEVELS, moves_at
 from rl.judge.players import SearchPlayer
 from rl.search.nodes import Node
 from rl.search.root import Result
@@ -40,37 +39,25 @@ class TimedSearch:
             self.searcher.grow(first_turn, replace(self._rule, simulations=8))
             self.searcher.clear()
 
-    def search(self, state: Array, seconds: float, level: int | None = None) -> tuple[Result, Node]:
-        """Search a batch of one, as `Searcher.grow` does. A level below the best stops at its own simulations."""
+    def new_game(self) -> None:
+        self.searcher.clear()
+
+    def search(self, state: Array, seconds: float, simulations: int | None = None) -> tuple[Result, Node]:
+        """Search a batch of one, as `Searcher.grow` does. With `simulations` it has a new tree, and stops at those."""
         searcher, deadline = self.searcher, perf_counter() + seconds
-        if level in LEVELS or searcher.nbytes > min(self.most_bytes / 2, KEPT_BYTES_PER_SECOND * seconds):
+        if simulations is not None or searcher.nbytes > min(self.most_bytes / 2, KEPT_BYTES_PER_SECOND * seconds):
             searcher.clear()
-        most, count, done = LEVELS[level].simulations if level in LEVELS else math.inf, 1, 0
-        while count > 0:
+        most = math.inf if simulations is None else simulations
+        count, done = int(min(1, most)), 0
+        while True:
             began = perf_counter()
             result, forest, roots = searcher._search(state, replace(self._rule, simulations=count), _THIS_GAME, None)
             root = Node(forest, searcher.cache.states, int(forest.header["nodes"][0]), int(roots[0]))
             done, now = done + result.simulations, perf_counter()
-            each, left = max(now - began, 1e-9) / count, deadline - now
-            if result.proven[0] or (result.actions >= 0).sum() == 1 or left < 2 * each:
-                break
+            each, left = max(now - began, 1e-9) / max(count, 1), deadline - now
             in_time = max(min(left / 2, seconds / SLICES, LONGEST_SLICE) / each, 1)
             room = (self.most_bytes - searcher.nbytes) / self._bytes_per_simulation
             # A slice at most doubles, because one that met only known positions says little about the next.
             count = int(min(2 * count, in_time, room, most - done))
-        return result._replace(simulations=done), root
-
-
-class TimedPlayer:
-    """A `Follower` that thinks for `seconds` a move. Its games share nothing."""
-
-    def __init__(self, player: SearchPlayer, seconds: float, level: int | None) -> None:
-        self._search, self._seconds, self._level = TimedSearch(player), seconds, level
-        self._moves: list[int] = []
-
-    def reply(self, state: Array, moves: list[int], random: np.random.Generator) -> int:
-        if moves[: len(self._moves)] != self._moves:
-            self._search.searcher.clear()
-        result, _ = self._search.search(state, self._seconds, self._level)
-        self._moves = [*moves, int(moves_at(self._level, result, random.random(1))[0])]
-        return self._moves[-1]
+            if count < 1 or left < 2 * each or result.proven[0] or (result.actions >= 0).sum() == 1:
+                return result._replace(simulations=done), root

@@ -10,14 +10,14 @@ class Dice:
     """A game's nth roll on one side's turn depends only on its pair, that side and n.
 
     Counting each side's rolls apart keeps a pair's games in step when one of them has a longer turn. No number is used
-    twice in a game, so each game on its own has fair dice. A solitaire has no pairs, and every game has its own.
+    twice in a game, so each game on its own has fair dice.
     """
 
-    def __init__(self, game: Game, games: int, random: np.random.Generator) -> None:
+    def __init__(self, game: Game, pairs: Array, random: np.random.Generator) -> None:
+        """`pairs` `[N]` is the number of each game's pair."""
         self.game, self._chance = game, kind_of(game).chance
         if self._chance:
-            seeds = random.integers(2**64, size=(games, 2), dtype=np.uint64)
-            self._counters = seeds[np.arange(games) // kind_of(game).players]
+            self._counters = random.integers(2**64, size=(len(pairs), 2), dtype=np.uint64)[pairs]
 
     def events(self, states: Array, rows: Array) -> Array:
         """`[B]` int64: what chance does in the games numbered `rows`, or `NO_EVENT` where a player is to move."""

@@ -23,7 +23,7 @@ def elo_of(score: float) -> float | None:
 def rate_match(results: Array, most_pairs: float = math.inf) -> dict[str, Any]:
     """The score, the Elo difference and its 95% interval, from `results` `[N]` of 1, 0 or -1.
 
-    Games 0 and 1 share an opening or dice, as do 2 and 3 and so on, so the sample is of pairs and not of games. Pairs beyond
+    Games 0 and 1 share an opening or dice, as do 2 and 3 and so on, so the sample is of pairs. Those beyond
     `most_pairs` are replays, and do not narrow the interval. An end of it that the match cannot bound is None.
     """
     score, low, high = mean_interval((results + 1) / 2, 2, most_pairs)

@@ -7,12 +7,14 @@ A lower level searches less, and then draws its move with a probability in propo
 So a move that is a little worse is played often and a blunder seldom, and the mistakes are moves that look natural.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from envs.game import Array
-from rl.search.root import Result
+
+if TYPE_CHECKING:  # `--help` reads this file, and must not wait for Numba
+    from rl.search.root import Result
 
 
 class Level(NamedTuple):
@@ -38,7 +40,7 @@ def simulations_at(level: int | None, simulations: int) -> int:
     return simulations if level is None or level == BEST_LEVEL else min(simulations, LEVELS[level].simulations)
 
 
-def moves_at(level: int | None, result: Result, luck: Array) -> Array:
+def moves_at(level: int | None, result: "Result", luck: Array) -> Array:
     """`[B]` int64: the action that a level plays in each row, given a `luck` from 0 up to 1 for each.
 
     A move that the search has not tried counts with the position's value. What the search has proven, it plays.
@@ -47,6 +49,11 @@ def moves_at(level: int | None, result: Result, luck: Array) -> Array:
         return result.moves
     rule, values = LEVELS[level], np.where(np.isnan(result.q), result.value[:, None], result.q)
     weights = result.prior.astype(np.float64) ** rule.prior_weight * np.exp(rule.value_weight * values)
-    sums = weights.cumsum(axis=1)  # padding has a prior of 0, so it adds nothing
+    return np.where(result.proven, result.moves, drawn_moves(result, weights, luck))  # padding has a prior of 0
+
+
+def drawn_moves(result: "Result", weights: Array, luck: Array) -> Array:
+    """`[B]` int64: the action that each `luck` stands for, when each has a chance in proportion to its weight."""
+    sums = weights.cumsum(axis=1)
     drawn = (sums > luck[:, None] * sums[:, -1:]).argmax(axis=1)
-    return np.where(result.proven, result.moves, result.actions[np.arange(len(drawn)), drawn])
+    return result.actions[np.arange(len(drawn)), drawn].astype(np.int64)

@@ -8,7 +8,7 @@ import numpy as np
 
 from envs.game import ONGOING, Array, Game, Kind, kind_of
 from rl.judge.dice import Dice
-from rl.judge.players import Entrant, Follower
+from rl.judge.players import Entrant, Follower, Resigned
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Match:
     moves: Array
     """`[N, longest]`, chance's among them, padded with -1."""
     kind: Kind = Kind()
+    resigned: tuple[int, ...] = ()
+    """The games that the opponent gave up, which count as won."""
 
     @property
     def scores(self) -> Array:
@@ -49,7 +51,7 @@ class Match:
             "distinct_games": len(
                 {(side, moves.tobytes()) for side, moves in zip(self.sides, self.moves, strict=True)}
             ),
-        }
+        } | ({"resignations": len(self.resigned)} if self.resigned else {})
 
 
 def play_match(
@@ -60,15 +62,17 @@ def play_match(
     random: np.random.Generator,
     on_progress: Callable[[float], None] = lambda share: None,
     openings: Array | None = None,
+    paired: bool = True,
 ) -> Match:
     """`player` is player 0 in the even-numbered games. Each pair of games has the next of `openings`, and its own dice.
 
-    The games are played together as one batch, or one after another if there is a `Follower`. In a solitaire `opponent`
-    is never asked.
+    Without `paired`, and in a solitaire, `player` is always player 0 and each game has its own dice. The games are
+    played together as one batch, or one after another if there is a `Follower`.
     """
-    kind, dice = kind_of(game), Dice(game, games, random)
-    sides, results = np.arange(games) % kind.players, np.zeros(games, np.float64 if kind.score_range else np.int8)
-    record, longest = np.full((games, 16), -1, np.int16), 0
+    kind = kind_of(game)
+    pairs, sides = np.divmod(np.arange(games), kind.players if paired else 1)
+    dice, results = Dice(game, pairs, random), np.zeros(games, np.float64 if kind.score_range else np.int8)
+    record, longest, resigned = np.full((games, 16), -1, np.int16), 1, []
 
     def play(rows: Array) -> Iterator[tuple[int, int]]:
         """Play the games with these numbers. After each move, yield how many are over and how many moves were made."""
@@ -77,7 +81,7 @@ def play_match(
         while len(rows):
             actions = dice.events(states, rows)
             if openings is not None and ply < openings.shape[1]:
-                actions[:] = openings[rows // 2 % len(openings), ply]
+                actions[:] = openings[pairs[rows] % len(openings), ply]
             free, own_turn = actions < 0, game.to_play(states) == sides[rows]
             for mover, turn in ((player, free & own_turn), (opponent, free & ~own_turn)):
                 if mover is not None and turn.any():
@@ -93,10 +97,14 @@ def play_match(
 
     at_once = 1 if isinstance(player, Follower) or isinstance(opponent, Follower) else games
     for start in range(0, games, at_once):
-        for over, ply in play(np.arange(start, start + at_once)):
-            longest = max(longest, ply)
-            on_progress((start + max(over, at_once * ply / game.max_moves)) / games)
-    return Match(sides, results, record[:, :longest].copy(), kind)
+        try:
+            for over, ply in play(np.arange(start, start + at_once)):
+                longest = max(longest, ply)
+                on_progress((start + max(over, at_once * ply / game.max_moves)) / games)
+        except Resigned:
+            results[start] = 1
+            resigned.append(start)
+    return Match(sides, results, record[:, :longest].copy(), kind, tuple(resigned))
 
 
 def _ask(mover: Entrant, states: Array, first_game: Array, random: np.random.Generator) -> Array | int:

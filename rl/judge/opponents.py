@@ -1,6 +1,5 @@
 """The fixed opponents: `minimax`, `minimax:DEPTH`, `random` and `mcts:SIMS`."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +9,10 @@ from envs.chance import random_moves, roll
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game, HasRollouts, InARow, for_mover
 from rl.exact import Solver, depth_limited_scores
-from rl.judge.players import Player, SearchPlayer, once_per_position, random_player
+from rl.judge.lineup import Named, read_opponent
+from rl.judge.players import Entrant, Player, SearchPlayer, once_per_position, random_player
 from rl.search.searcher import RootRule, Searcher
 from rl.settings.games import SearchSettings
-from rl.settings.limits import MAX_SIMULATIONS
-
-KINDS = ("minimax", "random", "mcts")
-MAX_DEPTH = 64
 
 ROLLOUT_BYTES = 3 * 2**29
 """For the trees that are searched together. A step of a few large trees would be mostly Python's time."""
@@ -26,35 +22,35 @@ ROLLOUT_BYTES = 3 * 2**29
 class Opponent:
     name: str
     description: str
-    play: Player
+    play: Entrant
     exact: bool = False
     from_start: bool = False
     """Whether its own choices vary the games enough, so that a match needs no openings."""
     alone: Player | None = None
     """A run's network with no search, which is what a network with no search is matched against."""
-
-
-def is_fixed_opponent(spec: str) -> bool:
-    return spec.partition(":")[0].strip().lower() in KINDS
+    may_repeat: bool = False
+    """Whether it may use no chance, so that a game which comes round again is no new evidence."""
 
 
 def make_opponent(spec: str, solver: Solver) -> Opponent:
+    """`fixed_opponent`, by its name."""
+    return fixed_opponent(read_opponent(spec), solver)
+
+
+def fixed_opponent(named: Named, solver: Solver) -> Opponent:
     """`solver` is that of the game to be played."""
-    game, name = solver.game, "".join(spec.lower().split())
-    if name == "random":
-        return Opponent(name, "a random player", random_player(game), from_start=True)
-    if name == "minimax":
+    game, (kind, number) = solver.game, named
+    if kind == "random":
+        return Opponent(kind, "a random player", random_player(game), from_start=True)
+    if kind == "minimax" and number is None:
         solver.require_reach()
-        return Opponent(name, "exact minimax", minimax_player(solver), exact=True, from_start=True)
-    match = re.fullmatch(r"(minimax|mcts):([0-9]{1,9})", name)
-    if match and match[1] == "minimax" and 1 <= (depth := int(match[2])) <= MAX_DEPTH:
-        return Opponent(name, f"minimax to depth {depth} (not exact)", depth_limited_player(game, depth))
-    if match and match[1] == "mcts" and 1 <= (sims := int(match[2])) <= MAX_SIMULATIONS:
-        return Opponent(name, f"MCTS with {sims:,} random rollouts a move (not exact)", rollout_player(game, sims))
-    raise UserError(
-        f"unknown opponent {spec[:80]!r}. Choose minimax, minimax:DEPTH (1 to {MAX_DEPTH}), random, "
-        f"mcts:SIMS (1 to {MAX_SIMULATIONS:,}) or a run"
-    )
+        return Opponent(kind, "exact minimax", minimax_player(solver), exact=True, from_start=True)
+    name = f"{kind}:{number}"
+    if kind == "minimax":
+        return Opponent(name, f"minimax to depth {number} (not exact)", depth_limited_player(game, number))
+    if kind == "mcts":
+        return Opponent(name, f"MCTS with {number:,} random rollouts a move (not exact)", rollout_player(game, number))
+    raise UserError(f"unknown opponent {number!r:.80}. Choose minimax, minimax:DEPTH, random or mcts:SIMS")
 
 
 def minimax_player(solver: Solver) -> Player:

@@ -24,6 +24,10 @@ class Follower(Protocol):
         """The action to play in the batch of one that `moves` lead to."""
 
 
+class Resigned(Exception):
+    """A `Follower` gives up the game, in place of a reply."""
+
+
 Entrant: TypeAlias = Player | Follower
 """Whoever can play in a match."""
 

@@ -16,8 +16,12 @@ def describe(report: Evaluation) -> str:
     lines = [f"{report['game']}, iteration {report['iteration']}: {report['checkpoint']}"]
     if report["lookahead"]:
         lines.append("This run uses the one-move look-ahead, with and without search.")
-    if "network" in report:
-        lines += ["", *_match(report), *([] if report["exact"] else ["", *_ratings(report)]), "", *_verdicts(report)]
+    if report.get("opponent") is not None:
+        lines += ["", *_match(report), *([] if report["exact"] else ["", *_ratings(report)])]
+    if "players" in report:
+        lines += _scores(report) + _given_away(report)
+    elif "network" in report:
+        lines += ["", *_verdicts(report)]
     if "positions" in report:
         lines += ["", *_positions(report)]
     return "\n".join(map(one_line, lines)).rstrip()
@@ -27,7 +31,9 @@ def checkpoint_row(report: Evaluation, header: bool) -> str:
     """One line of `--all-checkpoints`, after the column names if `header`."""
     columns = {"iteration": str(report["iteration"])}
     for name in _judged(report):
-        if name in report:
+        if name in report and "players" in report:
+            columns |= {f"{name} {title}": cell for title, cell in _figures(report, name, intervals=False).items()}
+        if report.get("opponent") is not None:
             columns[f"{name} win/draw/loss"] = _tally(report[name])
             if not report["exact"]:
                 columns[f"{name} Elo (95% interval)"] = "{} ({})".format(*_elo(report[name]))
@@ -39,7 +45,8 @@ def checkpoint_row(report: Evaluation, header: bool) -> str:
     if header:
         lines.insert(0, "  ".join(columns))
     if header and "control" in report:
-        control = f"{_label(report, 'control').capitalize()}: {_tally(report['control'])}."
+        figures = [_tally(report["control"])] if report["opponent"] else _figures(report, "control", False).values()
+        control = f"{_label(report, 'control').capitalize()}: {', '.join(figures)}."
         lines.insert(0, f"{one_line(_games(report))}. {control}\n")
     return "\n".join(lines)
 
@@ -54,12 +61,60 @@ def _match(report: Evaluation) -> list[str]:
         tallies = map(_tally, (result, result["first"], result["second"]))
         proof = _proof(result) if "unfinished_positions" in report else ()
         rows.append([_label(report, name), *tallies, str(result["distinct_games"]), *proof])
-    return [f"Wins/draws/losses in {_games(report)}", *align(rows)]
+    resigned = sum(report[name].get("resignations", 0) for name in (*_judged(report), "control"))
+    notes = [f"The opponent resigned {_count(resigned, 'game')} in all."] * bool(resigned)
+    return [f"Wins/draws/losses in {_games(report)}", *align(rows), *notes]
 
 
 def _games(report: Evaluation) -> str:
     openings = f", from {_count(report['openings'], 'opening')}," if report["openings"] else ""
-    return f"{_count(report['games'], 'game')}{openings} against {report['opponent_description']}"
+    if report["opponent"] is None:
+        return _count(report["games"], "game")
+    dice = ", with the same dice for each pair," if report.get("chance") else ""
+    return f"{_count(report['games'], 'game')}{openings}{dice} against {report['opponent_description']}"
+
+
+def _scores(report: Evaluation) -> list[str]:
+    """The table of a game with chance, scores or one player."""
+    figures = {name: _figures(report, name, intervals=True) for name in (*_judged(report), "control")}
+    if not (titles := list(figures["network"])):
+        return []
+    rows = [[_label(report, name), *(cells.get(title, "-") for title in titles)] for name, cells in figures.items()]
+    return ["", *[f"In {_games(report)}"] * (report["players"] == 1), *align([["", *titles], *rows])]
+
+
+def _figures(report: Evaluation, name: str, intervals: bool) -> dict[str, str]:
+    """A player's cells of that table, by their titles."""
+    result, cells = report[name], {}
+    for key, title, form in (("mean_score", "mean score", "z.2f"), ("solve_rate", "solved", ".1%")):
+        if key in result:
+            cells[title] = format(result[key], form)
+            if intervals and (report["chance"] or result["distinct_games"] > 1):
+                cells["95% interval"] = " to ".join(format(end, form) for end in result[f"{key}_interval"])
+    if "game_value" in report:
+        title = "exactly" if report["players"] == 1 else "exactly, against best play"
+        cells[title] = _expected(report, result["exact_score"]) if "exact_score" in result else "-"
+    return cells
+
+
+def _expected(report: Evaluation, value: float) -> str:
+    """A result from -1 to 1 is easier to read as a share of the points."""
+    if "score_range" in report:
+        return f"{value:z.4f}"
+    return f"{(value + 1) / 2:.2%}" if report["players"] == 1 else f"{value:+z.4f} ({(value + 1) / 2:.2%})"
+
+
+def _given_away(report: Evaluation) -> list[str]:
+    if "game_value" not in report:
+        return ["", "The game is too large to solve, so there are no exact figures."]
+    value = _expected(report, report["game_value"])
+    if report["players"] == 1:
+        return ["", f"The best possible {'mean score' if 'score_range' in report else 'solve rate'} is {value}."]
+    return [
+        "",
+        f"With best play the first player expects {value}.",
+        "The exact figure is the mean of both sides, so a perfect player gets 0, and any less is given away.",
+    ]
 
 
 def _ratings(report: Evaluation) -> list[str]:
@@ -103,12 +158,12 @@ def _positions(report: Evaluation) -> list[str]:
     files = report["positions"]["files"]
     names = [Path(file["file"]).name for file in files]
     names = names if len(set(names)) == len(names) else [file["file"] for file in files]
-    searched = ["with search"] if report["sims"] else []
+    searched = ["with search"] if _effort(report) else []
     rows = [["", "positions", "mistakes alone", *searched, "right sign alone", *searched]]
     for name, file in zip([*names, "mean"], [*files, report["positions"]["mean"]], strict=True):
         shares = [_percent(file[player][m]) for m in ("mistake_rate", "right_sign") for player in _judged(report)]
         rows.append([name, f"{file['count']:,}" if "count" in file else "", *shares])
-    title = "The network alone" + (f", and with {_count(report['sims'], 'simulation')}" if searched else "")
+    title = "The network alone" + (f", and with {_effort(report)}" if searched else "")
     return [title, *align(rows), *_first_mistakes(report, names)]
 
 
@@ -122,11 +177,19 @@ def _first_mistakes(report: Evaluation, names: list[str]) -> list[str]:
     ]
     if len(found) > MOST_MISTAKES:
         lines.append(f"  and {len(found) - MOST_MISTAKES:,} more, which --json lists")
-    return ["", "Mistakes with search" if report["sims"] else "Mistakes", *lines] if found else []
+    return ["", "Mistakes with search" if _effort(report) else "Mistakes", *lines] if found else []
 
 
 def _judged(report: Evaluation) -> tuple[str, ...]:
-    return ("network", "search") if report["sims"] else ("network",)
+    return ("network", "search") if _effort(report) else ("network",)
+
+
+def _effort(report: Evaluation) -> str:
+    """What the `search` row has beyond the network, if anything."""
+    asked = [
+        form.format(report[key]) for key, form in (("level", "level {}"), ("seconds", "{:g} s a move")) if key in report
+    ]
+    return ", ".join(asked) or (_count(report["sims"], "simulation") if report["sims"] else "")
 
 
 def _count(number: int, noun: str) -> str:
@@ -135,7 +198,7 @@ def _count(number: int, noun: str) -> str:
 
 def _label(report: Evaluation, name: str) -> str:
     who = "untrained" if name == "control" else "network"
-    return f"{who}, {_count(report['sims'], 'simulation')}" if report["sims"] and name != "network" else f"{who} alone"
+    return f"{who}, {_effort(report)}" if _effort(report) and name != "network" else f"{who} alone"
 
 
 def _tally(result: Evaluation) -> str:

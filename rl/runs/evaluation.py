@@ -1,6 +1,7 @@
 """Judging a run's checkpoints. A report is the object that `rl.eval --json` prints."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -8,23 +9,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import Array, Game
+from envs.game import Array, Game, kind_of
 from envs.notation.files import read_positions
 from envs.notation.labels import line_names, names_or_numbers
 from envs.notation.positions import Position, parse_moves
-from rl.console.messages import say, suggest
+from rl.console.messages import say
 from rl.console.progress import Show, progress_bar, waiting
 from rl.exact import Solver, exact_solver
-from rl.judge.arena import Arena, games_as_text
-from rl.judge.opponents import KINDS, Opponent, is_fixed_opponent, make_opponent
-from rl.judge.players import SearchPlayer, each_position_once
+from rl.judge.arena import Arena, games_as_text, kind_facts
+from rl.judge.balance import weigh
+from rl.judge.lineup import read_opponent
+from rl.judge.match import Match
+from rl.judge.strength import Contestant, Strength, strength_of
 from rl.judge.suites import Suite, suite_of
 from rl.nets.hardware import torch_threads
 from rl.runs.agent import Agent, find_agent, load_agent
+from rl.runs.rivals import find_rival, rival
 from rl.store import folders
 from rl.store.atomic import writing
 from rl.store.outputs import output_path
-from rl.store.pretrained import is_pretrained
 
 
 class _File(NamedTuple):
@@ -38,14 +41,17 @@ def evaluate(
     *,
     game: Any = None,
     net: str | type | None = None,
-    vs: str | Path | None = None,
+    vs: Any = None,
     positions: Sequence[str | Path] = (),
     games: int = 200,
     simulations: int | None = None,
+    seconds: float | None = None,
+    level: int | None = None,
     seed: int = 0,
     all_checkpoints: bool = False,
     save_games: str | Path | None = None,
-) -> Iterator[dict[str, Any]]:
+    timeout: float | None = None,
+) -> Generator[dict[str, Any], None, None]:
     """A report on the newest checkpoint, or on each. With neither `vs` nor `positions`, it plays minimax.
 
     `save_games` gets the games that the newest checkpoint played with its search.
@@ -54,41 +60,99 @@ def evaluate(
     if save_games is not None and not plays:
         raise UserError("--save-games needs a match: add --vs OPPONENT")
     games_file = None if save_games is None else output_path(save_games)
-    with waiting("Setting up the judge"):
-        path = find_agent(run, game, net)
-        if all_checkpoints and not path.is_dir():
-            raise UserError(f"--all-checkpoints needs a run folder, and {path} is one checkpoint")
-        latest = load_agent(path, game, net)
-        solver, sims = exact_solver(latest.game), latest.simulations(simulations)
-        opponent = _opponent("minimax" if vs is None else vs, solver, net, sims) if plays else None
-        files = [_read(solver, file) for file in positions]
-        unsolved = np.concatenate([latest.game.initial(0), *(file.suite.unsolved for file in files)])
-        if len(unsolved) and (warning := solver.warning(unsolved)):
-            say(warning)
-        arena, control = None if opponent is None else Arena(solver, opponent, games, seed), None
-    for agent in _every_snapshot(path, latest) if all_checkpoints else [latest]:
-        report = {
-            "checkpoint": str(agent.path),
-            "iteration": agent.iteration,
-            "game": agent.game.name,
-            "sims": sims,
-            "lookahead": agent.config.search.lookahead,
-        }
-        with torch_threads(1), progress_bar("Judging") as show:
-            players = {"network": agent.player(0), "search": agent.player(sims)}
-            if files:
-                report["positions"] = _grade(files, players, show)
-            if arena is not None:
-                alone = arena.judge(players["network"], _stage(show, "network"))
-                searching, match = arena.judge(players["search"], _stage(show, "search")) if sims else alone
-                control = control or arena.judge(agent.untrained().player(sims), _stage(show, "control"))[0]
-                report |= arena.facts | {"network": alone[0], "search": searching, "control": control}
-                for result in (alone[0], searching, control):
-                    _name_defeat(latest.game, result)
-                if games_file is not None and agent is latest:
-                    with writing(games_file):
-                        games_file.write_text(games_as_text(latest.game, match), encoding="utf-8")
-        yield report
+    named = read_opponent("minimax" if vs is None else vs)
+    with ExitStack() as programs:
+        with waiting("Setting up the judge"):
+            path = find_agent(run, game, net)
+            if all_checkpoints and not path.is_dir():
+                raise UserError(f"--all-checkpoints needs a run folder, and {path} is one checkpoint")
+            find_rival(named)
+            latest = load_agent(path, game, net)
+            _check_kind(latest.game, vs, positions)
+            best, strength = (strength_of(latest.simulations(None), simulations, seconds, at) for at in (None, level))
+            solver, arena, control = exact_solver(latest.game), None, None
+            files = _read_all(solver, positions)
+            if plays:
+                opposed = kind_of(latest.game).players == 2
+                opponent = programs.enter_context(rival(named, latest, solver, best, timeout)) if opposed else None
+                arena = Arena(solver, opponent, games, seed)
+        for agent in _every_snapshot(path, latest) if all_checkpoints else [latest]:
+            report = _heading(agent, strength)
+            with torch_threads(1), progress_bar("Judging") as show:
+                network, searching = agent.player(0), agent.player(strength.simulations)
+                if files:
+                    players = {"network": Contestant(network, Strength(0)), "search": Contestant(searching, strength)}
+                    report["positions"] = _grade(files, players, np.random.default_rng(seed), show)
+                if arena is not None:
+                    alone = searched = arena.judge(network, _stage(show, "network"))
+                    if strength.simulations != 0 or not strength.repeatable:
+                        searched = arena.judge(searching, _stage(show, "search"), strength)
+                    control = control or arena.judge(agent.untrained().player(0), _stage(show, "control"), strength)[0]
+                    report |= arena.facts | {"network": alone[0], "search": searched[0], "control": control}
+                    for result in (alone[0], searched[0], control):
+                        _name_defeat(latest.game, result)
+                    if agent is latest:
+                        _save(games_file, latest.game, searched[1])
+            yield report
+
+
+def balance(
+    run: str | Path | None = None,
+    *,
+    game: Any = None,
+    net: str | type | None = None,
+    games: int = 200,
+    simulations: int | None = None,
+    level: int | None = None,
+    seed: int = 0,
+    save_games: str | Path | None = None,
+) -> dict[str, Any]:
+    """The report on a game's balance, with the newest checkpoint on both sides."""
+    games_file = None if save_games is None else output_path(save_games)
+    agent = load_agent(run, game, net)
+    strength = strength_of(agent.simulations(None), simulations, None, level)
+    with waiting("Preparing minimax"):
+        solver = exact_solver(agent.game)
+    with torch_threads(1), progress_bar("Playing") as show:
+        report, match = weigh(solver, agent.player(strength.simulations), strength, games, seed, show)
+    _save(games_file, agent.game, match)
+    return _heading(agent, strength) | kind_facts(kind_of(agent.game)) | report
+
+
+def _heading(agent: Agent, strength: Strength) -> dict[str, Any]:
+    """What was judged."""
+    asked = {"seconds": strength.seconds, "level": strength.level}
+    return {
+        "checkpoint": str(agent.path),
+        "iteration": agent.iteration,
+        "game": agent.game.name,
+        "sims": strength.simulations,
+        "lookahead": agent.config.search.lookahead,
+    } | {key: value for key, value in asked.items() if value is not None}
+
+
+def _check_kind(game: Game, vs: Any, positions: Sequence[str | Path]) -> None:
+    if kind_of(game).players == 1 and vs not in (None, "minimax"):
+        raise UserError(f"{game.name} is a solitaire, so it has no opponent: leave out --vs")
+    if positions and not kind_of(game).classic:
+        raise UserError(
+            f"--positions counts wins, draws and losses thrown away, and {game.name} has chance, scores or one player. "
+            "Leave it out to get what the player gives away in all, or give the file to rl.analyze."
+        )
+
+
+def _save(path: Path | None, game: Game, match: Match) -> None:
+    if path is not None:
+        with writing(path):
+            path.write_text(games_as_text(game, match), encoding="utf-8")
+
+
+def _read_all(solver: Solver, paths: Sequence[str | Path]) -> list[_File]:
+    files = [_read(solver, path) for path in paths]
+    unsolved = np.concatenate([solver.game.initial(0), *(file.suite.unsolved for file in files)])
+    if len(unsolved) and (warning := solver.warning(unsolved)):
+        say(warning)
+    return files
 
 
 def _read(solver: Solver, path: str | Path) -> _File:
@@ -107,27 +171,6 @@ def _stage(show: Show, status: str) -> Callable[[float], None]:
     return lambda share: show(share, status)
 
 
-def _opponent(spec: str | Path, solver: Solver, net: str | type | None, simulations: int) -> Opponent:
-    """A run is given the simulations of the run that it meets, whatever its own settings say."""
-    if isinstance(spec, str) and is_fixed_opponent(spec):
-        return make_opponent(spec, solver)
-    if not str(spec).strip():
-        raise UserError("--vs needs an opponent: minimax, minimax:DEPTH, random, mcts:SIMS or a run")
-    try:
-        path = find_agent(spec, solver.game)
-    except UserError as error:
-        if is_pretrained(spec):
-            raise
-        hint = suggest(str(spec).partition(":")[0], KINDS)
-        raise UserError(
-            f"unknown opponent {str(spec)[:200]!r}: it is not minimax, minimax:DEPTH, random or mcts:SIMS, "
-            f"and there is no run or checkpoint there.{hint}"
-        ) from error
-    other = load_agent(path, solver.game, net)
-    searching, alone = (each_position_once(other.player(count)) for count in (simulations, 0))
-    return Opponent(str(other.path), f"{other.path}, at equal simulations", searching, alone=alone)
-
-
 def _every_snapshot(path: Path, latest: Agent) -> Iterator[Agent]:
     for iteration, snapshot in folders.checkpoints(path, folders.SNAPSHOT).items():
         if iteration < latest.iteration:
@@ -138,7 +181,9 @@ def _every_snapshot(path: Path, latest: Agent) -> Iterator[Agent]:
     yield latest
 
 
-def _grade(files: list[_File], players: dict[str, SearchPlayer], show: Show) -> dict[str, Any]:
+def _grade(
+    files: list[_File], players: dict[str, Contestant], random: np.random.Generator, show: Show
+) -> dict[str, Any]:
     grades: list[dict[str, Any]] = []
     for done, file in enumerate(files):
 
@@ -146,7 +191,7 @@ def _grade(files: list[_File], players: dict[str, SearchPlayer], show: Show) -> 
             show((done + share) / len(files), Path(path).name)
 
         on_progress(0)
-        choices = {name: player.decide(file.suite.states) for name, player in players.items()}
+        choices = {name: player.decide(file.suite.states, random) for name, player in players.items()}
         scores = {name: file.suite.grade(moves, values, on_progress) for name, (moves, values) in choices.items()}
         mistaken = {name: _mistakes(file, moves) for name, (moves, _) in choices.items()}
         grades.append({"file": file.path, "count": len(file.positions), **scores, "mistaken": mistaken})

@@ -1,0 +1,81 @@
+"""Measure the levels, and how punctual the clock is.
+
+python -m benchmarks.levels ladder RUN      each level against the one below, and how many of a level's games differ
+python -m benchmarks.levels beginner RUN    a player that only takes wins and blocks, against each level
+python -m benchmarks.levels clock RUN       how long 200 timed moves take
+"""
+
+import argparse
+import time
+
+import numpy as np
+
+from envs.chance import roll
+from envs.game import ONGOING
+from rl.cli import run_command
+from rl.judge.levels import BEST_LEVEL
+from rl.judge.match import play_match
+from rl.judge.openings import make_openings
+from rl.judge.players import greedy_player
+from rl.judge.strength import Contestant, strength_of
+from rl.nets.hardware import torch_threads
+from rl.runs.agent import load_agent
+
+
+def at_level(agent, level):
+    return Contestant(agent.player(0), strength_of(agent.simulations(None), None, None, level)).entrant
+
+
+def ladder(agent, arguments, random):
+    game, games = agent.game, arguments.games
+    print("level  against the one below: from the start  from openings  distinct in 100 games against itself")
+    for level in range(1, BEST_LEVEL + 1):
+        player, scores = at_level(agent, level), ["-", "-"]
+        if level > 1:
+            below, starts = at_level(agent, level - 1), (None, make_openings(game, games // 2, random))
+            matches = [play_match(game, player, below, games, random, openings=each) for each in starts]
+            scores = [f"{match.points / games:.1%}" for match in matches]
+        distinct = play_match(game, player, player, 100, random, paired=False).summary()["distinct_games"]
+        print(f"{level:5}  {scores[0]:>37}  {scores[1]:>13}  {distinct:36}", flush=True)
+
+
+def beginner(agent, arguments, random):
+    for level in range(1, BEST_LEVEL + 1):
+        match = play_match(agent.game, greedy_player(agent.game), at_level(agent, level), arguments.games, random)
+        print("Against level {}: {wins} wins, {draws} draws, {losses} losses".format(level, **match.summary()))
+
+
+def clock(agent, arguments, random):
+    game, taken = agent.game, []
+    player = Contestant(agent.player(0), strength_of(0, None, arguments.seconds, None))
+    while len(taken) < 200:
+        state, moves = game.initial(1), []
+        while len(taken) < 200 and game.outcome(state := roll(game, state, random)[0])[0] == ONGOING:
+            start = time.perf_counter()
+            moves.append(player.reply(state, moves, random))
+            taken.append(time.perf_counter() - start)
+            state = game.step(state, np.array(moves[-1:]))
+    shares = np.array(taken) / arguments.seconds
+    print(
+        f"200 moves of {arguments.seconds:g} s: the median took {np.median(shares):.1%}, the longest {shares.max():.1%}"
+    )
+
+
+def main():
+    parts = {part.__name__: part for part in (ladder, beginner, clock)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("run")
+    parser.add_argument("--game", help="for a run of your own game")
+    parser.add_argument("--games", type=int, default=200, help="in each match (default 200)")
+    parser.add_argument("--seconds", type=float, default=0.1, help="for the clock (default 0.1)")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    with torch_threads(1):
+        parts[arguments.part](
+            load_agent(arguments.run, arguments.game), arguments, np.random.default_rng(arguments.seed)
+        )
+
+
+if __name__ == "__main__":
+    run_command(main)

@@ -1,0 +1,55 @@
+"""Be an engine that another program drives over standard input and output.
+
+GTP carries Othello, Hex and any other game of two players with no chance. The Gomocup protocol carries m,n,k games.
+
+examples:
+  python -m rl.engine pretrained:othello --seconds 1
+  python -m rl.engine runs/gomoku --protocol gomocup --level 3
+"""
+
+import io
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from envs.text import read_text
+from rl import cli
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = cli.make_parser("rl.engine", __doc__)
+    cli.add_player_flags(parser, levels=True)
+    parser.add_argument("--protocol", choices=("gtp", "gomocup"), default="gtp", help="(default: gtp)")
+    cli.add_seed_flag(parser, "repeats a level's games")
+    args, output = parser.parse_args(argv), sys.stdout
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # a stray byte is one more bad command
+
+    with redirect_stdout(sys.stderr):  # what a user's class prints would be taken for an answer
+        with cli.quick_imports():
+            from rl.interactive.protocols.engine import Engine
+            from rl.interactive.protocols.gomocup import Gomocup
+            from rl.interactive.protocols.gtp import Gtp
+            from rl.nets.hardware import torch_threads
+            from rl.runs.agent import load_agent
+
+        agent = load_agent(args.run, args.game, args.net)
+        with torch_threads(1):
+            engine = Engine(agent, args.sims, args.seconds, args.level, args.seed)
+            for answer in (Gtp if args.protocol == "gtp" else Gomocup)(engine).answers(sys.stdin or ()):
+                print(answer, end="", file=output, flush=True)
+
+
+def pbrain() -> None:
+    """The `pbrain-nought` program. Piskvork gives it no arguments, so they are the lines of a text file beside it."""
+    file = Path(sys.argv[0]).with_name("pbrain-nought.txt")
+
+    def run() -> None:
+        lines = read_text(file).splitlines() if file.exists() else []
+        main(["--protocol", "gomocup", *filter(None, map(str.strip, lines)), *sys.argv[1:]])
+
+    cli.run_command(run)
+
+
+if __name__ == "__main__":
+    cli.run_command(main)

@@ -1,0 +1,1 @@
+"""Nought as an engine that other programs drive, by GTP or by the Gomocup protocol."""

@@ -1,0 +1,51 @@
+"""What both protocols share: a player whose time a controller may limit."""
+
+from importlib import metadata
+
+import numpy as np
+
+from envs.game import Array
+from rl.judge.strength import Contestant, strength_of
+from rl.runs.agent import Agent
+
+NAME = "Nought"
+
+MOVES_PLANNED = 25
+"""A clock for the whole game is shared among at most so many moves. What is left is shared again, so it never ends."""
+
+SHARE_USED, LAG = 0.9, 0.02
+"""Of a limit that must not be passed, a move takes this share, less so many seconds for the answer to arrive."""
+
+
+class Refusal(Exception):
+    """A command that gets the protocol's error, with this message."""
+
+
+class Engine:
+    def __init__(
+        self, agent: Agent, simulations: int | None, seconds: float | None, level: int | None, seed: int | None
+    ) -> None:
+        self.game, self._default = agent.game, agent.simulations(None)
+        self._simulations, self._seconds, self._level = simulations, seconds, level
+        self.contestant = Contestant(agent.player(simulations), strength_of(self._default, simulations, seconds, level))
+        self.contestant.clock.new_game()  # a time limit may come with any move, too late to make the clock then
+        self._random = np.random.default_rng(seed)
+
+    def move(self, state: Array, moves: list[int], limit: float | None) -> int:
+        """The action to play within `limit` seconds. It fills that time, unless a flag asks for less."""
+        limits = [self._seconds, None if limit is None else max(limit * SHARE_USED - LAG, 0)]
+        seconds = min((each for each in limits if each is not None), default=None)
+        self.contestant.strength = strength_of(self._default, self._simulations, seconds, self._level)
+        return self.contestant.reply(state, moves, self._random)
+
+    def share_of(self, seconds_left: float, moves_played: int) -> float:
+        """The next move's part of a clock that has to last the game."""
+        own_moves_left = (self.game.max_moves - moves_played + 1) // 2
+        return max(seconds_left, 0) / min(own_moves_left + 1, MOVES_PLANNED)
+
+
+def version() -> str:
+    try:
+        return metadata.version("nought-rl")
+    except metadata.PackageNotFoundError:  # a checkout that was never installed
+        return "0"

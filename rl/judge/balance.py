@@ -1,0 +1,127 @@
+"""Whether a game is fair: how it ends from its real start, when both sides are played alike."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from envs.batches import play_moves
+from envs.chance import at_chance
+from envs.game import Array, Game, for_mover, kind_of, replay
+from envs.notation.labels import names_or_numbers
+from envs.notation.positions import format_moves
+from rl.exact import Solver
+from rl.judge.arena import mean_score
+from rl.judge.elo import mean_interval
+from rl.judge.expectation import expected_values
+from rl.judge.levels import LEVELS, drawn_moves
+from rl.judge.match import Match, play_match
+from rl.judge.players import Player, SearchPlayer, random_player
+from rl.judge.strength import Contestant, Strength, strength_of
+
+WEAKER_LEVELS = (1, 3)
+
+AS_GOOD = 0.04
+"""The strongest players draw among the moves whose value, from -1 to 1, is within this of the best one's."""
+
+MOST_OPENINGS = 256
+"""First moves that nobody played are listed too, unless there are more than this."""
+
+SIDES = {"first": 1, "draw": 0, "second": -1}
+
+
+def weigh(
+    solver: Solver, player: SearchPlayer, best: Strength, games: int, seed: int, show: Callable[[float, str], None]
+) -> tuple[dict[str, Any], Match]:
+    """A balance report, and the games of the strongest players, which its headline is from."""
+    game, top = solver.game, Contestant(player, best)
+    players = {"random moves": random_player(game)}
+    for level in (level for level in WEAKER_LEVELS if level < (best.level or len(LEVELS) + 1)):
+        players[f"level {level}"] = Contestant(player, strength_of(0, best.simulations, None, level)).player
+    if best.level in LEVELS:
+        players[f"level {best.level}"] = top.player
+    else:
+        players[f"{best.simulations:,} simulations" if best.simulations else "network alone"] = _varied(top)
+    strengths = []
+    for name, each in players.items():
+        random = np.random.default_rng([seed, len(strengths)])
+        match = play_match(game, each, each, games, random, lambda done, name=name: show(done, name), paired=False)
+        strengths.append({"strength": name, **_results(match)})
+    report = {"games": games, **strengths[-1], "strengths": strengths, "openings": _openings(solver, top, match)}
+    if solver.within_reach:
+        report["game_value"] = _exact(solver, game.initial(1))[0]
+    return report, match
+
+
+def _varied(contestant: Contestant) -> Player:
+    """The search's move or one about as good, by its share of the visits. Otherwise there would be just one game."""
+
+    def play(states: Array, random: np.random.Generator) -> Array:
+        moves = []
+        for result in contestant.search(states):
+            if not result.visits.any() and not result.proven.all():  # the network alone has only its policy
+                weights = result.policy.astype(np.float64)
+            else:
+                chosen = result.actions == result.moves[:, None]
+                near = (result.q >= result.q[chosen][:, None] - AS_GOOD) & (result.preference > -np.inf)
+                weights = np.where(near | chosen, result.visits + 1e-3, 0)
+            moves.append(drawn_moves(result, weights, random.random(len(weights))))
+        return np.concatenate(moves)
+
+    return play
+
+
+def _results(match: Match) -> dict[str, Any]:
+    """Without chance a game that is played again is no new evidence, so the sample is the distinct games."""
+    distinct, verdicts = match.summary()["distinct_games"], match.verdicts
+    samples = len(verdicts) if match.kind.chance else distinct
+
+    def share(points: Array) -> dict[str, Any]:
+        mean, *interval = mean_interval(points, 1, samples)
+        return {"share": mean, "interval": interval}
+
+    lengths = (match.moves >= 0).sum(axis=1)
+    return {
+        **{side: share((verdicts == verdict) * 1.0) for side, verdict in SIDES.items()},
+        "first_points": share((verdicts + 1) / 2),
+        **mean_score(match, 1, samples),
+        "distinct_games": distinct,
+        "mean_length": float(lengths.mean()),
+        "shortest": int(lengths.min()),
+        "longest": int(lengths.max()),
+    }
+
+
+def _openings(solver: Solver, contestant: Contestant, match: Match) -> list[dict[str, Any]]:
+    """Each first move, with the rolls before it: how the games that began so ended, and what it is worth."""
+    game, verdicts = solver.game, match.verdicts
+    played, legal = _first_moves(game, match), np.flatnonzero(game.legal(game.initial(1))[0]).tolist()
+    lines = {*played, *((action,) for action in legal if len(legal) <= MOST_OPENINGS)} - {()}
+    if not (lines := sorted(sorted(lines, key=played.count, reverse=True)[:MOST_OPENINGS])):
+        return []
+    after = np.concatenate([replay(game, line) for line in lines])
+    values = kind_of(game).in_units(expected_values(game, contestant, after)).tolist()
+    exact = _exact(solver, after) if solver.within_reach else None
+    rows = []
+    for place, line in enumerate(lines):
+        results = verdicts[[each == line for each in played]]
+        [name] = names_or_numbers(game, replay(game, line[:-1]), line[-1:])
+        row = {"position": format_moves(game, line[:-1]), "move": line[-1] + 1, "name": name, "games": len(results)}
+        row |= {side: int((results == verdict).sum()) for side, verdict in SIDES.items()}
+        rows.append(row | {"value": values[place]} | ({} if exact is None else {"game_value": exact[place]}))
+    return rows
+
+
+def _first_moves(game: Game, match: Match) -> list[tuple[int, ...]]:
+    """Each game up to and including a player's first move, or nothing if chance alone played it."""
+    lengths, rows, ply = np.zeros(len(match.moves), np.int64), np.arange(len(match.moves)), 0
+    while ply < match.moves.shape[1] and len(rows := rows[match.moves[rows, ply] >= 0]):
+        rolling, ply = at_chance(game, play_moves(game, match.moves[rows, :ply])), ply + 1
+        lengths[rows[~rolling]], rows = ply, rows[rolling]
+    return [tuple(moves[:length].tolist()) for moves, length in zip(match.moves, lengths, strict=True)]
+
+
+def _exact(solver: Solver, states: Array) -> list[float]:
+    """For the first player, in the game's units."""
+    kind, values = kind_of(solver.game), for_mover(solver.game, states, solver.values(states))
+    return values.astype(int).tolist() if kind.classic else kind.in_units(values).tolist()
