@@ -1,13 +1,17 @@
-"""Where the parts of a board of discs lie. The pictures and the page both draw from this."""
+"""How a board is shown: where its parts lie, and the colours of its marks. Pictures and the page draw from this."""
 
 import math
+from itertools import cycle
 from string import ascii_lowercase
 from typing import NamedTuple, TypeAlias
 
-from envs.game import Board, look_of
+from envs.game import Board, Game, grid_of, look_of
 
 Point: TypeAlias = tuple[float, float]
 """Across and down from the top left, in widths of a cell."""
+
+TINTS = 6
+"""How many colours there are for marks. The first two are those of X and O."""
 
 
 class Layout(NamedTuple):
@@ -23,7 +27,28 @@ class Layout(NamedTuple):
     """The columns' letters and the rows' numbers."""
 
 
+def player_names(game: Game) -> tuple[str, str]:
+    """The two players, called after their marks where the board shows which those are."""
+    if isinstance(game, Board) and look_of(game).marks == "discs":
+        return "Black", "White"
+    grid = grid_of(game)
+    return ("X", "O") if grid is None or grid.marks[1:3] == "XO" else ("Player 1", "Player 2")
+
+
+def tints_of(marks: str) -> list[int]:
+    """A colour for each mark. `w` and `W` share one, as man and king, unless case tells sides apart, as in chess."""
+    if sum(mark.isupper() and mark.lower() in marks for mark in marks[1:]) > 2:
+        return [0 if mark.isupper() else 1 if mark.islower() else 2 for mark in marks]
+    tints = {letter: tint for tint, letter in enumerate("xo") if letter in marks[1:].lower()}
+    spare = cycle([tint for tint in range(TINTS) if tint not in tints.values()])
+    tints |= dict(
+        zip([letter for letter in dict.fromkeys(map(str.lower, marks[1:])) if letter not in tints], spare, strict=False)
+    )
+    return [0, *(tints[mark.lower()] for mark in marks[1:])]
+
+
 def layout_of(board: Board) -> Layout:
+    """For a board of discs."""
     rows, columns, hexagons = board.rows, board.columns, look_of(board).shape == "hexagons"
     slant, pitch, rim, margin = (0.5, math.sqrt(3) / 2, 1.0, 1.7) if hexagons else (0.0, 1.0, 0.56, 1.15)
 

@@ -1,13 +1,15 @@
-"""A state as an RGB picture: the grid of a `Board`, and the text rendering of any other game."""
+"""A state as an RGB picture: the `Grid` of a game that has one, and the text rendering of any other."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from envs.game import ONGOING, Array, Board, Game, ShowsWin, look_of
-from envs.layout import Point, layout_of
+from envs.game import ONGOING, Array, Board, Game, Grid, ShowsWin, grid_of, look_of
+from envs.layout import Point, layout_of, tints_of
 
 CELL = 48
 TEXT_CELL = (8, 14)
@@ -16,6 +18,11 @@ TEXT_GRID = (64, 32)
 
 PAPER, INK, X_COLOUR, O_COLOUR = "#ffffff", "#444444", "#0072b2", "#d55e00"
 DISCS, FELT, WOOD, FRAME, WINNING = ("#15181b", "#fafaf7"), "#2f8559", "#e6c88f", "#9a7f48", "#e5372c"
+MARK_COLOURS = X_COLOUR, O_COLOUR, "#00795a", "#a6408a", "#8a6a00", "#5b4fc4"
+"""One for each of `envs.layout.TINTS`."""
+
+_SYMBOL_FONTS = ("DejaVuSans.ttf", "seguisym.ttf", "Apple Symbols.ttf")
+"""Those of Linux, Windows and macOS. Pillow's own font has little more than ASCII."""
 
 _OVERSAMPLING = 3
 """Pillow draws jagged curves, so discs are drawn this many times too large and then reduced."""
@@ -33,8 +40,9 @@ def draw_state(game: Game, state: Any) -> Array:
     """`[height, width, 3]` uint8."""
     if isinstance(game, Board) and look_of(game).marks == "discs":
         return draw_discs(game, state, {})
-    if isinstance(game, Board):
-        return np.array(_draw_board(game.cells(state[None])[0]))
+    if grid := grid_of(game):
+        is_row = isinstance(state, np.ndarray | np.generic)  # otherwise it is an object, of rules in Python
+        return np.array(draw_grid(grid, state[None] if is_row else np.full(1, state, object), {}))
     return np.array(_draw_text(game.render(state)))
 
 
@@ -82,21 +90,41 @@ def _standing(game: Game, state: Array) -> str:
     return ("A draw.", "Black wins.", "White wins.")[outcome]
 
 
-def _draw_board(cells: Array) -> Image.Image:
-    rows, columns = cells.shape
-    image = Image.new("RGB", (columns * CELL, rows * CELL), PAPER)
-    pen = ImageDraw.Draw(image)
-    margin = CELL // 5
-    for (row, column), cell in np.ndenumerate(cells):
-        x, y = column * CELL, row * CELL
-        pen.rectangle((x, y, x + CELL - 1, y + CELL - 1), outline=INK)
+def draw_grid(grid: Grid, state: Array, notes: Mapping[int, Note]) -> Image.Image:
+    """A batch of one, with X and O as shapes and any other mark as its character. A note makes way for a mark."""
+    image = Image.new("RGB", (grid.columns * CELL, grid.rows * CELL), PAPER)
+    pen, margin, tints = ImageDraw.Draw(image), CELL // 5, tints_of(grid.marks)
+    for cell, mark in enumerate(grid.cells(state).ravel().tolist()):
+        y, x = (CELL * n for n in divmod(cell, grid.columns))
+        note, colour = notes.get(cell), MARK_COLOURS[tints[mark]]
+        pen.rectangle((x, y, x + CELL - 1, y + CELL - 1), note and note.paper, INK)
         left, top, right, bottom = x + margin, y + margin, x + CELL - 1 - margin, y + CELL - 1 - margin
-        if cell == 1:
-            pen.line((left, top, right, bottom), X_COLOUR, width=5)
-            pen.line((left, bottom, right, top), X_COLOUR, width=5)
-        elif cell == 2:
-            pen.ellipse((left, top, right, bottom), outline=O_COLOUR, width=5)
+        if mark and grid.marks[mark] == "X":
+            pen.line((left, top, right, bottom), colour, width=5)
+            pen.line((left, bottom, right, top), colour, width=5)
+        elif mark and grid.marks[mark] == "O":
+            pen.ellipse((left, top, right, bottom), outline=colour, width=5)
+        elif mark:
+            font = _font_with(grid.marks[mark])
+            text = grid.marks[mark] if font else str(mark)
+            pen.text((x + CELL / 2, y + CELL / 2), text, colour, font or _font_with("0"), anchor="mm")
+        if note and mark:
+            pen.text((x + CELL - 3, y + CELL - 2), note.text, note.ink, ImageFont.load_default(CELL // 4), anchor="rd")
+        elif note:
+            pen.text((x + CELL / 2, y + CELL / 2), note.text, note.ink, ImageFont.load_default(CELL // 3), anchor="mm")
     return image
+
+
+@cache
+def _font_with(character: str) -> Any:
+    """A font that can draw a mark, or None. A font draws all the characters that it lacks alike."""
+    size = CELL * 2 // 3
+    for name in (None, *_SYMBOL_FONTS):
+        with suppress(OSError):
+            font = ImageFont.truetype(name, size) if name else ImageFont.load_default(size)
+            if bytes(font.getmask(character)) != bytes(font.getmask("\uffff")):
+                return font
+    return None
 
 
 def _draw_text(text: str) -> Image.Image:

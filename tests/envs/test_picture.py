@@ -3,10 +3,11 @@ import numpy as np
 import pytest
 
 from envs.game import replay
-from envs.layout import layout_of
+from envs.layout import layout_of, tints_of
 from envs.picture import CELL, draw_state
 from envs.registry import make_game
 from rl.judge.picture import draw_policy
+from tests.rl.interactive.pawns import Pawns
 
 
 def colour(picture, point):
@@ -44,3 +45,26 @@ def test_the_opening_policy_is_darkest_on_its_favourite_cell():
     policy[5] = 0.84
     picture = draw_policy(game, policy)
     assert np.argmin([colour(picture, (x, y + 0.35)).sum() for x, y in layout_of(game).centres]) == 5
+
+
+def test_a_users_marks_are_drawn_on_their_cells_in_colours_of_their_own():
+    game = make_game(Pawns)
+    picture = draw_state(game, replay(game, [Pawns.all_moves.index((5,))])[0])
+    insides = picture.reshape(4, CELL, 4, CELL, 3)[:, 2:-2, :, 2:-2].transpose(0, 2, 1, 3, 4).reshape(16, -1, 3)
+    inks = [tuple(pixels[pixels.sum(axis=1).argmin()]) for pixels in insides]
+    assert [list(dict.fromkeys(inks)).index(ink) for ink in inks] == [0] * 4 + [1, 2, 1, 1] + [1] * 4 + [3] * 4
+
+
+def test_men_and_kings_share_a_colour_unless_case_tells_the_sides_apart():
+    assert tints_of(".#OXox")[1:] == [2, 1, 0, 1, 0]
+    assert tints_of(".wbWB")[1:] == [0, 1, 0, 1]
+    assert tints_of(".PRKprk")[1:] == [0, 0, 0, 1, 1, 1]
+
+
+def test_on_a_users_board_the_policy_shades_where_moves_end_and_lists_the_others():
+    game, policy = make_game(Pawns), np.zeros(len(Pawns.all_moves))
+    policy[[Pawns.all_moves.index(move) for move in ((2, 6, ""), (6,), (9,))]] = 0.3, 0.3, 0.4
+    picture = draw_policy(game, policy)
+    assert np.argmin([colour(picture, (cell % 4 + 0.1, cell // 4 + 0.9)).sum() for cell in range(16)]) == 6
+    policy[-1] = 0.1
+    assert len(draw_policy(game, policy)) > len(picture) == 4 * CELL

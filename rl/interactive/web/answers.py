@@ -15,14 +15,25 @@ from typing import Any
 
 import numpy as np
 
+from envs.chance import NO_EVENT, at_chance, chances_of, draw_events, roll
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, InARow, ShowsWin, look_of
-from envs.layout import layout_of
-from envs.notation.labels import line_text, move_label, move_word, written_in_cells
+from envs.game import ONGOING, Array, Game, kind_of
+from envs.layout import player_names
+from envs.notation.labels import (
+    events_text,
+    line_text,
+    move_label,
+    move_word,
+    names_or_numbers,
+    possible_moves,
+    written_in_cells,
+)
+from envs.notation.moves import result_text
 from envs.notation.positions import parse_moves
 from rl.exact import Solver, exact_solver
-from rl.interactive.thinker import Thinker
+from rl.interactive.thinker import Thinker, in_units
 from rl.interactive.verdicts import EFFORTS, advice, mistakes, move_verdicts, position_verdict
+from rl.interactive.web.boards import about_board, on_board
 from rl.interactive.web.inside import node_answer, simulation_answer
 from rl.judge.levels import BEST_LEVEL
 from rl.runs.agent import KIND, Agent, load_weights
@@ -32,6 +43,9 @@ from rl.store.checkpoint import read_checkpoint
 
 MAX_SIMULATIONS = 10_000
 """What a request may ask for, unless the server itself was started with more."""
+
+CHANCE = 2
+"""The third mover, in a list of players."""
 
 SEEDS = 10**15
 """How many there are. JavaScript holds larger numbers only roughly."""
@@ -72,13 +86,23 @@ class Answers:
         self._solver: Solver | None = None
         self._making_solver = threading.Lock()
 
+    def warm_up(self) -> None:
+        """Load the kernels, so that the first move is as quick as the rest."""
+        state, _ = roll(self.game, self.game.initial(1), np.random.default_rng(0))
+        if self.game.outcome(state)[0] == ONGOING:
+            Thinker(self._agent, 8).think(state)
+
     def about(self) -> dict[str, Any]:
-        game = self.game
+        game, kind = self.game, kind_of(self.game)
         return {
             "game": game.name,
             "identity": self.identity,
             "run": (self._folder or self._agent.path).resolve().name,
-            "board": _about_board(game) if isinstance(game, Board) else None,
+            "board": about_board(game),
+            "names": player_names(game),
+            "players": kind.players,
+            "chance": kind.chance,
+            "classic": kind.classic,
             "actions": game.num_actions,
             "words": [move_word(game, move) for move in range(game.num_actions)] if written_in_cells(game) else None,
             "checkpoints": sorted({*self._snapshots(), self._agent.iteration}),
@@ -98,22 +122,31 @@ class Answers:
         return {"moves": [action + 1 for action in parse_moves(self.game, text)]}
 
     def position(self, moves: Sequence[int]) -> dict[str, Any]:
-        game, states = self.game, _states(self.game, moves)
-        state, outcome = states[-1:], int(game.outcome(states[-1:])[0])
-        legal = np.flatnonzero(game.legal(state)[0]).tolist()
+        game, kind, states = self.game, kind_of(self.game), _states(self.game, moves)
+        state, outcome, rolled = states[-1:], game.outcome(states[-1:])[0].item(), at_chance(game, states)
+        legal, decisions = np.flatnonzero(game.legal(state)[0]).tolist(), np.flatnonzero(~rolled[:-1]).tolist()
         answer = {
-            "players": game.to_play(states).tolist(),  # who made each move, and then who is to move
-            "played": [move_label(game, states[ply : ply + 1], move - 1) for ply, move in enumerate(moves)],
+            "players": np.where(rolled, CHANCE, game.to_play(states)).tolist(),  # of each move, and then of the next
+            "to_play": int(game.to_play(state)[0]),
+            "played": [_label(game, states[ply : ply + 1], move - 1, rolled[ply]) for ply, move in enumerate(moves)],
             "legal": [action + 1 for action in legal],
-            "labels": {action + 1: move_label(game, state, action) for action in legal},
+            "labels": {move + 1: _label(game, state, move, rolled[-1]) for move in possible_moves(game, state)},
             "outcome": None if outcome == ONGOING else outcome,
         }
-        if not isinstance(game, Board):
-            return answer | {"text": game.render(state[0])}
-        boards = game.cells(states[-2:]).reshape(-1, game.rows * game.columns)
-        before, cells = boards[0], boards[-1]
-        last = np.flatnonzero((cells > 0) & (before == 0))  # a disc that was turned over is not the move
-        return answer | {"cells": cells.tolist(), "last": last.tolist(), "won": _winning_stones(game, state).tolist()}
+        if kind.chance:
+            _, events, probabilities = chances_of(game, state)
+            answer["chances"] = dict(zip((events + 1).tolist(), probabilities.tolist(), strict=True))
+        if outcome != ONGOING and (kind.score_range or kind.players == 1):
+            answer |= {"outcome": kind.in_units(outcome), "result": f"{result_text(game, outcome).capitalize()}."}
+        before = states[decisions[-1:] or [0]]
+        return answer | on_board(game, before, state, {*legal, *(moves[ply] - 1 for ply in decisions)})
+
+    def roll(self, moves: Sequence[int], seed: int | None) -> dict[str, Any]:
+        """What chance does after `moves`."""
+        luck = _luck_after(moves, self._seed if seed is None else seed).random(1)
+        if (event := int(draw_events(self.game, _states(self.game, moves)[-1:], luck)[0])) == NO_EVENT:
+            raise UserError("chance does not move there")
+        return {"move": event + 1}
 
     def search(
         self,
@@ -125,7 +158,7 @@ class Answers:
         seed: int | None = None,
     ) -> dict[str, Any]:
         """Only the clock keeps a tree between moves. `tab` and `reused` remain for the programs that use them."""
-        state, level = _unfinished(self.game, moves), level or self._level
+        state, level = _decision(self.game, moves), level or self._level
         random = _luck_after(moves, self._seed if seed is None else seed)
         with self._thinking(simulations, checkpoint) as thinker:
             if simulations is None and self._seconds is not None:
@@ -135,6 +168,8 @@ class Answers:
                 answer = asdict(thinker.reply(state, level, random))
         for entry in (answer, *answer["options"]):
             entry["move"] = entry.pop("action") + 1
+            values = {key: entry[key] for key in ("value", "network_value") if entry.get(key) is not None}
+            entry |= {key: in_units(self.game, state, value) for key, value in values.items()}
         return answer | {"line": line_text(self.game, state, answer["line"]), "reused": 0}
 
     def tree(
@@ -148,13 +183,13 @@ class Answers:
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, number: int
     ) -> dict[str, Any]:
         """What that simulation of `search` did, counted from 1."""
-        state = _unfinished(self.game, moves)
+        state = _decision(self.game, moves)
         with self._thinking(simulations, checkpoint) as thinker:
             simulation = thinker.simulation(state, number)
         return simulation_answer(simulation, lambda line: self.position([*moves, *line]))
 
     def exact(self, moves: Sequence[int], effort: int) -> dict[str, Any]:
-        state = _unfinished(self.game, moves)
+        state = _decision(self.game, moves)
         with self._making_solver:
             if self._solver is None:
                 self._solver = exact_solver(self.game)
@@ -168,7 +203,7 @@ class Answers:
         }
 
     def _grow(self, moves: Sequence[int], simulations: int | None, checkpoint: int | None) -> Node:
-        state = _unfinished(self.game, moves)
+        state = _decision(self.game, moves)
         with self._thinking(simulations, checkpoint) as thinker:
             return thinker.think_with_tree(state)[1]
 
@@ -213,28 +248,14 @@ def _luck_after(moves: Sequence[int], seed: int | None) -> np.random.Generator:
     return np.random.default_rng(None if seed is None else [seed % SEEDS, len(moves), *moves])
 
 
-def _about_board(game: Board) -> dict[str, Any]:
-    look, k = look_of(game), game.k if isinstance(game, InARow) else None
-    layout = layout_of(game)._asdict() if look.marks == "discs" else None
-    size = {"columns": game.columns, "rows": game.rows, "k": k, "gravity": game.gravity}
-    return size | look._asdict() | {"layout": layout}
-
-
-def _winning_stones(game: Board, state: Array) -> Array:
-    if isinstance(game, ShowsWin):
-        return game.winning_stones(state[0])
-    lines = game.lines if isinstance(game, InARow) else np.empty((0, 1), np.int64)
-    owners = game.cells(state).ravel()[lines]
-    return np.unique(lines[(owners > 0).all(axis=1) & (owners == owners[:, :1]).all(axis=1)])
-
-
 def _states(game: Game, moves: Sequence[int]) -> Array:
     """`[len(moves) + 1]`: the start, and the state after each move."""
     states = [game.initial(1)]
     for number, move in enumerate(moves, start=1):
-        if not (1 <= move <= game.num_actions and game.legal(states[-1])[0, move - 1]):
-            over = game.outcome(states[-1])[0] != ONGOING
-            cause = "the game is already over" if over else f"{_called(game, move)} cannot be played there"
+        if move - 1 not in (possible := possible_moves(game, states[-1])):
+            cause = f"{_called(game, move)} cannot be played there" if possible else "the game is already over"
+            if at_chance(game, states[-1])[0]:
+                cause = f"chance moves there, and gives {events_text(game, states[-1])}, not {move}"
             raise UserError(f"move number {number} is illegal: {cause}")
         states.append(game.step(states[-1], np.array([move - 1], np.int64)))
     return np.concatenate(states)
@@ -244,8 +265,16 @@ def _called(game: Game, move: int) -> str:
     return move_word(game, move - 1) if 1 <= move <= game.num_actions else str(move)
 
 
-def _unfinished(game: Game, moves: Sequence[int]) -> Array:
+def _label(game: Game, state: Array, move: int, rolled: bool) -> str:
+    """An event's number is left out where it has a name, which may well hold another number, as `roll 0` does."""
+    return names_or_numbers(game, state, [move])[0] if rolled else move_label(game, state, move)
+
+
+def _decision(game: Game, moves: Sequence[int]) -> Array:
+    """The state after `moves`, in which a player has to be the one to move."""
     state = _states(game, moves)[-1:]
     if game.outcome(state)[0] != ONGOING:
         raise UserError("the game is already over")
+    if at_chance(game, state)[0]:
+        raise UserError("chance moves next, so add one of its events to the moves")
     return state

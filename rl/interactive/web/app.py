@@ -29,7 +29,7 @@ MAX_BODY_BYTES = 64 * 2**10
 IDENTITY_HEADER = "Nought-Identity"
 """A request may name the server that it is meant for, and any other refuses it."""
 
-_SCRIPTS = "board discs elements game input inside knowledge link notice page server steps tables tree words"
+_SCRIPTS = "board discs elements game input inside knowledge link notice page picking server steps tables tree words"
 _FILES = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
@@ -76,6 +76,10 @@ class _Simulation(_Settings):
     number: int = Field(ge=1, lt=2**63)
 
 
+class _Roll(_Position):
+    seed: _Count | None = None
+
+
 class _Exact(_Position):
     effort: int = Field(0, ge=0, lt=len(EFFORTS))
 
@@ -93,6 +97,7 @@ def make_app(answers: Answers, host: str) -> Starlette:
         # Each kind of question has threads of its own, so that a queue for minimax never delays a move.
         question("/api/read", _Text, answers.read, threads=1),
         question("/api/position", _Position, answers.position, threads=2),
+        question("/api/roll", _Roll, answers.roll, threads=1),
         question("/api/search", _Search, answers.search, threads=4),
         question("/api/tree", _Tree, answers.tree, threads=1),
         question("/api/simulation", _Simulation, answers.simulation, threads=1),

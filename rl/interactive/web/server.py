@@ -47,7 +47,7 @@ def serve(answers: Answers, host: str, port: int | None) -> None:
     """Until Ctrl-C."""
     with listen(host, port) as listener:
         server = make_server(answers, host)
-        answers.search([], 8, None, None)  # loads the kernels, so that the first move is as quick as the rest
+        answers.warm_up()
         # Listing a game's positions cannot be paused, and would otherwise keep the GIL from a search for 5 ms a time.
         sys.setswitchinterval(0.0002)
         address, port = listener.getsockname()[:2]

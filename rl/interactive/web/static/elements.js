@@ -2,8 +2,13 @@
 
 export const MARKS = ["X", "O"];
 
-/** What the page calls the two players. */
-export const playerNames = (about) => (about.board?.marks === "discs" ? ["Black", "White"] : MARKS);
+/** What the page calls the two players, and then the third mover. */
+export const playerNames = (about) => [...about.names, "Chance"];
+
+export function levelOptions({ levels }) {
+  const remark = (level) => (level === 1 ? ", easiest" : level === levels ? ", its best" : "");
+  return Array.from({ length: levels }, (_, i) => new Option(`${i + 1}${remark(i + 1)}`, i + 1));
+}
 
 export const byId = (id) => document.getElementById(id);
 
@@ -57,4 +62,8 @@ export function signed(value, digits = 2) {
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-export const verdictWord = (verdict) => ({ 1: "win", 0: "draw", "-1": "loss" })[verdict];
+/** An exact result. With chance, scores or one player it is a number, and the page's body says so. */
+export function verdictWord(verdict) {
+  if (typeof verdict !== "number") return undefined;
+  return document.body.classList.contains("numbered") ? signed(verdict) : { 1: "win", 0: "draw", "-1": "loss" }[verdict];
+}

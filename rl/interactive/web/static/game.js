@@ -1,18 +1,30 @@
 // One game, and the ways in which it can change. It knows nothing of the rules, the page or the server.
 //
-//   {moves, made, at, side, simulations, checkpoint, help}
+//   {moves, made, at, side, simulations, checkpoint, level, seed, help}
 //
 // `at` counts the moves that the board shows. `made` has the settings under which each move was made, and so says who
-// made it and what the search thought of it, whatever the settings are now.
+// made it and what the search thought of it, whatever the settings are now. `simulations` is null where the server's
+// clock decides. The `seed` fixes the dice, and what a level plays. What chance does is one of the `moves`.
 
 export const SIDES = ["first", "second", "both"];
 
-export const settingsOf = ({ side, simulations, checkpoint }) => ({ side, simulations, checkpoint });
+/** Where a list of players has this, chance moves. */
+export const CHANCE = 2;
 
-export const freshGame = (about) => ({ moves: [], made: [], at: 0, ...settingsOf(about), help: true });
+export const settingsOf = ({ side, simulations, checkpoint, level }) => ({ side, simulations, checkpoint, level });
 
-/** Whether the person moves for `player`, 0 or 1, under these settings. */
-export const isPersons = ({ side }, player) => side !== SIDES[1 - player];
+export const freshGame = (about) => ({
+  moves: [],
+  made: [],
+  at: 0,
+  ...settingsOf(about),
+  simulations: about.seconds ? null : about.simulations,
+  seed: about.seed ?? Math.floor(Math.random() * 1e9),
+  help: true,
+});
+
+/** Whether the person moves for `player` under these settings. */
+export const isPersons = ({ side }, player) => player !== CHANCE && side !== SIDES[1 - player];
 
 export const isReviewing = (game) => game.at < game.moves.length;
 

@@ -35,7 +35,7 @@ export function makeInside(about, update) {
   byId("step-number").oninput = ({ target }) => step(Number(target.value));
   onRow(byId("branches"), (move) => light(byId("glimpse"), move ?? scene?.lit));
   widenButtons(byId("branches"));
-  guardBoard(byId("glimpse"), () => scene?.position);
+  guardBoard(byId("glimpse").parentElement, () => scene?.position);
 
   function drawStepper() {
     byId("stepper").hidden = view.mode !== "steps" || !simulations;
@@ -68,7 +68,7 @@ export function makeInside(about, update) {
     },
 
     /** What it needs to know about the search that `search` asks for and `thought` sums up. Nothing, while closed. */
-    question([, search], thought) {
+    question([, { level, ...search }], thought) {
       if (root !== search.moves.join()) Object.assign(view, { path: [], number: 1, stage: 0 });
       root = search.moves.join();
       simulations = thought.simulations;

@@ -40,7 +40,17 @@ export function errand(wanted, onAnswer, onRefusal) {
 
 export const positionQuestion = (moves) => ["position", { moves }];
 
-export const searchQuestion = (moves, { simulations, checkpoint }) => ["search", { moves, simulations, checkpoint }];
+export const rollQuestion = (moves, { seed }) => ["roll", { moves, seed }];
+
+/** What the search thinks at its best, and with no clock. */
+export function searchQuestion(about, moves, { simulations, checkpoint }) {
+  return ["search", { moves, simulations: simulations ?? about.simulations, checkpoint, level: about.levels }];
+}
+
+/** What the network plays. At its best level and with no clock, that is the same question. */
+export function replyQuestion(about, moves, { simulations, checkpoint, level }, seed) {
+  return ["search", { moves, simulations, checkpoint, level, ...(level < about.levels && { seed }) }];
+}
 
 /** Minimax's best answer so far as `exact`, and the `next` question if more effort could add to it. */
 export function solution(moves, efforts) {

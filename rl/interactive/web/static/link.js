@@ -1,22 +1,28 @@
 // The game as the part of the address after "#", such as #game=connect4&moves=4,4,3&side=first&sims=600&checkpoint=100
 //
 // If a setting changed during the game, `earlier` has those of the first moves, as COUNT:SIDE:SIMS:CHECKPOINT,...
+// with a :LEVEL after the checkpoint where that is not the usual one.
 
-import { SIDES, isReviewing, settingsOf } from "./game.js";
+import { SIDES, freshGame, isReviewing, settingsOf } from "./game.js";
 
 export function writeLink(about, game) {
   const moves = game.moves.map((move) => about.words?.[move - 1] ?? move);
-  const { side, simulations: sims, checkpoint } = game;
-  const fields = { game: about.game, moves: moves.join(",") || "-", side, sims, checkpoint };
-  const earlier = writeEarlier(game);
+  const [side, sims, checkpoint, level] = writeSettings(about, game);
+  const fields = { game: about.game, moves: moves.join(",") || "-", side, sims, checkpoint, ...(level && { level }) };
+  if (about.chance || [game, ...game.made].some((settings) => settings.level < about.levels)) fields.seed = game.seed;
+  const earlier = writeEarlier(about, game);
   if (earlier) fields.earlier = earlier;
   if (isReviewing(game)) fields.at = game.at;
   if (!game.help) fields.help = "off";
   return `#${new URLSearchParams(fields)}`.replaceAll("%2C", ",").replaceAll("%3A", ":");
 }
 
-function writeEarlier(game) {
-  const write = ({ side, simulations, checkpoint }) => `${side}:${simulations}:${checkpoint}`;
+function writeSettings(about, { side, simulations, checkpoint, level }) {
+  return [side, simulations ?? "clock", checkpoint, ...(level === about.levels && level === about.level ? [] : [level])];
+}
+
+function writeEarlier(about, game) {
+  const write = (settings) => writeSettings(about, settings).join(":");
   const stretches = [];
   for (const settings of game.made.map(write)) {
     if (stretches.at(-1)?.settings === settings) stretches.at(-1).count += 1;
@@ -36,9 +42,9 @@ export async function readLink(about, hash, readNames) {
     throw new Error(`it is for ${fields.get("game").slice(0, 80)}, and this server plays ${about.game}`);
   }
   const text = fields.get("moves") || "-";
-  const numbers = () => (text === "-" ? [] : text.split(about.actions > 9 || text.includes(",") ? "," : "").map(Number));
+  const numbers = () => (text === "-" ? [] : text.split(about.actions > 9 || about.chance || text.includes(",") ? "," : "").map(Number));
   const moves = /^(-|\d{1,9}(,\d{1,9})+|\d+)$/.test(text) ? numbers() : await readNames(text);
-  const settings = readSettings(about, ...["side", "sims", "checkpoint"].map((name) => fields.get(name)));
+  const settings = readSettings(about, ...["side", "sims", "checkpoint", "level"].map((name) => fields.get(name)));
   const earlier = (fields.get("earlier") ?? "").split(",").flatMap((stretch) => {
     const [count, ...rest] = stretch.split(":");
     return Array(Math.min(whole(count, 0), moves.length)).fill(readSettings(about, ...rest));
@@ -48,6 +54,7 @@ export async function readLink(about, hash, readNames) {
     made: moves.map((_, ply) => earlier[ply] ?? settingsOf(settings)),
     at: Math.min(whole(fields.get("at"), moves.length), moves.length),
     ...settings,
+    seed: whole(fields.get("seed"), freshGame(about).seed),
     help: fields.get("help") !== "off",
   };
   const wanted = whole(fields.get("checkpoint"), game.checkpoint);
@@ -55,11 +62,12 @@ export async function readLink(about, hash, readNames) {
   return { game, remark: wanted === game.checkpoint ? "" : remark };
 }
 
-function readSettings(about, side, simulations, checkpoint) {
-  const wanted = whole(checkpoint, about.checkpoint);
+function readSettings(about, side, simulations, checkpoint, level) {
+  const wanted = whole(checkpoint, about.checkpoint), sims = whole(simulations, freshGame(about).simulations);
   return {
     side: SIDES.includes(side) ? side : about.side,
-    simulations: Math.min(whole(simulations, about.simulations), about.max_simulations),
+    simulations: sims && Math.min(sims, about.max_simulations),
+    level: Math.min(Math.max(whole(level, about.level), 1), about.levels),
     checkpoint: about.checkpoints.reduce((a, b) => (Math.abs(b - wanted) < Math.abs(a - wanted) ? b : a)),
   };
 }

@@ -4,16 +4,16 @@
 // the next thing that is missing.
 
 import { light, makeBoard } from "./board.js";
-import { byId, counted, playerNames, setText } from "./elements.js";
-import { cutTo, freshGame, isPersons, isReviewing, undone, withMove } from "./game.js";
+import { byId, counted, levelOptions, playerNames, setText } from "./elements.js";
+import { CHANCE, cutTo, freshGame, isPersons, isReviewing, undone, withMove } from "./game.js";
 import { guardBoard, guardSelector, onGameKey, onRow, widenButtons } from "./input.js";
 import { makeInside } from "./inside.js";
-import { errand, forgetRefusals, known, learn, positionQuestion, searchQuestion, solution } from "./knowledge.js";
+import { errand, forgetRefusals, known, learn, positionQuestion, replyQuestion, rollQuestion, searchQuestion, solution } from "./knowledge.js";
 import { readLink, writeLink } from "./link.js";
 import { notify } from "./notice.js";
 import { ask, connect } from "./server.js";
 import { drawHistory, drawMistakes, drawOptions } from "./tables.js";
-import { checkpointText, maker, statusText } from "./words.js";
+import { checkpointText, latestText, maker, statusText } from "./words.js";
 
 const STRENGTHS = [0, 10, 50, 200, 600, 2000, 10000];
 
@@ -29,14 +29,25 @@ let linkIsUnopened = false; // then it stays in the address bar, since it may be
 const upTo = (ply) => game.moves.slice(0, ply);
 const positionAt = (ply) => known(positionQuestion(upTo(ply)));
 const solutionAt = (ply) => solution(upTo(ply), about.efforts);
-const searchNow = () => searchQuestion(upTo(game.at), game);
-const searchWhenMade = (ply) => searchQuestion(upTo(ply), game.made[ply]);
-const pliesNewestFirst = () => [...game.moves.keys()].reverse();
+const replyAt = (ply, settings) => replyQuestion(about, upTo(ply), settings, game.seed);
+const searchNow = () => (networkIsToMove() ? replyAt(game.at, game) : searchQuestion(about, upTo(game.at), game));
+const rollNow = () => rollQuestion(game.moves, game);
+const movers = () => positionAt(game.moves.length)?.players.slice(0, -1) ?? [];
+const pliesNewestFirst = () => movers().flatMap((mover, ply) => (mover === CHANCE ? [] : [ply])).reverse();
 
-const isOngoing = () => positionAt(game.at)?.outcome === null;
-const personIsToMove = () => isOngoing() && isPersons(game, positionAt(game.at).players.at(-1));
-const networkIsToMove = () => isOngoing() && !personIsToMove() && !isReviewing(game);
-const needsThought = () => networkIsToMove() || (game.help && isOngoing());
+/** A search on the clock cannot be repeated, so where that is not known an ordinary one stands in. */
+function searchWhenMade(ply, mover) {
+  const settings = game.made[ply], reply = replyAt(ply, settings);
+  const replied = !isPersons(settings, mover) && (settings.simulations !== null || known(reply));
+  return replied ? reply : searchQuestion(about, upTo(ply), settings);
+}
+
+const mover = () => (positionAt(game.at)?.outcome === null ? positionAt(game.at).players.at(-1) : undefined);
+const playerIsToMove = () => mover() < CHANCE;
+const chanceIsToMove = () => mover() === CHANCE && !isReviewing(game);
+const personIsToMove = () => playerIsToMove() && isPersons(game, mover());
+const networkIsToMove = () => playerIsToMove() && !personIsToMove() && !isReviewing(game);
+const needsThought = () => networkIsToMove() || (game.help && playerIsToMove());
 const isShown = () => drawn.position !== undefined && drawn.position === positionAt(game.at);
 
 // What to ask the server
@@ -46,9 +57,14 @@ function insideQuestion() {
   return thought && inside.question(searchNow(), thought);
 }
 
+function earlierQuestions() {
+  const players = movers();
+  return game.help ? pliesNewestFirst().map((ply) => searchWhenMade(ply, players[ply])) : [];
+}
+
 /** Minimax glances at every position before it works harder on any. */
 function minimaxQuestions() {
-  const plies = game.help ? [...(isOngoing() ? [game.at] : []), ...pliesNewestFirst()] : [];
+  const plies = game.help ? [...(playerIsToMove() ? [game.at] : []), ...pliesNewestFirst()] : [];
   const unsolved = plies.map(solutionAt).filter(({ solving }) => solving);
   return unsolved.sort((a, b) => a.effort - b.effort).map(({ next }) => next);
 }
@@ -57,8 +73,8 @@ const onRefusal = (error) => notify("problem", { text: `That did not work: ${err
 
 const errands = [
   () => [game.at, game.moves.length].map((ply) => positionQuestion(upTo(ply))),
-  () => (needsThought() ? [searchNow()] : []),
-  () => (game.help ? pliesNewestFirst().map(searchWhenMade) : []),
+  () => (needsThought() ? [searchNow()] : chanceIsToMove() ? [rollNow()] : []),
+  earlierQuestions,
   () => [insideQuestion()].filter(Boolean),
   minimaxQuestions,
 ].map((wanted) => errand(wanted, update, onRefusal));
@@ -66,7 +82,8 @@ const errands = [
 // Changing the game
 
 function update() {
-  while (networkIsToMove() && known(searchNow())) game = withMove(game, known(searchNow()).move);
+  const answer = () => (networkIsToMove() && known(searchNow())) || (chanceIsToMove() && known(rollNow()));
+  while (answer()) game = withMove(game, answer().move);
   errands.forEach((start) => start());
   draw();
 }
@@ -126,13 +143,15 @@ async function openLink(hash) {
 // Drawing
 
 function drawControls() {
-  const strengths = [...new Set([...STRENGTHS, about.simulations, game.simulations])].sort((a, b) => a - b);
-  if (![...byId("strength").options].some(({ value }) => Number(value) === game.simulations)) {
+  const strengths = [...new Set([...STRENGTHS, about.simulations, game.simulations ?? 0])].sort((a, b) => a - b);
+  const strength = `${game.simulations ?? "clock"}`;
+  if (![...byId("strength").options].some(({ value }) => value === strength)) {
     const name = (count) => (count ? counted(count, "simulation") : "Network alone");
-    byId("strength").replaceChildren(...strengths.map((count) => new Option(name(count), count)));
+    const clock = about.seconds ? [new Option(`${counted(about.seconds, "second")} a move`, "clock")] : [];
+    byId("strength").replaceChildren(...strengths.map((count) => new Option(name(count), count)), ...clock);
   }
   // Setting a selector, even to what it holds, would disturb a person who has its list open.
-  for (const [id, value] of [["side", game.side], ["strength", `${game.simulations}`]]) {
+  for (const [id, value] of [["side", game.side], ["level", `${game.level}`], ["strength", strength]]) {
     if (byId(id).value !== value) byId(id).value = value;
   }
   byId("checkpoint").value = about.checkpoints.indexOf(game.checkpoint);
@@ -153,14 +172,16 @@ function keepAddress() {
 }
 
 function drawThoughts(position, thought) {
-  const over = position.outcome !== null, mover = names[position.players.at(-1)];
+  const over = position.outcome !== null, idle = !playerIsToMove(), name = names[position.players.at(-1)];
   const question = insideQuestion();
-  byId("inside").hidden = over;
+  if (chanceIsToMove()) return; // for an instant, in which the panels had better keep still
+  byId("inside").hidden = idle;
   inside.draw(question && known(question), position);
-  if (!thought && !over) return;
-  setText(byId("thoughts-title"), over ? "The game is over" : `What it thinks of ${mover}’s moves`);
-  byId("analysis").hidden = over;
-  byId("over").hidden = !over;
+  if (!thought && !idle) return;
+  const title = about.players === 1 ? "What it thinks of the moves" : `What it thinks of ${name}’s moves`;
+  setText(byId("thoughts-title"), over ? "The game is over" : idle ? "Chance moves here" : title);
+  byId("analysis").hidden = idle;
+  byId("over").hidden = !idle;
   drawOptions({ thought, ...solutionAt(game.at), labels: position.labels, played: game.moves[game.at] }, openTree);
 }
 
@@ -169,7 +190,8 @@ function drawRecord({ played, players, outcome }) {
     move,
     label: played[ply],
     who: maker(about, game.made[ply], players[ply]),
-    thought: known(searchWhenMade(ply)),
+    rolled: players[ply] === CHANCE,
+    thought: known(searchWhenMade(ply, players[ply])),
     ...solutionAt(ply),
   }));
   drawHistory(entries, game.at, review);
@@ -183,7 +205,7 @@ function draw() {
   drawControls();
   keepAddress();
   const position = positionAt(game.at), whole = positionAt(game.moves.length), current = known(searchNow());
-  const waiting = !position || !whole || (needsThought() && !current);
+  const waiting = !position || !whole || chanceIsToMove() || (needsThought() && !current);
   document.querySelector("main").dataset.waiting = waiting;
   byId("thoughts").setAttribute("aria-busy", waiting);
   if (!position || !whole) return;
@@ -192,6 +214,7 @@ function draw() {
   if (drawn.position !== position) light(byId("board"));
   drawn = { position, thought };
   setText(byId("status"), statusText(about, game, position));
+  if (about.chance) setText(byId("lately"), latestText(about, game, position));
   byId("undo").setAttribute("aria-disabled", !undone(game, position.players));
   drawBoard({ position, thought: game.help ? thought : undefined, ...solutionAt(game.at), open: personIsToMove() });
   drawThoughts(position, thought);
@@ -203,6 +226,10 @@ function draw() {
 function introduce() {
   const name = about.board?.title || about.game, goal = about.board?.goal ? ` (${about.board.goal})` : "";
   ["first", "second"].forEach((side, player) => setText(byId("side").options[player], `${names[player]}, ${side}`));
+  if (about.players === 1) byId("side").replaceChildren(new Option("Yourself", "first"), new Option("No, watch it", "second"));
+  byId("level").append(...levelOptions(about));
+  byId("lately").hidden = !about.chance;
+  document.body.classList.toggle("numbered", !about.classic);
   document.title = `${name} · Nought`;
   setText(byId("subject"), `${name}${goal} · ${about.run}`);
   byId("checkpoint").max = about.checkpoints.length - 1;
@@ -211,7 +238,7 @@ function introduce() {
 
 function listen() {
   byId("undo").onclick = undo;
-  byId("restart").onclick = () => change(cutTo(game, 0));
+  byId("restart").onclick = () => change({ ...cutTo(game, 0), seed: game.seed + 1 });
   byId("copy").onclick = copyLink;
   byId("latest").onclick = () => {
     change({ at: game.moves.length });
@@ -219,11 +246,12 @@ function listen() {
   };
   byId("reveal").onchange = ({ target }) => change({ help: target.checked });
   byId("side").onchange = ({ target }) => change({ side: target.value });
-  byId("strength").onchange = ({ target }) => change({ simulations: Number(target.value) });
+  byId("level").onchange = ({ target }) => change({ level: Number(target.value) });
+  byId("strength").onchange = ({ target }) => change({ simulations: target.value === "clock" ? null : Number(target.value) });
   byId("checkpoint").oninput = ({ target }) => change({ checkpoint: about.checkpoints[target.value] });
   onhashchange = ({ newURL }) => openLink(new URL(newURL).hash);
-  guardBoard(byId("board"), () => drawn.position);
-  [byId("side"), byId("strength")].forEach(guardSelector);
+  guardBoard(byId("table"), () => drawn.position);
+  [byId("side"), byId("level"), byId("strength")].forEach(guardSelector);
   for (const table of [byId("options"), byId("history")]) onRow(table, (move) => light(byId("board"), move));
   widenButtons(byId("history"));
   onGameKey((key) => {

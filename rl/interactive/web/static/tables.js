@@ -45,20 +45,20 @@ function drawSummary(thought, exact, solving) {
   setText(byId("learned"), learned);
 }
 
-/** `entries` has {move, label, who, thought, exact, solving} for each move. Rows are kept, and with them the focus. */
+/** `entries` has {move, label, who, rolled, thought, exact, solving} for each move. Rows are kept, and with them the focus. */
 export function drawHistory(entries, at, review) {
   const body = byId("history").tBodies[0];
   while (body.rows.length > entries.length) body.lastChild.remove();
   const grew = body.rows.length < entries.length;
-  entries.forEach(({ move, label, who, thought, exact, solving }, ply) => {
+  entries.forEach(({ move, label, who, rolled, thought, exact, solving }, ply) => {
     const row = body.rows[ply] ?? body.appendChild(element("tr", "", rowName(button("", () => review(ply)))));
     const [name, ...old] = row.cells;
     setText(name.firstChild, `${ply + 1}.\u00a0${who}: ${label}`);
     if (ply === at && name.firstChild.ariaCurrent !== "true") body.closest(".scroll").scrollTop = row.offsetTop - 80;
     name.firstChild.setAttribute("aria-current", ply === at);
-    row.dataset.move = move;
+    row.dataset.move = rolled ? "" : move;
     old.forEach((cell) => cell.remove());
-    row.append(...columns(move, thought, exact, solving));
+    row.append(...(rolled ? Array.from({ length: 4 }, () => element("td")) : columns(move, thought, exact, solving)));
     row.className = exact?.mistakes.includes(move) ? "wrong" : "";
   });
   byId("record").hidden = !entries.length;
@@ -68,10 +68,10 @@ export function drawHistory(entries, at, review) {
 /** Once the game is over: how many mistakes each player made, and a button that goes back to each. */
 export function drawMistakes(entries, at, over, review) {
   const wrong = [...entries.entries()].filter(([, { move, exact }]) => exact?.mistakes.includes(move));
-  const counts = [...new Set(entries.map(({ who }) => who))].map(
+  const counts = [...new Set(entries.filter(({ rolled }) => !rolled).map(({ who }) => who))].map(
     (who) => `${who} ${wrong.filter(([, entry]) => entry.who === who).length}`,
   );
-  const unsettled = entries.filter(({ move, exact }) => !exact?.mistakes.includes(move) && mayBeWrong(move, exact));
+  const unsettled = entries.filter(({ move, rolled, exact }) => !rolled && !exact?.mistakes.includes(move) && mayBeWrong(move, exact));
   const working = unsettled.some(({ solving }) => solving);
   const doubt = working ? " Minimax is still checking." : ` Minimax could not judge ${counted(unsettled.length, "move")}.`;
   byId("mistakes").hidden = !over;

@@ -1,6 +1,7 @@
 // One node of the search's tree as a scene for inside.js: the way to it, its position, and the moves below it.
 
 import { counted, crumb, element, signed, verdictWord } from "./elements.js";
+import { CHANCE } from "./game.js";
 import { IN_ORDER_UP_TO, figures, opener, rowName } from "./tables.js";
 
 export function treeScene({ path, position, node }, { names }, go) {
@@ -21,25 +22,26 @@ export function treeScene({ path, position, node }, { names }, go) {
     row.dataset.move = option.move;
     return row;
   });
-  const mover = names[position.players.at(-1)];
-  const left = rows.length ? position.legal.length - rows.length : 0;
+  const mover = names[position.to_play], rolls = position.players.at(-1) === CHANCE;
+  const left = rows.length && !rolls ? position.legal.length - rows.length : 0;
   const omitted = left ? ` Looking one move ahead ruled out ${counted(left, "other move")}.` : "";
-  const onBoard = position.cells ? " The figures on the board are priors, in per cent." : "";
+  const onBoard = position.cells && !rolls ? " The figures on the board are priors, in per cent." : "";
   return {
     trail: [crumb("Now", !path.length, () => go({ path: [] })), ...trail],
     position,
     thought: { options },
     story: story(position, node, names).map((sentence) => [sentence]),
-    headings: ["Move", "Prior", "Visits", "Value", "Proven"],
+    headings: [rolls ? "Event" : "Move", rolls ? "Odds" : "Prior", "Visits", "Value", "Proven"],
     rows,
     legend: rows.length ? `Choose a move to go deeper. Values are for ${mover}.${onBoard}${omitted}` : "",
     open: rows.length ? open : undefined,
   };
 }
 
-function story({ players, outcome }, node, names) {
+function story({ players, to_play, outcome, result }, node, names) {
+  if (result) return [`The game is over here. ${result}`];
   if (outcome !== null) return [`The game is over here: ${outcome ? `${names[outcome > 0 ? 0 : 1]} wins` : "a draw"}.`];
-  const mover = names[players.at(-1)], turn = element("b", "", `${mover} to move.`);
+  const mover = names[to_play], turn = element("b", "", `${names[players.at(-1)]} to move.`);
   if (!node) return [turn, "No simulation came this way, so the tree has nothing below."];
   const sentences = [turn];
   if (node.network_value !== null) sentences.push(`At first sight the network rated this ${signed(node.network_value)} for ${mover}.`);

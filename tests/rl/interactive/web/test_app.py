@@ -34,6 +34,7 @@ def client(tictactoe_url):
 
 def test_a_won_position_has_its_line_and_no_moves(client):
     assert ask(client, "position", moves=[1, 4, 2, 5, 3]) == {
+        "to_play": 1,
         "players": [0, 1, 0, 1, 0, 1],
         "played": ["1", "4", "2", "5", "3"],
         "legal": [],
