@@ -1,30 +1,66 @@
-"""Write a run's network as an ONNX file, which runs without Nought or torch. docs/export.md gives its inputs.
+"""Write a run as a file that plays without Nought or Python. The ending of --out says which kind:
+
+  .html   a page that plays a built-in game, from disk or from any host
+  .mjs    a JavaScript module with the network, the search and the levels (docs/shipping.md)
+  .onnx   the network alone, for Unity, Godot and onnxruntime (docs/export.md)
 
 examples:
-  python -m rl.export --out tictactoe.onnx
-  python -m rl.export --game nim.py:Nim --out nim.onnx
+  python -m rl.export pretrained:connect4 --out connect4.html
+  python -m rl.export --game nim.py:Nim --out player.mjs
+  python -m rl.export --game nim.py:Nim --out nim.onnx --recorded games.json
 """
+
+import json
+from typing import TYPE_CHECKING
 
 from rl import cli
 from rl.console.messages import say
+
+if TYPE_CHECKING:
+    from rl.runs.agent import Agent
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = cli.make_parser("rl.export", __doc__)
     cli.add_run_flags(parser)
-    parser.add_argument("--out", required=True, metavar="FILE", help="the file to write, such as player.onnx")
+    parser.add_argument("--out", required=True, metavar="FILE", help="the file to write: .html, .mjs or .onnx")
+    parser.add_argument("--recorded", metavar="FILE", help="also write games as JSON, to check a port of the rules")
+    level_help = "for .html and .mjs: the level to begin with, from 1 to 5 (default: 5, its best)"
+    parser.add_argument("--level", type=cli.whole_number(1, 5), metavar="L", help=level_help)
     args = parser.parse_args(argv)
 
-    with cli.quick_imports():
-        from rl.runs.agent import load_agent
-        from rl.runs.onnx_file import write_onnx
-        from rl.store.outputs import output_path
+    from rl.store.outputs import output_path
 
-    path = output_path(args.out)
+    path, recorded = output_path(args.out), args.recorded and output_path(args.recorded, ".json")
+    with cli.quick_imports():
+        from rl.interactive.export import export_agent
+        from rl.interactive.export.model import built_in_json
+        from rl.runs.agent import load_agent
+
     agent = load_agent(args.run, args.game, args.net)
-    difference = write_onnx(agent, path)
+    difference = export_agent(agent, path, recorded or None, args.level)
+    if difference is not None:
+        print(f"Wrote {path} from {agent.path}. It matches torch within {difference:.0e}.")
+        _describe_onnx(agent)
+    else:
+        print(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB) from {agent.path}.")
+        _describe_script(path.name, built_in_json(agent.game) is not None)
+    if recorded:
+        print(f"Wrote recorded games to {recorded}.")
+
+
+def _describe_script(name: str, has_rules: bool) -> None:
+    if name.lower().endswith(".html"):
+        print("  Open it in a browser, or put it on any host.")
+        return
+    print(f"  import {{ createPlayer }} from {json.dumps(f'./{name}', ensure_ascii=False)};")
+    print(f"  createPlayer({'' if has_rules else '{ rules }'}).move([]);")
+    if not has_rules:
+        print("`rules` is your game in JavaScript, with the same members. Recorded games in the module check it.")
+
+
+def _describe_onnx(agent: "Agent") -> None:
     game = agent.game
-    print(f"Wrote {path} from {agent.path}. It matches torch within {difference:.0e}.")
     legal = f", legal [batch, {game.num_actions}]" if agent.network.sees_legal else ""
     print(f"  in:  observation [batch, {', '.join(map(str, game.observation_shape))}], to_play [batch]{legal}")
     print(f"  out: logits [batch, {game.num_actions}], value [batch]")

@@ -1,0 +1,79 @@
+// The search's tree, and its one backup rule, as in rl/search/tree.py. Lines of play that meet share a node.
+//
+// Values and proofs are for the player to move at the node that holds them. A proof is an exact value, or null.
+
+export const WON = 1, LOST = -1;
+const MIN_PRIOR = 1e-12, NEARLY_WON = 1 - 2 ** -24;
+
+/** Gives nodeOf(position), which asks the rules and the network about a position the first time that it is met. */
+export function makeTree(game, network, lookahead) {
+  const nodes = new Map();
+
+  function describe(position) {
+    const node = { position, toPlay: 0, proof: game.outcome(position), chance: false, forced: false, first: 0, total: 0, weight: 1, visits: 0, edges: [] };
+    if (node.proof !== null) return node;
+    node.toPlay = game.toPlay(position);
+    const chances = game.chances(position);
+    if (chances.length) return Object.assign(node, { chance: true, edges: chances.map(([event, share]) => newEdge(event, share, null)) });
+    const legal = game.legal(position), { moves, verdict } = lookahead ? game.lookahead(position) : { moves: legal, verdict: null };
+    if (!moves.length) throw new Error("legal gave no move, but outcome says that the game is not over");
+    Object.assign(node, { proof: verdict, forced: lookahead && verdict === null && moves.length === 1 });
+    let priors = moves.map(() => 1);
+    if (node.forced) node.weight = 0;
+    else if (verdict === null) {
+      const { logits, value } = network(game.observe(position), node.toPlay, legal);
+      node.first = node.total = value;
+      priors = softmax(moves.map((move) => logits[move]), MIN_PRIOR);
+    }
+    node.edges = moves.map((move, i) => newEdge(move, priors[i], verdict));
+    return node;
+  }
+
+  return (position) => {
+    const key = game.key(position);
+    if (!nodes.has(key)) nodes.set(key, describe(position));
+    return nodes.get(key);
+  };
+}
+
+const newEdge = (move, prior, proof) => ({ move, prior: Math.fround(prior), q: proof ?? 0, visits: 0, proof, child: null });
+
+export function softmax(logits, least = 0) {
+  const top = logits.reduce((a, b) => Math.max(a, b));
+  const weights = logits.map((logit) => Math.max(Math.exp(logit - top), least)), total = weights.reduce((a, b) => a + b);
+  return weights.map((weight) => weight / total);
+}
+
+/** V = (the network's value + sum of N Q) / (1 + sum of N), over the moves that are not proven lost. */
+export const valueOf = (node) => node.proof ?? node.total / Math.max(node.weight, 1);
+
+/** Counts one visit of `edge`: N += 1, and Q = V(child), negated if the mover changes. */
+export function visit(node, edge, proofs) {
+  const { child } = edge, sign = child.toPlay === node.toPlay ? 1 : -1, proven = proofs && child.proof !== null;
+  node.total -= edge.visits * edge.q;
+  node.weight -= edge.visits;
+  node.visits += 1;
+  edge.visits += 1;
+  edge.q = Math.fround(sign * valueOf(child));
+  if (proven) edge.proof = edge.q;
+  if (node.chance) return expect(node);
+  if (proven) node.proof = edge.proof === WON ? WON : minimax(node.edges);
+  if (edge.proof !== LOST) {
+    node.total += edge.visits * edge.q;
+    node.weight += edge.visits;
+  }
+}
+
+/** The best of the moves, once all of them are proven. */
+const minimax = (edges) => (edges.some(({ proof }) => proof === null) ? null : edges.reduce((best, { proof }) => Math.max(best, proof), LOST));
+
+/** Where chance moves, V = sum of P Q. An event that has not been followed counts as the average of those that have. */
+function expect(node) {
+  const { edges } = node, sum = (list, term) => list.reduce((total, edge) => total + term(edge), 0);
+  const followed = edges.filter(({ visits }) => visits), average = sum(followed, ({ q }) => q) / followed.length;
+  node.total = sum(edges, ({ prior, q, visits }) => prior * (visits ? q : average)) / sum(edges, ({ prior }) => prior);
+  node.weight = 1;
+  if (edges.some(({ proof }) => proof === null)) return;
+  // Rounding must not turn a likely win into a certain one.
+  node.proof = edges.every(({ q }) => q === edges[0].q) ? edges[0].q : Math.min(Math.max(node.total, -NEARLY_WON), NEARLY_WON);
+}

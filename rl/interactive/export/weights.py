@@ -1,0 +1,79 @@
+"""A network as the JSON that player/network.js reads."""
+
+import base64
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+
+from envs.errors import UserError
+from envs.game import Array
+from rl.nets.network import Network
+from rl.nets.one_hot import OneHotMLP
+from rl.nets.sparse.direct import GAIN
+from rl.nets.sparse.network import SparseNet
+from rl.runs.agent import Agent
+
+KINDS = ("mlp", "one-hot", "lines", "windows")
+MOST_WEIGHTS = 100_000_000
+"""A browser needs four bytes for each, and its longest text is about 500 MB."""
+
+MOST_EXACT = 2**19
+"""A matrix with more weights than this is rounded to a byte for each."""
+
+
+def network_json(agent: Agent) -> dict[str, Any]:
+    """Refuses a network that the module cannot hold."""
+    network, kind = agent.network, agent.config.net.kind
+    advice = "Export it as ONNX instead, with --out player.onnx"
+    if kind not in KINDS:
+        raise UserError(f"JavaScript export holds the networks {', '.join(KINDS)}, and not {kind}. {advice}")
+    if (count := sum(weights.numel() for weights in network.parameters())) > MOST_WEIGHTS:
+        raise UserError(
+            f"this network has {count:,} weights, and the limit in JavaScript is {MOST_WEIGHTS:,}. {advice}"
+        )
+    if isinstance(network, OneHotMLP):
+        levels = {name: _pack(getattr(network, name)) for name in ("places", "values", "scales")}
+        return {"one_hot": levels, "dense": _dense(network.mlp)}
+    return {"dense": _dense(network)} | ({"sparse": _sparse(network, kind)} if isinstance(network, SparseNet) else {})
+
+
+def _dense(network: Network) -> dict[str, Any]:
+    *hidden, last = network.layers()
+    return {
+        "hidden": [{"weights": _matrix(layer.weight.T), "bias": _pack(layer.bias)} for layer in hidden],
+        "last": {"weights": _matrix(last.weight), "bias": _pack(last.bias)},
+        "residual": network.residual,
+    }
+
+
+def _sparse(network: SparseNet, kind: str) -> dict[str, Any]:
+    features: Any = network.features
+    table = {"table": _matrix(network.table), "width": network.width, "per_player": features.per_player}
+    table[kind] = {name: _pack(part) if np.ndim(part) else int(part) for name, part in features._asdict().items()}
+    if kind == "windows":
+        table[kind]["ends"] = _pack(features.move_cells[:, 1])
+    if (scales := getattr(network, "scales", None)) is not None:
+        table["scales"] = _pack(scales)
+    if (wiring := network.wiring) is None or network.head.direct is None:
+        return table
+    direct = {name: _pack(array) for name, array in wiring._asdict().items()}
+    sizes = {"places": wiring.slots.shape[1], "slot_count": wiring.slot_count}
+    return table | {"direct": direct | sizes | {"weights": _matrix(GAIN * network.head.direct)}}
+
+
+def _matrix(weights: Tensor) -> dict[str, Any]:
+    """A large one as bytes, with a unit for each row, so that a row's largest weight is 127 of them."""
+    if weights.numel() <= MOST_EXACT:
+        return _pack(weights)
+    units = weights.detach().abs().amax(dim=1).clamp(min=1e-20) / 127
+    return _pack((weights / units[:, None]).round().char()) | {"units": _pack(units)}
+
+
+def _pack(values: Tensor | Array) -> dict[str, Any]:
+    """Flat and in base 64, as float32 or in the smallest type of integer that holds them."""
+    array = values.detach().numpy() if isinstance(values, Tensor) else values
+    name = "float32"
+    if array.dtype.kind != "f":
+        name = next(name for name in ("int8", "int16", "int32") if (array.astype(name) == array).all())
+    return {"type": name, "data": base64.b64encode(array.astype(np.dtype(name).newbyteorder("<")).tobytes()).decode()}
