@@ -14,15 +14,12 @@ from rl.exact import Solver
 from rl.judge.arena import mean_score
 from rl.judge.elo import mean_interval
 from rl.judge.expectation import expected_values
-from rl.judge.levels import LEVELS, drawn_moves
+from rl.judge.levels import LEVELS, careful_chances, drawn_moves
 from rl.judge.match import Match, play_match
 from rl.judge.players import Player, SearchPlayer, random_player
 from rl.judge.strength import Contestant, Strength, strength_of
 
 WEAKER_LEVELS = (1, 3)
-
-AS_GOOD = 0.04
-"""The strongest players draw among the moves whose value, from -1 to 1, is within this of the best one's."""
 
 MOST_OPENINGS = 256
 """First moves that nobody played are listed too, unless there are more than this."""
@@ -54,19 +51,11 @@ def weigh(
 
 
 def _varied(contestant: Contestant) -> Player:
-    """The search's move or one about as good, by its share of the visits. Otherwise there would be just one game."""
+    """The search's move or one about as good. Otherwise there would be just one game."""
 
     def play(states: Array, random: np.random.Generator) -> Array:
-        moves = []
-        for result in contestant.search(states):
-            if not result.visits.any() and not result.proven.all():  # the network alone has only its policy
-                weights = result.policy.astype(np.float64)
-            else:
-                chosen = result.actions == result.moves[:, None]
-                near = (result.q >= result.q[chosen][:, None] - AS_GOOD) & (result.preference > -np.inf)
-                weights = np.where(near | chosen, result.visits + 1e-3, 0)
-            moves.append(drawn_moves(result, weights, random.random(len(weights))))
-        return np.concatenate(moves)
+        results = contestant.search(states)
+        return np.concatenate([drawn_moves(r, careful_chances(r), random.random(len(r.value))) for r in results])
 
     return play
 

@@ -1,10 +1,8 @@
 """Levels of play, from 1 (a beginner can win) to 5 (the search's own move).
 
-A lower level searches less, and then draws its move with a probability in proportion to
-
-    prior ** prior_weight * exp(value_weight * value)
-
-So a move that is a little worse is played often and a blunder seldom, and the mistakes are moves that look natural.
+A lower level searches less, and plays some of its moves in haste: more when it is ahead, as a person does. A hasty move
+is drawn by how natural it looks to the network, and the more it gives away the less often. Any other move is drawn from
+those that are about as good as the best, so that games vary.
 """
 
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,40 +18,65 @@ if TYPE_CHECKING:  # `--help` reads this file, and must not wait for Numba
 class Level(NamedTuple):
     simulations: int
     """The most that it uses."""
+    haste: float
+    """The share of its moves that are hasty in an even position. It grows with the square of 1 + the value."""
     prior_weight: float
-    value_weight: float
+    """A hasty move's chance goes with its prior to this power, over 1 + the square of what it gives away."""
 
 
 BEST_LEVEL = 5
 
 LEVELS = {
-    1: Level(4, 0.2, 1.0),
-    2: Level(8, 0.4, 3.0),
-    3: Level(24, 0.6, 6.0),
-    4: Level(96, 0.7, 12.0),
+    1: Level(12, 1.0, 0.15),
+    2: Level(50, 0.35, 0.25),
+    3: Level(240, 0.15, 0.25),
+    4: Level(800, 0.06, 0.25),
 }
 """Those below `BEST_LEVEL`."""
+
+AS_GOOD = 0.03
+"""A move whose value, from -1 to 1, is within this of the best one's is about as good."""
+
+UNTRIED_LOSS = 1.0
+"""What a move is taken to lose if the search has not tried it."""
 
 
 def simulations_at(level: int | None, simulations: int) -> int:
     """How many of `simulations` a level uses."""
-    return simulations if level is None or level == BEST_LEVEL else min(simulations, LEVELS[level].simulations)
+    return min(simulations, LEVELS[level].simulations) if level in LEVELS else simulations
 
 
 def moves_at(level: int | None, result: "Result", luck: Array) -> Array:
     """`[B]` int64: the action that a level plays in each row, given a `luck` from 0 up to 1 for each.
 
-    A move that the search has not tried counts with the position's value. What the search has proven, it plays.
+    What the search has proven, it plays.
     """
-    if level is None or level == BEST_LEVEL:
+    if level not in LEVELS:
         return result.moves
-    rule, values = LEVELS[level], np.where(np.isnan(result.q), result.value[:, None], result.q)
-    weights = result.prior.astype(np.float64) ** rule.prior_weight * np.exp(rule.value_weight * values)
-    return np.where(result.proven, result.moves, drawn_moves(result, weights, luck))  # padding has a prior of 0
+    rule = LEVELS[level]
+    haste = np.minimum(rule.haste * (1 + result.value[:, None]) ** 2, 1)
+    hasty = result.prior.astype(np.float64) ** rule.prior_weight / (1 + _losses(result) ** 2)
+    chances = haste * _shares(hasty) + (1 - haste) * careful_chances(result)
+    return np.where(result.proven, result.moves, drawn_moves(result, chances, luck))
 
 
-def drawn_moves(result: "Result", weights: Array, luck: Array) -> Array:
-    """`[B]` int64: the action that each `luck` stands for, when each has a chance in proportion to its weight."""
-    sums = weights.cumsum(axis=1)
+def careful_chances(result: "Result") -> Array:
+    """`[B, W]`: the search's move and those about as good, each by its share of their visits."""
+    as_good = (_losses(result) <= AS_GOOD) & (result.preference > -np.inf)
+    return _shares((result.visits + 1.0) * (as_good | (result.actions == result.moves[:, None])))
+
+
+def drawn_moves(result: "Result", chances: Array, luck: Array) -> Array:
+    """`[B]` int64: the action that each `luck` stands for."""
+    sums = chances.cumsum(axis=1)
     drawn = (sums > luck[:, None] * sums[:, -1:]).argmax(axis=1)
     return result.actions[np.arange(len(drawn)), drawn].astype(np.int64)
+
+
+def _losses(result: "Result") -> Array:
+    """`[B, W]`: the value that each move gives away, as far as the search knows."""
+    return np.where(np.isnan(result.q), UNTRIED_LOSS, np.maximum(result.value[:, None] - result.q, 0))
+
+
+def _shares(weights: Array) -> Array:
+    return weights / weights.sum(axis=1, keepdims=True)
