@@ -1,6 +1,7 @@
 """Any `Game` as a gymnasium environment, single or batched, in which the agent moves for both players.
 
 Observations are the mover's, a reward is for the player who just moved, and an illegal move loses the game.
+With scores, rewards and outcomes are in the game's units. The environment makes chance's moves itself, from its seed.
 """
 
 from typing import Any
@@ -12,16 +13,39 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game
+from envs.game import ONGOING, Array, Board, Game, Kind, kind_of
 from envs.registry import make_game
 
 RENDER_MODES = ["ansi", "rgb_array"]
+
+MOST_TRIES = 10_000
+"""At starting a game that chance can end before anyone has moved."""
+
+
+def roll(game: Game, states: Array, random: np.random.Generator) -> tuple[Array, Array]:
+    """`envs.chance.roll`, which imports Numba. Registering the environments must not."""
+    from envs import chance
+
+    return chance.roll(game, states, random)
+
+
+def first_turns(game: Game, count: int, random: np.random.Generator) -> tuple[Array, Array]:
+    """`count` new games at their first decision, and the events that led there, `[count, n]` padded with -1."""
+    states, events, rows = game.initial(count).copy(), np.empty((count, 0), np.int64), np.arange(count)
+    for _ in range(MOST_TRIES):
+        states[rows], rolled = roll(game, game.initial(len(rows)), random)
+        events = np.pad(events, ((0, 0), (0, max(rolled.shape[1] - events.shape[1], 0))), constant_values=-1)
+        events[rows] = -1
+        events[rows, : rolled.shape[1]] = rolled
+        if not len(rows := rows[game.outcome(states[rows]) != ONGOING]):
+            return states, events
+    raise UserError(f"chance ended {MOST_TRIES:,} games of {game.name} in a row before a player had a move")
 
 
 def observation_space(game: Game) -> spaces.Box:
     if isinstance(game, Board):
         return spaces.Box(0, 1, game.observation_shape, np.uint8)
-    if game.observe(game.initial(1)).dtype == np.uint8:
+    if game.observe(first_turns(game, 1, np.random.default_rng(0))[0]).dtype == np.uint8:
         return spaces.Box(0, 255, game.observation_shape, np.uint8)
     largest = float(np.finfo(np.float32).max)
     return spaces.Box(-largest, largest, game.observation_shape, np.float32)
@@ -46,26 +70,30 @@ class GameEnv(gymnasium.Env):
         self.render_mode = _checked(render_mode)
         self.observation_space = observation_space(self.game)
         self.action_space = spaces.Discrete(self.game.num_actions)
-        self.state = self.game.initial(1)
-        self._outcome = ONGOING
+        self.kind = kind_of(self.game)
+        self._begin(np.random.default_rng(0))
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self.state, self._outcome = self.game.initial(1), ONGOING
+        self._begin(self.np_random)
         return self._observation(), self._info()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         if self._outcome != ONGOING:
             return self._observation(), 0.0, True, False, self._info()
         action = np.asarray(action).item()
-        sign = 1 - 2 * int(self.game.to_play(self.state)[0])
+        player = int(self.game.to_play(self.state)[0])
         if action in range(self.game.num_actions) and self.action_masks()[int(action)]:
             self.state = self.game.step(self.state, np.array([action], np.int64))
-            self._outcome = int(self.game.outcome(self.state)[0])
+            self.moves.append(int(action))
+            if self.kind.chance:
+                self.state, events = roll(self.game, self.state, self.np_random)
+                self.moves += events[0].tolist()
+            self._outcome = self.game.outcome(self.state)[0].item()
         else:
-            self._outcome = -sign
+            self._outcome = 2 * player - 1
         over = self._outcome != ONGOING
-        return self._observation(), float(sign * self._outcome if over else 0), over, False, self._info()
+        return self._observation(), float((1 - 2 * player) * self._score() if over else 0), over, False, self._info()
 
     def action_masks(self) -> Array:
         """`[num_actions]` bool: the legal actions. MaskablePPO calls this."""
@@ -74,12 +102,21 @@ class GameEnv(gymnasium.Env):
     def render(self) -> Any:
         return render_state(self.game, self.state[0], self.render_mode)
 
+    def _begin(self, random: np.random.Generator) -> None:
+        self.state, events = first_turns(self.game, 1, random)
+        self.moves: list[int] = [event for event in events[0].tolist() if event >= 0]
+        """The game so far, events included."""
+        self._outcome: float = ONGOING
+
+    def _score(self) -> float:
+        return _scores(self.kind, self._outcome)
+
     def _observation(self) -> Array:
         return self.game.observe(self.state)[0].copy()
 
     def _info(self) -> dict[str, Any]:
         info = {"action_mask": self.action_masks().astype(np.int8), "to_play": int(self.game.to_play(self.state)[0])}
-        return info if self._outcome == ONGOING else {**info, "outcome": self._outcome}
+        return info if self._outcome == ONGOING else {**info, "outcome": self._score()}
 
 
 class GameVectorEnv(VectorEnv):
@@ -90,6 +127,8 @@ class GameVectorEnv(VectorEnv):
     `autoreset_mode` says when a game that ends starts again. By default that is within the same step, whose infos then
     hold `final_obs` and `final_info["outcome"]`. In the other modes the last position is the step's observation, and
     the infos hold `outcome`. An outcome is player 0's.
+
+    `random` is where chance's moves come from until `reset` is given a seed.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.SAME_STEP, "render_modes": RENDER_MODES, "render_fps": 2}
@@ -100,6 +139,7 @@ class GameVectorEnv(VectorEnv):
         num_envs: int = 1,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        random: np.random.Generator | None = None,
     ) -> None:
         if num_envs < 1:
             raise UserError(f"num_envs must be at least 1, not {num_envs}")
@@ -112,22 +152,27 @@ class GameVectorEnv(VectorEnv):
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.states = self.game.initial(num_envs)
-        self._start = self.game.initial(1)
+        self.kind, self._start = kind_of(self.game), self.game.initial(1)
+        if random is not None:
+            self.np_random = random
+        self.states = first_turns(self.game, num_envs, self.np_random)[0]
         self._rows = np.arange(num_envs)
-        self._outcomes = np.full(num_envs, ONGOING, np.int8)
+        self._outcomes = np.full(num_envs, ONGOING, np.float64 if self.kind.score_range else np.int8)
         """Of the games that have ended and not yet started again. After an illegal move the state does not show it."""
+        self.last_outcomes, self.last_events = self._outcomes, np.empty((num_envs, 0), np.int64)
+        """What the last step's actions led to: as `Game.outcome` gives it, and chance's moves, padded with -1."""
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         """Start games again: those in `options["reset_mask"]` (`[B]` bool), or all.
 
-        `options["states"]` gives each of them an unfinished state to start from, in place of the initial one.
+        `options["states"]` gives each of them a state to start from, with a player to move.
         """
         super().reset(seed=seed)
         options = options or {}
         rows = options.get("reset_mask", slice(None))
         self.states, self._outcomes = self.states.copy(), self._outcomes.copy()
-        self.states[rows], self._outcomes[rows] = options.get("states", self._start), ONGOING
+        self.states[rows] = options["states"] if "states" in options else self._starts(rows)
+        self._outcomes[rows] = ONGOING
         return self.game.observe(self.states), self._infos()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
@@ -136,17 +181,19 @@ class GameVectorEnv(VectorEnv):
             raise UserError(f"expected {self.num_envs} actions, one for each game, but got shape {actions.shape}")
         ended_before = self._outcomes != ONGOING
         states, outcomes, rewards = self._play(actions)
+        self.last_outcomes = outcomes
         final: dict[str, Any] = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP:
             over = outcomes != ONGOING
             if over.any():
                 final = {"final_obs": self.game.observe(states), "_final_obs": over.copy()}
-                final |= {"final_info": {"outcome": outcomes, "_outcome": over.copy()}, "_final_info": over.copy()}
-                states[over] = self._start
+                scores = _scores(self.kind, outcomes) * over if self.kind.score_range else outcomes
+                final |= {"final_info": {"outcome": scores, "_outcome": over.copy()}, "_final_info": over.copy()}
+                states[over] = self._starts(over)
         else:
             rewards[ended_before], outcomes[ended_before] = 0, self._outcomes[ended_before]
             if self.autoreset_mode is AutoresetMode.NEXT_STEP:
-                states[ended_before], outcomes[ended_before] = self._start, ONGOING
+                states[ended_before], outcomes[ended_before] = self._starts(ended_before), ONGOING
             self._outcomes, over = outcomes, outcomes != ONGOING
         self.states = states
         return self.game.observe(states), rewards, over, np.zeros(self.num_envs, np.bool_), self._infos() | final
@@ -157,14 +204,18 @@ class GameVectorEnv(VectorEnv):
         signs = 1 - 2 * game.to_play(self.states)
         in_range = actions.view(np.uint64) < game.num_actions
         allowed = self.action_masks()[self._rows, actions * in_range] & in_range
-        if allowed.all():
+        if all_allowed := allowed.all():
             states = game.step(self.states, actions)
-            outcomes = game.outcome(states)
         else:
             states = self.states.copy()
             states[allowed] = game.step(states[allowed], actions[allowed])
-            outcomes = np.where(allowed, game.outcome(states), -signs)
-        return states, outcomes, (outcomes * signs * (outcomes != ONGOING)).astype(np.float32)
+        if self.kind.chance:
+            states, self.last_events = roll(game, states, self.np_random)
+        outcomes = game.outcome(states) if all_allowed else np.where(allowed, game.outcome(states), -signs)
+        return states, outcomes, (_scores(self.kind, outcomes) * signs * (outcomes != ONGOING)).astype(np.float32)
+
+    def _starts(self, rows: Array | slice) -> Array:
+        return first_turns(self.game, len(self._rows[rows]), self.np_random)[0] if self.kind.chance else self._start
 
     def action_masks(self) -> Array:
         """`[B, num_actions]` bool: the legal actions. A game that has ended has none."""
@@ -181,8 +232,13 @@ class GameVectorEnv(VectorEnv):
         mask, to_play = self.action_masks().view(np.int8), self.game.to_play(self.states)
         infos = {"action_mask": mask, "_action_mask": every, "to_play": to_play, "_to_play": every.copy()}
         if (over := self._outcomes != ONGOING).any():
-            infos |= {"outcome": self._outcomes * over, "_outcome": over}
+            infos |= {"outcome": _scores(self.kind, self._outcomes) * over, "_outcome": over}
         return infos
+
+
+def _scores(kind: Kind, outcomes: Any) -> Any:
+    """Player 0's outcomes in the game's units. Rounding undoes the last bits that scaling them cost."""
+    return np.round(kind.in_units(outcomes), 9) + 0.0 if kind.score_range else outcomes
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:

@@ -23,6 +23,7 @@ class Turn:
     """`[num_actions]` bool."""
     to_play: int
     moves: tuple[int, ...]
+    """The game so far, chance's events included."""
     random: np.random.Generator
     """The environment's own, so that a seed repeats a game."""
     game: Any
@@ -36,7 +37,7 @@ def random_opponent(turn: Turn) -> int:
 class VersusEnv(GameEnv):
     """A step is the agent's move and then the opponent's, which may be none or several.
 
-    Rewards and observations are the agent's, after the last move too.
+    Rewards and observations are the agent's, after the last move too. In a solitaire the opponent is never asked.
     """
 
     def __init__(
@@ -52,19 +53,21 @@ class VersusEnv(GameEnv):
             raise UserError(f"opponent should be a function, such as rl.api.opponent({opponent!r})")
         super().__init__(game, render_mode)
         self.opponent, self.side = opponent, side
-        self._agent = self._starter = int(self.game.to_play(self.state)[0])
-        self._moves: list[int] = []
+        if side == "second" and self.kind.players == 1:
+            raise UserError(f"{self.game.name} is for one player, so it has no second side")
+        self._agent = int(self.game.to_play(self.state)[0])
         self._rewarded = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
         second = self.side == "second" or (self.side == "random" and self.np_random.random() < 0.5)
-        self._agent, self._moves, self._rewarded = self._starter ^ second, [], False
+        starter = int(self.game.to_play(self.state)[0])
+        self._agent, self._rewarded = starter ^ (second and self.kind.players == 2), False
         self._let_opponent_move()
         return self._observation(), self._info()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        self._play(action)
+        super().step(action)
         self._let_opponent_move()
         info = self._info()
         over = "outcome" in info
@@ -75,14 +78,10 @@ class VersusEnv(GameEnv):
     def _observation(self) -> Array:
         return view_of(self.game, self.state, self._agent)
 
-    def _play(self, action: Any) -> None:
-        super().step(action)
-        self._moves.append(np.asarray(action).item())
-
     def _let_opponent_move(self) -> None:
         while (mask := self.action_masks()).any() and (player := int(self.game.to_play(self.state)[0])) != self._agent:
-            seen = view_of(self.game, self.state, player), mask.copy(), player, tuple(self._moves)
+            seen = view_of(self.game, self.state, player), mask.copy(), player, tuple(self.moves)
             action = self.opponent(Turn(*seen, self.np_random, self.game, self.state))
             if np.size(action) != 1 or np.asarray(action).item() not in np.flatnonzero(mask).tolist():
-                raise UserError(f"the opponent chose {action!r:.80}, which is illegal after the actions {self._moves}")
-            self._play(action)
+                raise UserError(f"the opponent chose {action!r:.80}, which is illegal after the actions {self.moves}")
+            super().step(action)

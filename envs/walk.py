@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from envs.chance import branches
 from envs.game import Array, Game
-
-_CHUNK = 4096
 
 
 class PositionGraph(NamedTuple):
@@ -15,7 +14,9 @@ class PositionGraph(NamedTuple):
 
     states: Array
     moves: Array
-    """`[3, M]` int32: the row that each move leaves, its action, and the row that it reaches."""
+    """`[3, M]` int32: the row that each move leaves, its action or event, and the row that it reaches."""
+    probabilities: Array
+    """`[M]`: each event's, and 0 for a player's move."""
     sorted_keys: Array
     sorted_rows: Array
     depths: Array
@@ -45,18 +46,23 @@ class PositionGraph(NamedTuple):
         return None if waiting.any() else layers
 
 
-def walk(game: Game, too_many: Callable[[int, int], bool]) -> PositionGraph | None:
+def walk(
+    game: Game, too_many: Callable[[int, int], bool], chunk: int = 4096, starts: Array | None = None
+) -> PositionGraph | None:
     """Every position within `max_moves` of the start, or None once `too_many(positions, moves)` says so.
 
-    That is asked after every few thousand moves, so it can also show progress, or raise to abandon the walk.
+    That is asked about every `chunk` moves, so it can also show progress, or raise to abandon the walk. With
+    `starts`, which must differ from each other, it walks from those, and as far as the rules go.
     """
-    chunks, depths, moves = [game.initial(1)], [0], list[Array]()
-    keys, rows = game.keys(chunks[0]), np.zeros(1, np.int32)
+    chunks, longest = ([game.initial(1)], game.max_moves) if starts is None else ([starts], np.inf)
+    depths, moves, odds = [0], list[Array](), list[Array]()
+    rows = game.keys(chunks[0]).argsort().astype(np.int32)
+    keys = game.keys(chunks[0])[rows]
     first_row, steps, complete = 0, 0, True
     for states, depth in zip(chunks, depths, strict=True):  # both grow as positions are found
-        legal = game.legal(states)
-        complete &= depth < game.max_moves or not legal.any()
-        parent, action = np.nonzero(legal & (depth < game.max_moves))
+        parent, action, probability = branches(game, states)
+        if depth >= longest and len(parent):
+            parent, action, probability, complete = parent[:0], action[:0], probability[:0], False
         reached = game.step(states[parent], np.ascontiguousarray(action))
         distinct, first, which = np.unique(game.keys(reached), return_index=True, return_inverse=True)
         found = _find(keys, rows, distinct)
@@ -67,12 +73,14 @@ def walk(game: Game, too_many: Callable[[int, int], bool]) -> PositionGraph | No
         if too_many(len(keys), steps := steps + len(parent)):
             return None
         moves.append(np.array([first_row + parent, action, found[which]], np.int32))
+        odds.append(probability)
         first_row += len(states)
-        fresh, size = reached[first[new]], max(_CHUNK, len(keys) // 16) // game.max_legal + 1
+        fresh, size = reached[first[new]], max(chunk, len(keys) // 16) // game.max_legal + 1
         chunks += [fresh[start : start + size] for start in range(0, len(fresh), size)]
         depths += [depth + 1] * (len(chunks) - len(depths))
     row_depths = np.repeat(depths, list(map(len, chunks)))
-    return PositionGraph(np.concatenate(chunks), np.concatenate(moves, axis=1), keys, rows, row_depths, complete)
+    listed = np.concatenate(chunks), np.concatenate(moves, axis=1), np.concatenate(odds)
+    return PositionGraph(*listed, keys, rows, row_depths, complete)
 
 
 def _find(sorted_keys: Array, rows: Array, keys: Array) -> Array:

@@ -17,14 +17,17 @@ else:
 
 
 class PettingZooEnv(AECEnv):
-    """Agents `player_0` and `player_1`. One may be selected twice in a row, and an illegal move loses."""
+    """Agents `player_0` and, but in a solitaire, `player_1`. One may be selected twice in a row.
+
+    An illegal move loses. Chance is no agent: the environment makes its moves, from the seed.
+    """
 
     metadata = {"name": "nought_v0", "render_modes": RENDER_MODES, "render_fps": 2, "is_parallelizable": False}
 
     def __init__(self, game: Any = "tictactoe", render_mode: str | None = None) -> None:
         super().__init__()
         self._env = env = GameEnv(game, render_mode)
-        self.render_mode, self.possible_agents = render_mode, ["player_0", "player_1"]
+        self.render_mode, self.possible_agents = render_mode, ["player_0", "player_1"][: env.kind.players]
         count = env.game.num_actions
         self.action_spaces = {agent: spaces.Discrete(count) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -54,7 +57,7 @@ class PettingZooEnv(AECEnv):
         _, _, over, _, self._info = self._env.step(action)
         if over:
             outcome = self._info["outcome"]
-            self.rewards = dict(zip(self.agents, (float(outcome), float(-outcome)), strict=True))
+            self.rewards = dict(zip(self.agents, (float(outcome), float(-outcome)), strict=False))
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
         self.agent_selection = self.agents[self._info["to_play"]]

@@ -42,11 +42,15 @@ def settle(moves: Samples, games: int, td_lambda: float) -> tuple[Samples, Sampl
     """Split self-play's record, oldest first, into samples with their value targets and moves that must wait.
 
     Besides the samples' fields, with the search's value as `value`, a move has its `game`, the `outcome` after it
-    (for player 0), whether the chain of targets is `cut` there, and whether it is `trained` on.
+    (for player 0), whether the chain of targets is `cut` there, and whether it is `trained` on. In a game with
+    chance it also has the search's `first_value`.
     """
     targets = np.empty(len(moves["value"]), np.float32)
-    chain = (moves[name] for name in ("game", "to_play", "value", "outcome", "cut", "trained"))
-    _td_targets(*chain, float(td_lambda), np.full(games, np.nan), targets)
+    chain = (moves[name] for name in ("game", "to_play", "value", "outcome", "cut"))
+    if "first_value" in moves:
+        _luckless_targets(*chain, moves["first_value"], float(td_lambda), np.full(games, np.nan), targets)
+    else:
+        _td_targets(*chain, moves["trained"], float(td_lambda), np.full(games, np.nan), targets)
     waiting = np.isnan(targets)
     ready, later = np.flatnonzero(~waiting & moves["trained"]), np.flatnonzero(waiting)
     samples = {name: moves[name].take(ready, axis=0) for name in FIELDS} | {"value": targets[ready]}
@@ -75,3 +79,28 @@ def _td_targets(
             after = (1 - td_lambda) * sign * value[i] + td_lambda * after
         following[game[i]] = after
         targets[i] = sign * after
+
+
+@kernel(_nrt=False)
+def _luckless_targets(
+    game: Array,
+    to_play: Array,
+    value: Array,
+    outcome: Array,
+    cut: Array,
+    first_value: Array,
+    td_lambda: float,
+    surprise: Array,
+    targets: Array,
+) -> None:
+    """TD(lambda) with the luck taken out: target = value + lambda (the next target - what was expected of it).
+
+    A search's value is already a mean over the rolls. So the position that the dice led to hands back only how much
+    better it proved than that search took it to be, its `first_value`, and not how good a roll it was.
+    `surprise[g]` is that difference for player 0 at game g's next move, NaN until there is one.
+    """
+    for i in range(len(game) - 1, -1, -1):
+        sign = 1 - 2 * to_play[i]
+        target = value[i] + (0.0 if cut[i] or outcome[i] != ONGOING else td_lambda * sign * surprise[game[i]])
+        surprise[game[i]] = sign * (target - first_value[i])
+        targets[i] = np.sign(target) if abs(target) > 1 else target

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from envs.batches import play_moves
-from envs.game import ONGOING, Array, Game
+from envs.game import Array, Game, kind_of
 from envs.gym import GameVectorEnv
 from envs.jit import kernel
 from rl.learn.samples import Samples, joined, settle
@@ -46,12 +46,13 @@ class SelfPlay:
             settings.dirichlet_alpha,
             settings.gumbel_noise,
             skip_forced=True,
+            root_wins=settings.root_wins,
         )
         self.starts = Starts(game, settings, search.lookahead, random)
-        self.env = GameVectorEnv(game, games)
+        self.kind, self.env = kind_of(game), GameVectorEnv(game, games, random=random)
         self.rows = np.arange(games)
         self.moves = np.full((games, game.max_moves), -1, np.int16)
-        """Each game so far, padded with -1."""
+        """Each game so far, events included, padded with -1."""
         self.lengths = np.zeros(games, np.int64)
         self.waiting: list[Samples] = []
         """Moves whose value targets depend on what is still to be played."""
@@ -97,19 +98,22 @@ class SelfPlay:
         self.starts.offer(self.moves, self.lengths, result.value - result.network_value)
         actions, cut, stopped = self._choose(result)
         to_play = self.game.to_play(states)
-        _, _, ended, _, infos = self.env.step(actions)
+        ended, outcome = self.env.step(actions)[2], self.env.last_outcomes
         self.moves[self.rows, self.lengths] = actions
         self.lengths += 1
-        outcome = infos["final_info"]["outcome"] if "final_info" in infos else np.full(games, ONGOING, np.int8)
+        for events in self.env.last_events.T:
+            rolled = np.flatnonzero(events >= 0)
+            self.moves[rolled, self.lengths[rolled]] = events[rolled]
+            self.lengths[rolled] += 1
         over = ended | stopped
         if over.any():
-            verdicts = np.where(ended, outcome, np.rint(result.value) * (1 - 2 * to_play))[over]
+            verdicts = np.sign(self.kind.in_units(np.where(ended, outcome, result.value * (1 - 2 * to_play))[over]))
             second, draws, first = np.bincount(verdicts.astype(np.int64) + 1, minlength=3).tolist()
             counts.update(games=len(verdicts), first=first, draws=draws, second=second)
             counts["length"] += int(self.lengths[over].sum())
             self._restart(over, len(verdicts) * (moves_left * 5 // 4))
         counts["simulations"] += result.simulations
-        return {
+        return ({"first_value": result.first_value} if self.kind.chance else {}) | {
             "observation": self.game.observe(states).reshape(games, -1),
             "to_play": to_play,
             "actions": result.actions.astype(np.int16),

@@ -5,7 +5,8 @@ from typing import Any, cast
 import numpy as np
 
 from envs.batches import play_moves, random_actions
-from envs.game import ONGOING, Array, Game, HasLookahead
+from envs.chance import random_moves, roll
+from envs.game import ONGOING, Array, Game, HasLookahead, kind_of
 from rl.settings.games import SelfPlaySettings
 
 LONGEST_ARCHIVED = 128
@@ -29,12 +30,13 @@ class Starts:
         self._states, self._moves = self.game.initial(0), np.empty((0, self._width), np.int16)
 
     def take(self, count: int, expected: int) -> tuple[Array, Array]:
-        """`count` unfinished states, and the moves that lead to them `[count, n]`, padded with -1.
+        """`count` states with a player to move, and the moves that lead to them `[count, n]`, padded with -1.
 
         Making starts costs little more for many than for one, so `expected` are made at a time.
         """
-        if count > len(self._states):
-            self._states, self._moves = self._make(max(count, expected))
+        while count > len(self._states):  # a roll can end a game, so with chance one batch may be too few
+            self._states, self._moves = self._rolled(*self._make(expected := max(count, expected)))
+            expected *= 2
         taken = self._states[:count], self._moves[:count]
         self._states, self._moves = self._states[count:], self._moves[count:]
         return taken
@@ -73,18 +75,32 @@ class Starts:
             going = np.flatnonzero(lengths[rows] > ply)
             if not len(going):
                 break
-            actions = random_actions(options.take(going, axis=0), self.random)
-            now = self.game.step(now.take(going, axis=0), actions)
+            now = now.take(going, axis=0)
+            if self.lookahead:
+                actions = random_actions(options.take(going, axis=0), self.random)
+            else:
+                actions = random_moves(self.game, now, self.random)
+            now = self.game.step(now, actions)
             options, still_open = self._options(now)
             going, kept = going[still_open], np.flatnonzero(still_open)
             rows, now, options = rows[going], now.take(kept, axis=0), options.take(kept, axis=0)
             states[rows], moves[rows, ply] = now, actions[kept]
         return states, moves
 
+    def _rolled(self, states: Array, moves: Array) -> tuple[Array, Array]:
+        """The same starts once chance has moved, less those that it ends."""
+        if not kind_of(self.game).chance:
+            return states, moves
+        states, events = roll(self.game, states, self.random)
+        moves = np.hstack([moves, events.astype(np.int16)])
+        moves = np.take_along_axis(moves, np.argsort(moves < 0, axis=1, kind="stable"), axis=1)
+        ongoing = self.game.outcome(states) == ONGOING
+        return states[ongoing], moves[ongoing, : self.game.max_moves]
+
     def _options(self, states: Array) -> tuple[Array, Array]:
-        """The moves to choose from, and whether the position is still open. An opening ends before it is not."""
+        """The look-ahead's moves, if any, and whether the position is still open. An opening ends before it is not."""
         ongoing = self.game.outcome(states) == ONGOING
         if not self.lookahead:
-            return self.game.legal(states), ongoing
+            return np.empty((len(states), 0), bool), ongoing
         moves, verdicts = cast(HasLookahead, self.game).lookahead(states)
         return moves, ongoing & (verdicts == ONGOING)

@@ -9,6 +9,7 @@ from typing import TypeAlias, cast
 
 import numpy as np
 
+from envs.chance import chances_of
 from envs.game import ONGOING, Array, Game, HasLookahead
 from envs.jit import kernel, prefetch
 from rl.search.pool import EMPTY, empty_index, with_room
@@ -17,7 +18,7 @@ Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
 """States to float32 logits `[B, num_actions]` and values `[B]`, from -1 to 1 for the player to move."""
 
 WON, LOST, UNPROVEN = 1, -1, ONGOING
-"""A proof is a position's exact value for the mover, with 0 for a draw."""
+"""A proof is a position's exact value for the mover: 0 for a draw, and with chance or scores anything from -1 to 1."""
 
 UNSEEN, ASKED = -1, -2
 """A link's `child` before the move has been stepped."""
@@ -35,8 +36,9 @@ POSITION = np.dtype(
         ("first", "i4"),  # its links are first .. first + count - 1
         ("count", "i4"),
         ("value", "f4"),  # the network's, for the mover
+        ("proof", "f4"),  # for the mover: the game is over, or the look-ahead has decided it
         ("to_play", "i1"),
-        ("proof", "i1"),  # for the mover: the game is over, or the look-ahead has decided it
+        ("chance", "?"),  # its links are events and their priors probabilities, so the network is not asked
         ("forced", "?"),  # the look-ahead leaves one move, so the network is not asked
     ],
     align=True,
@@ -87,9 +89,10 @@ class Cache:
             moves, verdicts = cast(HasLookahead, game).lookahead(states)
         else:
             moves, verdicts = game.legal(states), np.full(count, UNPROVEN, np.int8)
-        self.links = with_room(self.links, self.links_used, int(np.count_nonzero(moves)) + 1)
+        chances = chances_of(game, states)
+        self.links = with_room(self.links, self.links_used, int(np.count_nonzero(moves)) + len(chances.rows) + 1)
         positions, wanted = self.positions[start : start + count], np.empty(count, np.int64)
-        facts = game.to_play(states), game.outcome(states), moves, verdicts
+        facts = game.to_play(states), game.outcome(states), moves, verdicts, *chances
         self.links_used, widest, count = _record(positions, self.links, self.links_used, *facts, self.lookahead, wanted)
         self.widest = max(self.widest, widest)
         if count:
@@ -156,11 +159,14 @@ def _record(
     outcome: Array,
     moves: Array,
     verdicts: Array,
+    event_rows: Array,
+    events: Array,
+    probabilities: Array,
     lookahead: bool,
     wanted: Array,
 ) -> tuple[int, int, int]:
     """Store what the game says. Returns the links used, the widest position, and how many are `wanted` evaluated."""
-    widest = count = 0
+    widest = count = e = 0
     for b in range(len(positions)):
         position = positions[b]
         position.first = used
@@ -170,13 +176,17 @@ def _record(
                 for i in range(len(span)):  # `if span[i]: append` with no branch: always write, sometimes keep
                     links[used].child, links[used].action, links[used].prior = UNSEEN, start + i, 1.0
                     used += span[i]
+        position.chance = False
+        while e < len(events) and event_rows[e] == b:
+            links[used].child, links[used].action, links[used].prior = UNSEEN, events[e], probabilities[e]
+            position.chance, used, e = True, used + 1, e + 1
         position.count = used - position.first
         widest = max(widest, position.count)
         position.to_play = to_play[b]
         position.proof = verdicts[b] if outcome[b] == ONGOING else outcome[b] * (1 - 2 * to_play[b])
         position.forced = lookahead and position.proof == UNPROVEN and position.count == 1
         position.value = 0.0
-        if position.proof == UNPROVEN and not position.forced:
+        if position.proof == UNPROVEN and not position.forced and not position.chance:
             wanted[count] = b
             count += 1
     return used, widest, count

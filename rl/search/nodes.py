@@ -12,14 +12,17 @@ from rl.search.tree import NONE, Forest
 
 @dataclass(frozen=True)
 class Move:
-    """An edge. `value` and `proof` are for the player who makes the move."""
+    """An edge. `value` and `proof` are for the player who makes the move.
+
+    Where chance moves, `action` is an event and `prior` its probability.
+    """
 
     action: int
     prior: float
     visits: int
     value: float | None
     """Q, or None where nothing is known."""
-    proof: int | None
+    proof: float | None
     forced: tuple[int, ...]
     """The moves after it that the look-ahead left no choice about. The search has no nodes for them."""
     child: "Node | None"
@@ -62,12 +65,17 @@ class Node:
 
     @property
     def network_value(self) -> float | None:
-        """None where the game is over or the look-ahead made the network needless."""
+        """None where the game is over, chance moves, or the look-ahead made the network needless."""
         known = self.forest.positions[self.position]
-        return None if known["forced"] or known["proof"] != UNPROVEN else float(known["value"])
+        return None if known["forced"] or known["chance"] or known["proof"] != UNPROVEN else float(known["value"])
 
     @property
-    def proof(self) -> int | None:
+    def chance(self) -> bool:
+        """Whether chance moves here. Values are then for the player that the game's `to_play` names."""
+        return bool(self._record["chance"])
+
+    @property
+    def proof(self) -> float | None:
         return _proof(self._record["proof"])
 
     @cached_property
@@ -94,5 +102,6 @@ class Node:
         return Move(action, prior, visits, value, proof, tuple(forced), child)
 
 
-def _proof(stored: int) -> int | None:
-    return None if stored == UNPROVEN else int(stored)
+def _proof(stored: float) -> float | None:
+    """A win, a draw and a loss are whole numbers."""
+    return None if stored == UNPROVEN else int(stored) if stored == int(stored) else float(stored)

@@ -42,6 +42,8 @@ class Result(NamedTuple):
     """`[B]`"""
     network_value: Array
     """`[B]`, NaN where the look-ahead made the network needless."""
+    first_value: Array
+    """`[B]`: the root's value before this search, which is the network's unless the tree was reused."""
     proven: Array
     """`[B]` bool: `value` is exact."""
     simulations: int
@@ -67,14 +69,16 @@ def empty_result(count: int, width: int, simulations: int) -> Result:
     """A result in which every column is padding, for `summarise` to fill."""
     actions, visits = (np.full((count, width), fill, np.int32) for fill in (-1, 0))
     prior, q, policy, preference = (np.full((count, width), fill, np.float32) for fill in (0, np.nan, 0, -np.inf))
-    value, network_value = np.empty((2, count), np.float32)
-    return Result(
-        actions, prior, visits, q, policy, preference, value, network_value, np.empty(count, bool), simulations
-    )
+    value, network_value, first_value = np.empty((3, count), np.float32)
+    proven = np.empty(count, bool)
+    return Result(actions, prior, visits, q, policy, preference, value, network_value, first_value, proven, simulations)
 
 
 def winning_moves(game: Game, states: Array) -> Array:
-    """`[B, num_actions]` bool: the moves that win at once. A search that samples 16 of 81 would usually miss one."""
+    """`[B, num_actions]` bool: the moves that win at once, which with scores means getting the best that there is.
+
+    A search that samples 16 of 81 moves would usually miss one.
+    """
     if lookahead := getattr(game, "lookahead", None):  # `HasLookahead`, which is slow to test for in every search
         moves, verdicts = lookahead(states)
         return moves & (verdicts == WON)[:, None]
@@ -91,6 +95,7 @@ def plant(forest: Forest, rows: Array, trees: Array, positions: Array, wins: Arr
     for b in range(len(rows)):
         rows[b].root = find_node(forest, trees[b], positions[b])
         node = forest.nodes[rows[b].root]
+        rows[b].first_value = value_of(node)
         open_node(forest, node)
         for i in range(node.count):
             if len(wins) and wins[b, forest.links[node.link + i].action]:
@@ -137,7 +142,7 @@ def summarise(forest: Forest, rows: Array, root_edges: Array, recipe: Recipe, re
             expected += policy[i] * (unvisited if np.isnan(q[i]) else q[i])
         for i in range(node.count):
             policy[i] /= total
-        result.proven[b] = node.proof != UNPROVEN
+        result.first_value[b], result.proven[b] = rows[b].first_value, node.proof != UNPROVEN
         if result.proven[b]:
             result.value[b] = node.proof
         elif node.visits == 0 or np.isnan(q[best]):
@@ -164,8 +169,8 @@ def _rate_moves(
     for i in range(node.count):
         edge = edges[i]
         q, logit = edge.q if _is_known(edge) else unvisited, np.log(edge.prior)
-        wins = edge.node == WINS_AT_ONCE if at_once else edge.proof == WON
-        if not (wins if node.proof == WON else edge.proof != LOST or node.proof == LOST):
+        keeps_proof = edge.node == WINS_AT_ONCE if at_once else edge.proof == node.proof
+        if not (edge.proof != LOST if node.proof == UNPROVEN else keeps_proof):
             policy[i] = liking[i] = -np.inf
         elif node.visits == 0:
             policy[i] = liking[i] = logit
@@ -177,7 +182,7 @@ def _rate_moves(
         else:  # softmax(a logit + b Q), and the best Q - caution / sqrt(N)
             policy[i] = recipe.prior_weight * logit + recipe.value_weight * q
             if edge.proof != UNPROVEN:  # of lost moves, the one that took longest to refute
-                liking[i] = q + 1e-4 * (edge.visits if q < 0 else edge.prior)
+                liking[i] = q + 1e-4 * (edge.visits if edge.proof == LOST else edge.prior)
             else:
                 liking[i] = (
                     q - recipe.caution / np.sqrt(edge.visits) if edge.visits else edge.prior - recipe.caution - 3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import Array, Game, HasLookahead, in_python
+from envs.game import Array, Game, HasLookahead, in_python, kind_of
 from rl.search import root, tree
 from rl.search.cache import LINK, POSITION, Cache, Evaluator
 from rl.search.choose import halving_schedule
@@ -26,6 +26,9 @@ KEPT_BYTES = 256 * 2**20
 FEW_ROWS, FEW_MOVES = 4, 16
 """A network call costs little more for 16 positions than for one, so a tiny batch fetches a move's siblings with it."""
 
+NODES_WITH_CHANCE = 16
+"""About the most nodes that a simulation adds where it follows several events."""
+
 
 @dataclass(frozen=True)
 class RootRule:
@@ -41,12 +44,15 @@ class RootRule:
     """Spend one simulation, and no more, where the look-ahead leaves one move."""
     stop_after: int | None = None
     """Break off after this many of the simulations, to look at the tree as it then is."""
+    root_wins: bool = True
+    """Step each of the root's moves, to see whether it wins at once. With slow rules that can double the cost."""
 
 
 def bytes_per_simulation(game: Game) -> int:
     """At most about this much memory is added by a simulation. Of thousands of actions, few are legal at once."""
     per_move = tree.EDGE.itemsize + LINK.itemsize
-    return tree.NODE.itemsize + POSITION.itemsize + 16 + game.initial(1).nbytes + min(game.max_legal, 256) * per_move
+    node = tree.NODE.itemsize + POSITION.itemsize + 16 + game.initial(1).nbytes + min(game.max_legal, 256) * per_move
+    return node * (NODES_WITH_CHANCE if kind_of(game).chance else 1)
 
 
 def check_size(game: Game, games: int, simulations: int) -> None:
@@ -67,10 +73,10 @@ class Searcher:
         self.game, self.settings, self.share_cache = game, settings, share_cache
         self.cache = Cache(game, evaluate, settings.lookahead)
         self.gumbel = settings.algorithm == "gumbel"
-        rule = (settings.unvisited == "parent", settings.exploration, settings.unvisited_penalty)
-        self._header = np.array(
-            [(0, 0, share_cache, self.gumbel, settings.proofs, *rule, settings.gumbel_value_scale)], tree.HEADER
-        )
+        self._events = settings.chance_events if kind_of(game).chance else 0
+        switches = share_cache, self.gumbel, settings.proofs, settings.unvisited == "parent"
+        numbers = settings.exploration, settings.unvisited_penalty, settings.gumbel_value_scale, self._events
+        self._header = np.array([(0, 0, 0, *switches, *numbers)], tree.HEADER)
         self._nodes, self._edges = np.empty(1024, tree.NODE), np.empty(1024, tree.EDGE)
         self._slots = empty_index(1024)
         self._trees = np.empty(0, np.int32)
@@ -98,20 +104,21 @@ class Searcher:
     def search(
         self, states: Array, rule: RootRule, games: Array | None = None, random: np.random.Generator | None = None
     ) -> Result:
-        """Search unfinished `states`. `games` `[B]` numbers them, so that each may reuse its tree from its last move.
+        """Search `states`, in which a player is to move.
 
-        There is noise only if `random` is given.
+        `games` `[B]` numbers them, so that each may reuse its tree from its last move. There is noise only if `random`
+        is given.
         """
         if self.nbytes > KEPT_BYTES or self._next_tree + len(states) >= 2**31:
             self.clear()
         return self._search(states, rule, games, random)[0]
 
-    def grow(self, state: Array, rule: RootRule) -> tuple[Result, Node]:
-        """Search a batch of one state with a new tree, and give that tree's root as well.
+    def grow(self, state: Array, rule: RootRule, games: Array | None = None) -> tuple[Result, Node]:
+        """Search a batch of one state, and give its tree's root as well. The tree is new unless `games` numbers it.
 
         It never empties the cache, so the roots of earlier calls can still be read.
         """
-        result, forest, roots = self._search(state, rule, None, None)
+        result, forest, roots = self._search(state, rule, games, None)
         return result, Node(forest, self.cache.states, int(self._header["nodes"][0]), int(roots[0]))
 
     def _search(
@@ -120,14 +127,16 @@ class Searcher:
         count, cache, settings = len(states), self.cache, self.settings
         trees = self._trees_for(games if settings.reuse_tree and rule.simulations else None, count)
         roots = cache.find(states, trees * np.int64(not self.share_cache))
-        looks = settings.proofs and rule.simulations and not settings.lookahead
+        looks = rule.root_wins and settings.proofs and rule.simulations and not settings.lookahead
         wins = root.winning_moves(self.game, states) if looks else np.empty((0, 0), bool)
 
         rows = np.zeros(count, ROW)
         rows["budget"] = rule.simulations if rule.stop_after is None else min(rule.simulations, rule.stop_after)
         if settings.lookahead and (rule.skip_forced or not rule.simulations):
             rows["budget"][cache.positions["forced"][roots]] = 1
-        most_nodes = int(self._header["nodes"][0]) + count * (max(rule.simulations, 1) + 1)
+        if self._events and random is not None:
+            rows["luck"] = random.random(count)
+        most_nodes = int(self._header["nodes"][0]) + count * (max(rule.simulations, 1) + 1) + 1
         forest = self._forest(most_nodes)
         root.plant(forest, rows, trees, roots, wins)
         own = np.empty((count, cache.positions["count"][roots].max()), root.ROOT_EDGE)
@@ -144,14 +153,19 @@ class Searcher:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
         siblings = FEW_MOVES if len(rows) <= FEW_ROWS and not in_python(self.game) else 0
         paths = np.empty((len(rows), self.game.max_moves + 1), STEP)
-        asked = np.empty((4, len(rows) * max(siblings, 1)), np.int64)
+        asked = np.empty((4, len(rows) * max(siblings, self._events, 1)), np.int64)
         halving = halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)
         searches = Searches(rows, own, paths, asked, siblings, halving, np.empty(self.game.max_legal))
-        while count := simulate(forest, searches):
+        while True:
+            count = simulate(forest, searches)
+            if self._events and self._header["nodes"][0] == most_nodes:
+                most_nodes += most_nodes // 2 + len(rows)
+            elif not count:
+                return forest
             self.between_batches()
-            self.cache.follow(*asked[:, :count])
+            if count:
+                self.cache.follow(*asked[:, :count])
             forest = self._forest(most_nodes)
-        return forest
 
     def _trees_for(self, games: Array | None, count: int) -> Array:
         fresh = np.arange(self._next_tree, self._next_tree + count, dtype=np.int32)
@@ -166,7 +180,9 @@ class Searcher:
 
     def _forest(self, most_nodes: int) -> Forest:
         """The trees, with room for `most_nodes` and all their edges. Memory that is never written costs nothing."""
-        nodes, edges = self._header[0].item()[:2]
+        nodes, edges, room = self._header[0].item()[:3]
+        if most_nodes != room:
+            self._header["room"] = most_nodes
         if most_nodes > len(self._nodes):
             self._nodes = with_room(self._nodes, nodes, most_nodes - nodes)
             self._slots = empty_index(len(self._nodes))

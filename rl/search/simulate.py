@@ -12,10 +12,22 @@ from envs.game import Array
 from envs.jit import kernel, prefetch
 from rl.search.cache import ASKED, UNPROVEN, UNSEEN
 from rl.search.choose import gumbel_at_root, gumbel_below, puct
+from rl.search.events import choose_event, events_due
 from rl.search.tree import NONE, Forest, find_node, open_node, slot_of, visit
 
-ROW = np.dtype([("root", "i4"), ("done", "i4"), ("budget", "i4"), ("depth", "i4"), ("link", "i4")], align=True)
-"""One search: its simulations done and allowed, the length of its path so far, and the link that it waits for."""
+ROW = np.dtype(
+    [
+        ("root", "i4"),
+        ("done", "i4"),  # simulations
+        ("budget", "i4"),
+        ("depth", "i4"),  # the length of its path so far
+        ("link", "i4"),  # the one that it waits for
+        ("luck", "f4"),  # from 0 to 1: which events it samples, where there are too many to follow
+        ("first_value", "f4"),  # the root's, before the first simulation
+    ],
+    align=True,
+)
+"""One search."""
 
 STEP = np.dtype([("node", "i4"), ("edge", "i4")])
 
@@ -40,18 +52,27 @@ class Searches(NamedTuple):
 
 @kernel(_nrt=False)
 def simulate(forest: Forest, searches: Searches) -> int:
-    """Run each row's simulations until it is done or has to wait. Returns how many moves were `asked` for."""
-    asked = 0
+    """Run each row's simulations until it is done or has to wait. Returns how many moves were `asked` for.
+
+    It also returns when the forest is full, which only a game with chance can bring about.
+    """
+    header, asked = forest.header[0], 0
     for b in range(len(searches.rows)):
         _fetch_for_later_rows(forest, searches.rows, searches.paths, b)
         row, path = searches.rows[b], searches.paths[b]
         while row.done < row.budget and forest.nodes[row.root].proof == UNPROVEN:
+            if header.nodes == header.room:
+                return asked
             _select(forest, searches, row, path, searches.root_edges[b])
             node, edge = forest.nodes[path[row.depth - 1].node], forest.edges[path[row.depth - 1].edge]
             if edge.node == NONE:
                 parent, row.link = _past_forced_moves(forest, node, path[row.depth - 1].edge - node.first)
                 if forest.links[row.link].child < 0:
-                    asked = _ask(forest, searches, parent, row.link, node.tree, asked)
+                    together = searches.siblings
+                    if node.chance:
+                        due = events_due(forest.nodes, forest.edges, path, row.depth - 1, header.chance_events)
+                        together = max(together, due)
+                    asked = _ask(forest, searches, parent, row.link, node.tree, together, asked)
                     break
                 if not _expand(forest, node, edge, forest.links[row.link].child):
                     continue
@@ -68,7 +89,9 @@ def _select(forest: Forest, searches: Searches, row: Any, path: Array, root_edge
     while at != NONE and forest.nodes[at].proof == UNPROVEN:
         node = forest.nodes[at]
         open_node(forest, node)
-        if not forest.header[0].gumbel:
+        if node.chance:
+            i = choose_event(node, forest.nodes, forest.edges, path, row.depth, row.luck)
+        elif not forest.header[0].gumbel:
             i = puct(forest, node, root_edges, row.depth == 0)
         elif row.depth == 0:
             due = searches.halving[min(node.count, len(searches.halving) - 1), row.done]
@@ -82,18 +105,26 @@ def _select(forest: Forest, searches: Searches, row: Any, path: Array, root_edge
 
 @kernel(_nrt=False, forceinline=True)
 def _expand(forest: Forest, node: Any, edge: Any, position: int) -> bool:
-    """Give `edge` its node. False if another line had reached that position, so that the path has to go on."""
+    """Give `edge` its node. False if the path has to go on.
+
+    It does at a new chance node, which has no value yet, and where a player's move meets a node of another line.
+    """
     before = forest.header[0].nodes
     edge.node = find_node(forest, node.tree, position)
-    return forest.header[0].nodes > before
+    return not forest.positions[position].chance if forest.header[0].nodes > before else node.chance
 
 
 @kernel(_nrt=False, forceinline=True)
 def _back_up(forest: Forest, row: Any, path: Array) -> None:
-    """Visit each move of the path, from the last to the first. That ends the simulation."""
+    """Visit each move of the path, last first. That ends the simulation, unless a roll wants more events."""
     for depth in range(row.depth - 1, -1, -1):
-        edge = forest.edges[path[depth].edge]
-        visit(forest, forest.nodes[path[depth].node], edge, forest.nodes[edge.node])
+        node, edge = forest.nodes[path[depth].node], forest.edges[path[depth].edge]
+        visit(forest, node, edge, forest.nodes[edge.node])
+        if node.chance and node.visits < events_due(
+            forest.nodes, forest.edges, path, depth, forest.header[0].chance_events
+        ):
+            row.depth = depth
+            return
     row.done, row.depth = row.done + 1, 0
 
 
@@ -108,10 +139,13 @@ def _past_forced_moves(forest: Forest, node: Any, move: int) -> tuple[int, int]:
 
 
 @kernel(_nrt=False, forceinline=True)
-def _ask(forest: Forest, searches: Searches, parent: int, link: int, tree: int, count: int) -> int:
-    """Add `link` to the `count` moves asked for, unless another row has. Returns the new count."""
+def _ask(forest: Forest, searches: Searches, parent: int, link: int, tree: int, together: int, count: int) -> int:
+    """Add `link` to the `count` moves asked for, unless another row has. Returns the new count.
+
+    If it is one of at most `together` moves, they are all asked for.
+    """
     position, asked, first, end = forest.positions[parent], searches.asked, link, link + 1
-    if position.count <= searches.siblings:
+    if position.count <= together:
         first, end = position.first, position.first + position.count
     for each in range(first, end):
         if forest.links[each].child == UNSEEN:

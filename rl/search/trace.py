@@ -17,6 +17,8 @@ Terms = dict[str, float | None]
 PUCT = "score = Q + U, where U = {:g} × P × √(sum of N) / (1 + N). An unvisited move's Q is estimated."
 GUMBEL_AT_ROOT = "score = log P + σ(Q), among the moves whose turn it is in sequential halving."
 GUMBEL_BELOW = "score = π′ − N / (1 + sum of N), where π′ = softmax(log P + σ(Q))."
+NEW_EVENT = "Chance moves. An event that has not been followed yet is drawn, by score = P."
+EVENT = "Chance moves. score = P / (1 + N), so that events are visited as often as they happen."
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Simulation:
     choices: tuple[Choice, ...]
     """From the root down."""
     leaf: Array
-    """The state in which it ended."""
+    """The state in which it ended. If chance moves there, it went on to the events, and `value` is their mean."""
     value: float
     """What it backed up, for the player to move at the `leaf`."""
     proven: bool
@@ -56,7 +58,8 @@ def trace(searcher: Searcher, rule: RootRule, state: Array, number: int) -> Simu
     old: Node | None = before
     while old is not None and after.visits > old.visits:
         was, now = next(pair for pair in zip(old.moves, after.moves, strict=True) if pair[1].visits > pair[0].visits)
-        formula, terms = _terms(searcher.settings, old, was, None if choices else rule.uniform_share)
+        uniform = None if choices else rule.uniform_share
+        formula, terms = _event_terms(old) if old.chance else _terms(searcher.settings, old, was, uniform)
         assert now.child is not None and now.value is not None
         choices.append(Choice(old.state, formula, terms, now.action, now.forced, now.value))
         after, old = now.child, was.child or _same_position(before, now.child)
@@ -95,6 +98,15 @@ def _terms(settings: SearchSettings, node: Node, chosen: Move, uniform: float | 
         move.action: {name: column[i].item() for name, column in columns.items()} | ({} if free else {"score": None})
         for i, (move, free) in enumerate(zip(moves, allowed, strict=True))
     }
+
+
+def _event_terms(node: Node) -> tuple[str, dict[int, Terms]]:
+    fresh, terms = node.visits < len(node.moves), dict[int, Terms]()
+    for move in node.moves:
+        free = not move.visits if fresh else move.proof is None
+        score = move.prior / (1 + move.visits) if free else None
+        terms[move.action] = {"P": move.prior, "N": move.visits, "Q": move.value, "score": score}
+    return NEW_EVENT if fresh else EVENT, terms
 
 
 def _completed(moves: tuple[Move, ...], unvisited: float) -> Array:

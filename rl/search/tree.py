@@ -2,6 +2,7 @@
 
 All trees take nodes from one pool. A node is found by its tree and position, so transpositions share a node and the
 next move's search finds its root again. Values and proofs are for the player to move at the node that holds them.
+Where chance moves, they are for whichever player the game's `to_play` names there.
 """
 
 from typing import Any, NamedTuple
@@ -17,6 +18,9 @@ NONE = -1
 WINS_AT_ONCE = -2
 """An edge's `node`, where the root has seen that the move ends the game."""
 
+_NEARLY_WON = 1 - 2.0**-24
+"""The highest float32 below 1."""
+
 NODE = np.dtype(
     [
         ("total", "f8"),  # value = total / weight
@@ -26,19 +30,21 @@ NODE = np.dtype(
         ("position", "i4"),  # in the cache
         ("link", "i4"),  # its position's first
         ("first", "i4"),  # its edges start here, in the order of the links; NONE while it is a leaf, as most nodes stay
+        ("proof", "f4"),
         ("count", "i2"),
         ("to_play", "i1"),
-        ("proof", "i1"),
+        ("chance", "?"),
     ],
     align=True,
 )
-EDGE = np.dtype([("prior", "f4"), ("q", "f4"), ("visits", "i4"), ("node", "i4"), ("proof", "i1")], align=True)
+EDGE = np.dtype([("prior", "f4"), ("q", "f4"), ("visits", "i4"), ("node", "i4"), ("proof", "f4")], align=True)
 """A move: the papers' P, Q and N, the node that it leads to, and its exact result once that is known."""
 
 HEADER = np.dtype(
     [
         ("nodes", "i8"),  # rows in use
         ("edges", "i8"),
+        ("room", "i8"),  # for nodes, with all their edges
         ("shared", "?"),  # whether trees share the cache, or each has a group of its own in it
         ("gumbel", "?"),  # this and the rest are from `SearchSettings`
         ("proofs", "?"),
@@ -46,6 +52,7 @@ HEADER = np.dtype(
         ("exploration", "f8"),
         ("penalty", "f8"),
         ("value_scale", "f8"),
+        ("chance_events", "i8"),
     ],
     align=True,
 )
@@ -95,7 +102,7 @@ def find_node(forest: Forest, tree: int, position: int) -> int:
     node.total, node.weight, node.visits = known.value, 0 if known.forced else 1, 0
     node.tree, node.position, node.link = tree, position, known.first
     node.first, node.count = NONE, known.count
-    node.to_play, node.proof = known.to_play, known.proof
+    node.to_play, node.chance, node.proof = known.to_play, known.chance, known.proof
     return slots[slot]
 
 
@@ -113,7 +120,10 @@ def open_node(forest: Forest, node: Any) -> None:
 
 @kernel(_nrt=False, forceinline=True)
 def value_of(node: Any) -> float:
-    """V = (the network's value + sum of N Q) / (1 + sum of N), over the moves that are not proven lost."""
+    """V = (the network's value + sum of N Q) / (1 + sum of N), over the moves that are not proven lost.
+
+    Where chance moves, V = sum of P Q.
+    """
     return node.proof if node.proof != UNPROVEN else node.total / max(node.weight, 1)
 
 
@@ -130,8 +140,12 @@ def visit(forest: Forest, node: Any, edge: Any, child: Any) -> None:
     node.visits += 1
     edge.visits += 1
     edge.q = sign * value_of(child)
-    if forest.header[0].proofs and child.proof != UNPROVEN:
+    if proven := forest.header[0].proofs and child.proof != UNPROVEN:
         edge.proof = sign * child.proof
+    if node.chance:
+        _expect(node, forest.edges)
+        return
+    if proven:
         node.proof = WON if edge.proof == WON else _minimax(node, forest.edges)
     if edge.proof != LOST:
         node.total += edge.visits * np.float64(edge.q)
@@ -139,11 +153,40 @@ def visit(forest: Forest, node: Any, edge: Any, child: Any) -> None:
 
 
 @kernel(_nrt=False, forceinline=True)
-def _minimax(node: Any, edges: Array) -> int:
+def _minimax(node: Any, edges: Array) -> float:
     """The best of a node's moves, once all of them are proven."""
-    best = LOST
+    best = np.float32(LOST)
     for e in range(node.first, node.first + node.count):
         if edges[e].proof == UNPROVEN:
             return UNPROVEN
         best = max(best, edges[e].proof)
     return best
+
+
+@kernel(_nrt=False)
+def _expect(node: Any, edges: Array) -> None:
+    """Give a chance node the mean of its events, which is its proof once they are all proven.
+
+    Where only a sample has been followed, the likelier events are in it more often, so they must not also weigh more.
+    Each weighs max(P, level), at the level that makes the weights add up to 1.
+    """
+    own = edges[node.first : node.first + node.count]
+    level, lower = np.inf, 1.0 if node.visits < node.count else 0.0
+    while lower < level:
+        level, left, sharing = lower, 1.0, 0
+        for i in range(node.count):
+            if own[i].visits and own[i].prior > level:
+                left -= own[i].prior
+            elif own[i].visits:
+                sharing += 1
+        lower = left / sharing if sharing else level
+    total, mass, proven, same = 0.0, 0.0, True, True
+    for i in range(node.count):
+        edge = own[i]
+        weight = max(np.float64(edge.prior), level) if edge.visits else 0.0
+        total, mass = total + weight * edge.q, mass + weight
+        proven &= edge.proof != UNPROVEN
+        same &= edge.q == own[0].q
+    node.total, node.weight = total / mass, 1
+    if proven:  # rounding must not turn a likely win into a certain one
+        node.proof = own[0].q if same else min(max(node.total, -_NEARLY_WON), _NEARLY_WON)

@@ -12,6 +12,7 @@ from gymnasium.wrappers.vector import FlattenObservation, NormalizeObservation, 
 from envs.errors import UserError
 from envs.game import replay
 from envs.gym import GameEnv, GameVectorEnv
+from tests.chance_games import game_of
 from tests.plain_games import TakeAway
 
 
@@ -152,3 +153,27 @@ def test_reset_can_start_chosen_rows_from_given_states():
 def test_the_wrong_number_of_actions_is_refused():
     with pytest.raises(UserError, match="expected 3 actions"):
         GameVectorEnv("tictactoe", 3).step([0, 1])
+
+
+def episode(env, seed):
+    _, info = env.reset(seed=seed)
+    while "outcome" not in info:
+        _, reward, _, _, info = env.step(np.flatnonzero(info["action_mask"])[-1])
+    return list(env.moves), reward, info["outcome"]
+
+
+def test_the_seed_decides_the_dice_and_a_reward_is_in_the_games_units():
+    env = GameEnv(game_of("lottery"))
+    games = [episode(env, seed) for seed in (0, 1, 0)]
+    assert games[0] == games[2] != games[1]
+    assert all(reward == outcome == sum(moves[1::2]) for moves, reward, outcome in games)
+
+
+@pytest.mark.parametrize("mode", ["SameStep", "NextStep"])
+def test_a_vector_environment_rolls_by_the_probabilities_and_never_stops_at_chance(mode):
+    env = GameVectorEnv(game_of("race"), 400, autoreset_mode=mode)
+    _, infos = env.reset(seed=0)
+    assert infos["to_play"].mean() == pytest.approx(0.75, abs=0.07)
+    for _ in range(20):
+        _, _, over, _, infos = env.step(np.ones(400))
+        assert infos["action_mask"][~over].all()
