@@ -1,16 +1,20 @@
 """Solve positions exactly, by minimax. Values and scores are for the player to move.
 
+With chance, scores or one player, the value is the expected result under best play, in the game's own units.
+
 examples:
   python -m rl.solve --position 152
   python -m rl.solve --position XX./.O./...
   python -m rl.solve --game connect4 --positions openings.txt --best --json
   python -m rl.solve --game hex:5 --position c3b4
   python -m rl.solve --game othello --positions endgames.obf
+  python -m rl.solve --game "examples/pig.py:Pig(goal=20)"
   python -m rl.solve --play-out
   python -m rl.solve --position 1593 --draw minimax.svg
   python -m rl.solve --tree tree.json
 """
 
+from envs.game import kind_of
 from envs.notation.files import read_positions
 from envs.notation.positions import parse_position
 from envs.registry import make_game
@@ -30,6 +34,9 @@ def main(argv: list[str] | None = None) -> None:
     what.add_argument("--positions", metavar="FILE", help="a file with a position a line")
     what.add_argument("--tree", metavar="FILE", help="run alpha-beta on nested JSON lists, maximiser first")
     parser.add_argument("--play-out", action="store_true", help="show minimax playing on against itself")
+    parser.add_argument(
+        "--seed", type=whole_number(0, 2**63 - 1), default=0, metavar="N", help="for the dice of --play-out (default 0)"
+    )
     parser.add_argument("--best", action="store_true", help="with --positions, also list the moves that keep the value")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each position")
     parser.add_argument("--draw", metavar="FILE.svg", help="draw the minimax tree, with what alpha-beta prunes")
@@ -44,7 +51,7 @@ def main(argv: list[str] | None = None) -> None:
         parser.error("argument --draw: it draws one position, so it is not allowed with --positions")
     picture = None if args.draw is None else output_path(args.draw, ".svg")
 
-    from rl.interactive import solving  # imports Numba, which --help must not wait for
+    from rl.interactive import expectations, solving  # imports Numba, which --help must not wait for
 
     if args.tree is not None:
         return solving.show_tree(args.tree, args.json, picture)
@@ -55,12 +62,15 @@ def main(argv: list[str] | None = None) -> None:
         else:
             positions = [parse_position(game, " ".join(args.position or ["-"]))]
     with solving.start(game, positions, args.max_nodes, use_book=not args.no_book) as task:
-        if args.play_out:
+        shown = solving if kind_of(game).classic else expectations
+        if args.play_out and shown is solving:
             solving.play_out(task, positions[0], args.json)
+        elif args.play_out:
+            expectations.play_out(task, positions[0], args.json, args.seed)
         elif args.positions is None:
-            (solving.show_json if args.json else solving.show_position)(task, positions[0])
+            (shown.show_json if args.json else shown.show_position)(task, positions[0])
         else:
-            solving.show_lines(task, positions, args.best, args.json)
+            shown.show_lines(task, positions, args.best, args.json)
         return None if picture is None else solving.save(task.draw(positions[0]), picture)
 
 

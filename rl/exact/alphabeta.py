@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from envs.game import ONGOING, Array, Game, HasLookahead, in_python
+from envs.errors import UserError
+from envs.game import ONGOING, Array, Game, HasLookahead, in_python, kind_of
 from rl.exact.budget import Budget, OutOfBudget
 from rl.exact.scoring import a_move_earlier, final_worth, to_scores
 
@@ -23,6 +24,8 @@ class AlphaBeta:
     """Finds worth, as `rl.exact.scoring` defines it. A game that is unfinished at the depth limit counts as a draw."""
 
     def __init__(self, game: Game) -> None:
+        if not kind_of(game).classic:
+            raise UserError(f"alpha-beta needs two players, no chance and no scores, so it cannot play {game.name}")
         self._game = game
         self._lookahead = game.lookahead if isinstance(game, HasLookahead) else None
         self._win = game.max_moves

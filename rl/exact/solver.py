@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, InARow
+from envs.game import ONGOING, Array, Board, Game, InARow, kind_of
 from envs.games.bitboard import LetteredGame
 from envs.games.connect4 import ConnectFour
 from envs.games.mnk import MNK
@@ -159,16 +159,28 @@ class Solver:
         return worth
 
 
-def exact_solver(game: Game, *, use_book: bool = True) -> Solver:
-    """The quickest exact method for `game`: a table of all positions, a compiled solver, or plain alpha-beta."""
+def exact_solver(game: Game, *, use_book: bool = True, budget: Budget | None = None) -> Solver:
+    """The quickest exact method for `game`: a table of all positions, a compiled solver, or plain alpha-beta.
+
+    With chance, scores or one player it is an `ExpectedSolver`. Positions are listed only as far as `budget` goes.
+    """
+    if not kind_of(game).classic:
+        from rl.exact.expecting import ExpectedSolver
+
+        return ExpectedSolver(game)
+
+    def table() -> PositionTable | None:
+        try:
+            return enumerate_positions(game, budget=budget)
+        except OutOfBudget:
+            return None
+
     if isinstance(game, LetteredGame):
-        return Solver(
-            game, _endgame_solver(game), enumerate_positions(game) if game.max_moves <= _TABLE_CELLS else None
-        )
+        return Solver(game, _endgame_solver(game), table() if game.max_moves <= _TABLE_CELLS else None)
     if isinstance(game, ConnectFour | MNK) and game.max_moves > _TABLE_CELLS:
         compiled = isinstance(game, ConnectFour) or game.max_moves <= MAX_CELLS
         return Solver(game, BitboardSolver(game, use_book) if compiled else AlphaBeta(game))
-    return Solver(game, enumerate_positions(game) or AlphaBeta(game))
+    return Solver(game, table() or AlphaBeta(game))
 
 
 def _endgame_solver(game: LetteredGame) -> EndgameSolver:

@@ -7,9 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from envs.batches import random_actions
-from envs.game import ONGOING, Array, Game, counting, for_mover
+from envs.adapters.adapted import slowness_of
+from envs.chance import random_moves
+from envs.game import ONGOING, Array, Game, counting, for_mover, in_python, kind_of
 from envs.walk import PositionGraph, walk
+from rl.exact.budget import Budget
 from rl.exact.retrograde import solve_backwards
 from rl.exact.scoring import to_scores
 
@@ -17,7 +19,7 @@ DEFAULT_LIMIT = 200_000
 MAX_ENTRIES = 2**25
 """The limit on positions times actions, whatever limit on positions is asked for."""
 
-_SAMPLE_FROM = 6000
+_SAMPLE_FROM, _SAMPLED_GAMES = 6000, 32
 _CHUNK = 4096
 
 
@@ -70,16 +72,27 @@ def in_time(worth: Array, moves_played: Array | int) -> Array:
     return np.where(np.abs(worth) > moves_played, worth, 0)
 
 
+def nodes_per_move(game: Game) -> int:
+    """What a `Budget` is charged for listing one move."""
+    return 200 if in_python(game) else 5
+
+
 def enumerate_positions(
-    game: Game, limit: int = DEFAULT_LIMIT, on_progress: Callable[[int], None] = lambda positions: None
+    game: Game,
+    limit: int = DEFAULT_LIMIT,
+    on_progress: Callable[[int], None] = lambda positions: None,
+    budget: Budget | None = None,
 ) -> PositionTable | None:
     """The solved table, or None if the game has more than `limit` positions, finished ones included.
 
-    `on_progress` is called often, with the number of positions found so far. It may raise to abandon the work.
+    `on_progress` is called often, with the number of positions found so far. It may raise to abandon the work, as
+    `budget` does once it is spent. A game with chance, scores or one player has no such table.
     """
+    if not kind_of(game).classic:
+        return None
     limit, counter = min(limit, MAX_ENTRIES // game.num_actions), counting(game)
     rules = game if counter is None else counter.uncounted
-    graph = _walk_up_to(rules, limit, on_progress)
+    graph = _walk_up_to(rules, limit, on_progress, budget or Budget())
     if graph is None or (counter is None and not graph.complete):
         return None
     states, (parents, actions, reached) = graph.states, graph.moves
@@ -102,33 +115,40 @@ def enumerate_positions(
     return PositionTable(game, states, children, ongoing, values, scores, worth, graph._replace(states=states))
 
 
-def _walk_up_to(game: Game, limit: int, on_progress: Callable[[int], None]) -> PositionGraph | None:
-    hopeless = cache(lambda: _surely_exceeds(game, limit, lambda: on_progress(found)))
-    found = 0
+def _walk_up_to(game: Game, limit: int, on_progress: Callable[[int], None], budget: Budget) -> PositionGraph | None:
+    found = charged = 0
+
+    def on_sampling() -> None:
+        on_progress(found)
+        budget.spend(_SAMPLED_GAMES * nodes_per_move(game))
+
+    hopeless = cache(lambda: surely_exceeds(game, game.initial(1), limit, on_sampling))
 
     def too_many(positions: int, moves: int) -> bool:
-        nonlocal found
+        nonlocal found, charged
         on_progress(found := positions)
+        budget.spend((moves - charged) * nodes_per_move(game))
+        charged = moves
         return positions > limit or (positions > _SAMPLE_FROM and hopeless())
 
-    return walk(game, too_many)
+    return walk(game, too_many, max(64, _CHUNK // slowness_of(game) ** 2))
 
 
-def _surely_exceeds(game: Game, limit: int, on_move: Callable[[], None]) -> bool:
+def surely_exceeds(game: Game, start: Array, limit: int, on_move: Callable[[], None]) -> bool:
     """A birthday test, which spares a slow game the wait of counting up to `limit`.
 
     Among `n` draws from at most `limit` positions, however unevenly, `n * n / (2 * limit)` pairs are expected to be
     equal. So this draws enough for 30 such pairs, from the middles of random games, and looks for a lack of them.
     """
     rng = np.random.default_rng(0)
-    wanted, games = math.isqrt(60 * limit), 32
+    wanted, games = math.isqrt(60 * limit), _SAMPLED_GAMES
     drawn: list[int] = []
-    while len(drawn) < wanted:
-        states, alive = game.initial(games), np.arange(games)
+    while len(drawn) < wanted and game.outcome(start)[0] == ONGOING:
+        states, alive = start.repeat(games, axis=0), np.arange(games)
         histories: list[list[int]] = [[] for _ in range(games)]
         for _ in range(game.max_moves):
             on_move()
-            states = game.step(states, random_actions(game.legal(states), rng))
+            states = game.step(states, random_moves(game, states, rng))
             for row, key in zip(alive.tolist(), game.keys(states).tolist(), strict=True):
                 histories[row].append(key)
             ongoing = game.outcome(states) == ONGOING
@@ -140,4 +160,4 @@ def _surely_exceeds(game: Game, limit: int, on_move: Callable[[], None]) -> bool
             drawn += set(history[usual // 2 : usual * 4 // 5 + 1])  # a game that circles is not meeting another
         if len(drawn) - len(set(drawn)) > 6:
             return False
-    return True
+    return bool(drawn)

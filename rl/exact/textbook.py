@@ -1,6 +1,7 @@
 """Alpha-beta as the textbooks have it, keeping a record of all that it did, so that it can be drawn and counted.
 
 It searches from left to right, and cuts off as soon as alpha reaches beta. The solvers do far less work than this.
+Where chance moves it takes the mean. That needs each event's exact value, so the search of each starts with no bounds.
 """
 
 import math
@@ -9,12 +10,18 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from envs.game import ONGOING, Array, Game, in_python
+from envs.chance import branches
+from envs.errors import UserError
+from envs.game import ONGOING, Array, Game, counting, in_python, kind_of
+from rl.exact.table import nodes_per_move
 
 MAX_DEPTH = 200
 
 MOST_POSITIONS, MOST_PYTHON_POSITIONS, MOST_LEAVES = 30_000, 6_000, 150
 """A game's tree is searched to its end if it has no more positions than this. If not, it is cut to this many leaves."""
+
+MOST_EXPECTED_DEPTH = 8
+"""With chance, scores or one player, the tree is also cut at this depth. Its leaves cost nothing to solve."""
 
 
 class Problem(Protocol):
@@ -29,6 +36,9 @@ class Problem(Protocol):
 
     def branches(self, place: Any) -> Sequence[Any]:
         """None at all for a leaf."""
+
+    def odds(self, place: Any) -> Sequence[float]:
+        """Where chance moves, each branch's probability. Otherwise empty."""
 
     def leaf_value(self, place: Any) -> float: ...
 
@@ -54,6 +64,13 @@ def alpha_beta(problem: Problem) -> Visit:
         if not (branches := problem.branches(place)):
             value = problem.leaf_value(place)
             return Visit(value, value, value, (), 1)
+        if odds := problem.odds(place):
+            events = tuple(search(branch, -math.inf, math.inf) for branch in branches)
+            if max(abs(event.value) for event in events) > 1e300:
+                raise UserError("chance cannot take the mean of numbers beyond 1e300")
+            mean = math.fsum(p * event.value for p, event in zip(odds, events, strict=True)) / math.fsum(odds)
+            mean = float(f"{mean:.14g}")  # so that rounding seldom hides a tie
+            return remembered(memo, Visit(mean, mean, mean, events, 1 + sum(event.visited for event in events)))
         maximising, visits = problem.maximising(place), []
         for branch in branches:
             visits.append(search(branch, alpha, beta))
@@ -67,7 +84,9 @@ def alpha_beta(problem: Problem) -> Visit:
         value, low, high = best(v.value for v in visits), best(v.low for v in visits), best(v.high for v in visits)
         if len(visits) < len(branches):  # a pruned branch could be worth anything
             low, high = (low, math.inf) if maximising else (-math.inf, high)
-        found = Visit(value, low, high, tuple(visits), 1 + sum(visit.visited for visit in visits))
+        return remembered(memo, Visit(value, low, high, tuple(visits), 1 + sum(visit.visited for visit in visits)))
+
+    def remembered(memo: tuple[Hashable, float, float], found: Visit) -> Visit:
         if memo[0] is not None:
             known[memo] = found
         return found
@@ -95,23 +114,28 @@ class Place(NamedTuple):
 
 
 class GameTree:
-    """The moves from an unfinished `state`, as a `Problem`. Values are 1, 0 or -1 for the player to move there.
+    """The moves from an unfinished `state`, as a `Problem`. Values are for its mover, in the game's units.
 
     A tree that is too large is `cut`, and `solve` gives the mover's value in each unfinished leaf that is visited.
     """
 
     root = Place(0, 0)
 
-    def __init__(self, game: Game, state: Array, solve: Callable[[Array], float]) -> None:
-        self.game, self._solve, self._maximiser = game, solve, game.to_play(state)[0]
+    def __init__(self, game: Game, state: Array, solve: Callable[[Array], float], nodes: int | None = None) -> None:
+        self.kind, deepest = kind_of(game), MAX_DEPTH if kind_of(game).classic else MOST_EXPECTED_DEPTH
+        if not self.kind.classic and (counter := counting(game)):  # such a game is solved with no limit on moves
+            game, state = counter.uncounted, counter.with_moves_played(state, np.zeros(1, np.int64))
+        self.game, self._solve, self._maximiser = game, solve, int(game.to_play(state)[0])
+        self._odds = list[list[list[float]]]()
         self._levels, self._moves = [state], list[list[dict[int, int]]]()
         """The distinct states at each depth, and for each of those, the row of the next level that an action gives."""
         room = MOST_PYTHON_POSITIONS if in_python(game) else MOST_POSITIONS
-        while (legal := game.legal(self._levels[-1])).any() and len(self._moves) < MAX_DEPTH:
-            if self._moves and np.count_nonzero(legal) > 3 * room:
+        room = room if nodes is None else min(room, nodes // (3 * nodes_per_move(game)))
+        while len((ways := branches(game, self._levels[-1])).rows) and len(self._moves) < deepest:
+            if self._moves and len(ways.rows) > 3 * room:
                 break
-            room -= self._deepen(legal)
-        self.cut = bool(legal.any())
+            room -= self._deepen(*ways)
+        self.cut = len(ways.rows) > 0
         if self.cut:
             sizes = np.array([len(level) for level in self._levels[2:]] + [MOST_LEAVES + 1])
             del self._moves[1 + int((sizes > MOST_LEAVES).argmax()) :]
@@ -139,17 +163,24 @@ class GameTree:
         rows = self._moves[place.depth][place.row].values() if place.depth < self.depth else ()
         return [Place(place.depth + 1, row) for row in rows]
 
-    def leaf_value(self, place: Place) -> int:
-        if self.is_over(place):
-            return self._outcomes[place.depth][place.row] * (-1 if self._maximiser else 1)
-        return int(self._solve(self.state(place))) * (1 if self.maximising(place) else -1)
+    def odds(self, place: Place) -> list[float]:
+        return self._odds[place.depth][place.row] if place.depth < len(self._odds) else []
 
-    def _deepen(self, legal: Array) -> int:
+    def leaf_value(self, place: Place) -> float:
+        if self.is_over(place):
+            value = self._outcomes[place.depth][place.row] * (-1 if self._maximiser else 1)
+        else:
+            value = self._solve(self.state(place)) * (1 if self.maximising(place) else -1)
+        return round(self.kind.in_units(value, self._maximiser), 9)
+
+    def _deepen(self, rows: Array, actions: Array, probabilities: Array) -> int:
         """Add a level. Returns its size."""
-        rows, actions = np.nonzero(legal)
         after = self.game.step(self._levels[-1][rows], np.ascontiguousarray(actions))
         _, first, which = np.unique(self.game.keys(after), return_index=True, return_inverse=True)
-        moves: list[dict[int, int]] = [{} for _ in legal]
+        moves: list[dict[int, int]] = [{} for _ in self._levels[-1]]
+        self._odds.append([[] for _ in moves])
+        for row, probability in zip(rows[probabilities > 0], probabilities[probabilities > 0].tolist(), strict=True):
+            self._odds[-1][row].append(probability)
         for row, action, child in zip(rows.tolist(), actions.tolist(), which.tolist(), strict=True):
             moves[row][action] = child
         self._levels.append(after[first])

@@ -1,10 +1,13 @@
-"""A game tree written out as nested JSON lists, for teaching. The maximiser moves first."""
+"""A game tree written out as nested JSON lists, for teaching. The maximiser moves first.
+
+A chance node is `{"chance": [[probability, tree], ...]}`. It takes no turn, so the players still alternate across it.
+"""
 
 import json
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,7 +18,9 @@ from rl.exact.textbook import MAX_DEPTH, Visit, alpha_beta
 
 MAX_BYTES = 8 * 2**20
 
-Tree: TypeAlias = float | list["Tree"]
+Tree: TypeAlias = float | list["Tree"] | dict[str, list[Any]]
+
+_CHANCE_FORM = '{"chance": [[0.25, TREE], ["3/4", TREE]]}'
 
 
 @dataclass(frozen=True)
@@ -51,11 +56,39 @@ def check_tree(tree: Any, place: str, depth: int = 0) -> None:
         raise UserError(f"the tree is nested deeper than the limit of {MAX_DEPTH} levels")
     if tree == []:
         raise UserError(f"{place} is an empty list, which has no value")
-    if isinstance(tree, list):
-        for number, branch in enumerate(tree, start=1):
+    if isinstance(tree, dict) and "chance" in tree:
+        _check_chance(tree, place)
+    if isinstance(tree, list) or (isinstance(tree, dict) and "chance" in tree):
+        for number, branch in enumerate(_below(tree), start=1):
             check_tree(branch, f"{place}{'.' if depth else ' at branch '}{number}", depth + 1)
     elif type(tree) not in (int, float) or not -math.inf < tree < math.inf:
         raise UserError(f"{place} is {json.dumps(tree, default=repr)[:40]}, but must be a finite number or a list")
+
+
+def _check_chance(node: dict[str, Any], place: str) -> None:
+    pairs = node["chance"]
+    if len(node) > 1 or not isinstance(pairs, list) or not all(isinstance(p, list) and len(p) == 2 for p in pairs):
+        raise UserError(f"{place} is not a chance node, which has the form {_CHANCE_FORM}")
+    for written, _ in pairs:
+        is_fraction = isinstance(written, str) and re.fullmatch(r"[0-9]{1,15}/[1-9][0-9]{0,14}", written)
+        if (
+            not (is_fraction or type(written) in (int, float))
+            or not 0 <= (Fraction(written) if is_fraction else written) <= 1
+        ):
+            shown = json.dumps(written, default=repr)[:40]
+            raise UserError(f'{place} has the probability {shown}, but must have one from 0 to 1, such as 0.5 or "1/6"')
+    if abs((total := sum(_odds(node))) - 1) > 1e-6:
+        raise UserError(f'the probabilities of {place} add up to {total:.7g}, not 1. A third can be written "1/3".')
+
+
+def _below(tree: Tree) -> list[Tree]:
+    return (
+        [branch for _, branch in tree["chance"]] if isinstance(tree, dict) else tree if isinstance(tree, list) else []
+    )
+
+
+def _odds(tree: Tree) -> list[float]:
+    return [float(Fraction(written)) for written, _ in tree["chance"]] if isinstance(tree, dict) else []
 
 
 class WrittenTree:
@@ -71,7 +104,10 @@ class WrittenTree:
         return place[1]
 
     def branches(self, place: tuple[Tree, bool]) -> list[tuple[Tree, bool]]:
-        return [(branch, not place[1]) for branch in place[0]] if isinstance(place[0], list) else []
+        return [(branch, place[1] == isinstance(place[0], dict)) for branch in _below(place[0])]
+
+    def odds(self, place: tuple[Tree, bool]) -> list[float]:
+        return _odds(place[0])
 
     def leaf_value(self, place: tuple[Any, bool]) -> float:
         return place[0]
@@ -81,20 +117,13 @@ def solve_tree(tree: Tree) -> TreeResult:
     pruned: list[float] = []
 
     def draw(branch: Tree, visit: Visit | None) -> str:
-        if visit is None:
-            pruned.extend(_leaves(branch))
-            return re.sub(r"[^][, ]+", r"(\g<0>)", json.dumps(branch))
-        if not isinstance(branch, list):
-            return str(branch)
-        return f"[{', '.join([draw(*pair) for pair in zip_longest(branch, visit.branches)])}]"
+        if not isinstance(branch, list | dict):
+            pruned.extend([] if visit else [branch])
+            return str(branch) if visit else f"({branch})"
+        parts = [draw(*pair) for pair in zip_longest(_below(branch), visit.branches if visit else ())]
+        if isinstance(branch, list):
+            return f"[{', '.join(parts)}]"
+        return f"{{{', '.join(f'{odds}: {part}' for (odds, _), part in zip(branch['chance'], parts, strict=True))}}}"
 
     root = alpha_beta(WrittenTree(tree))
     return TreeResult(root.value, pruned, draw(tree, root))
-
-
-def _leaves(tree: Tree) -> Iterator[float]:
-    if isinstance(tree, list):
-        for branch in tree:
-            yield from _leaves(branch)
-    else:
-        yield tree

@@ -12,13 +12,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from envs.errors import UserError
-from envs.game import ONGOING, Array, Board, Game, look_of
+from envs.game import ONGOING, Adapted, Array, Board, Game, kind_of, look_of, survey_of
 from envs.notation.labels import move_label, move_word, names_or_numbers, side_names, written_in_cells
 from envs.notation.positions import Position, board_position, format_moves
 from envs.text import printable
 from rl.console.messages import say
 from rl.console.progress import progress_bar, waiting
 from rl.exact import Solver, exact_solver
+from rl.exact.budget import Budget
+from rl.exact.expected import ExpectedTable
+from rl.exact.expecting import ExpectedSolver
+from rl.exact.listing import MOST_DECISIONS
 from rl.exact.tree import read_tree, solve_tree
 from rl.interactive.boards import game_record, mover
 from rl.interactive.drawings.minimax import MinimaxDrawing, draw_position, draw_written_tree
@@ -38,18 +42,30 @@ class Task:
     """The user's limit. Without one, each position gets the solver's default."""
     share_done: float = 0.0
     nodes: int = 0
+    listing_nodes: int = 0
+    """What trying to list the game took from `max_nodes`."""
 
     def budget(self, states: Array) -> int | None:
-        return self.max_nodes or self.solver.default_budget(states)
+        return self.max_nodes - self.listing_nodes if self.max_nodes else self.solver.default_budget(states)
 
     def checked(self, results: Array, position: Position) -> Array:
         """One position's results, unless the solver gave up on it."""
         if np.isnan(results).all():
-            raise UserError(
-                f"solving position {position.text!r} of {self.solver.game.name} exactly is out of reach within "
-                f"{self.budget(position.state):,} nodes. {self._advice(position.state)}, or raise --max-nodes."
-            )
+            raise self._out_of_reach(position)
         return results
+
+    def table(self, position: Position) -> ExpectedTable:
+        """In a game with chance, scores or one player: all that `position` leads to, solved."""
+        assert isinstance(self.solver, ExpectedSolver)
+        if (table := self.solver.table_for(position.state, self.max_nodes)) is None:
+            raise self._out_of_reach(position)
+        return table
+
+    def best(self, position: Position) -> list[int]:
+        """The actions that keep the position's value."""
+        if kind_of(self.solver.game).classic:
+            return _best(self.move_scores(position))
+        return np.flatnonzero(self.table(position).optimal_moves(position.state)[0]).tolist()
 
     def move_scores(self, position: Position) -> Array:
         return self.checked(self.solver.move_scores(position.state, self.budget(position.state))[0], position)
@@ -58,7 +74,15 @@ class Task:
         def value(state: Array) -> float:
             return float(self.checked(self.solver.values(state, self.budget(state)), position)[0])
 
-        return draw_position(self.solver.game, position.state, position.text, value)
+        return draw_position(self.solver.game, position.state, position.text, value, self.max_nodes)
+
+    def _out_of_reach(self, position: Position) -> UserError:
+        problem = f"solving position {position.text!r} of {self.solver.game.name} exactly is out of reach"
+        advice, nodes = self._advice(position.state), self.max_nodes or self.budget(position.state)
+        if nodes is None or (isinstance(self.solver, ExpectedSolver) and self.solver.is_too_large(position.state)):
+            limit = f"{MOST_DECISIONS:,} positions with a player to move, and {3 * MOST_DECISIONS:,} in all"
+            return UserError(f"{problem}: it leads to too many positions. The limit is {limit}. {advice}.")
+        return UserError(f"{problem} within {nodes:,} nodes. {advice}, or raise --max-nodes.")
 
     def _advice(self, state: Array) -> str:
         endgames = self.solver.endgames
@@ -71,17 +95,23 @@ class Task:
 def start(game: Game, positions: list[Position], max_nodes: int | None, use_book: bool) -> Iterator[Task]:
     """A solver for `positions`, with a progress bar. The user is warned where it may take long."""
     with waiting("Setting up the solver"):
-        solver, states = exact_solver(game, use_book=use_book), np.concatenate([each.state for each in positions])
-        gives_up_soon = max_nodes is None and solver.default_budget(states) is not None
+        # A game that is known to be small is listed in a moment. In any other, that may take half of `max_nodes`.
+        share = max_nodes // 2 if max_nodes and isinstance(game, Adapted) and not survey_of(game).positions else None
+        listing, states = Budget(share), np.concatenate([each.state for each in positions])
+        solver = exact_solver(game, use_book=use_book, budget=listing)
+        gives_up_soon = solver.is_general if max_nodes else solver.default_budget(states) is not None
         if use_book and not gives_up_soon and (warning := solver.warning(states)):
             say(warning)
-    task = Task(solver, max_nodes)
+    task = Task(solver, max_nodes, listing_nodes=0 if share is None else share - int(max(listing.left, 0)))
     with progress_bar("Solving") as show:
 
         def on_nodes(nodes: int) -> None:
             task.nodes += nodes
-            show(task.share_done, f"{task.nodes:,} nodes; Ctrl-C stops")
+            if not isinstance(solver, ExpectedSolver):
+                show(task.share_done, f"{task.nodes:,} nodes; Ctrl-C stops")
 
+        if isinstance(solver, ExpectedSolver):
+            solver.on_status = show
         solver.on_nodes = on_nodes
         yield task
 

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from envs.errors import UserError
-from rl import solve
 from rl.exact import book
 from rl.exact.hex import HexSolver
+from tests.chance_games import RULES, plain_values
 
 
 @pytest.fixture
@@ -168,3 +168,30 @@ def test_a_long_solve_shows_progress_and_stops_on_ctrl_c():
         finally:
             process.kill()
     assert process.returncode == 130 and "Traceback" not in messages
+
+
+PIG = "examples/pig.py:Pig(goal=10)"
+
+
+def test_a_game_with_dice_gives_each_moves_expected_result(command):
+    plain = plain_values(RULES["pig"])
+    line = json.loads(command("rl.solve", "--game", PIG, "--position", "1,4", "--json").stdout)
+    assert line["value"] == pytest.approx(plain[0, 0, 4, 0, False], abs=1e-9)
+    expected = [plain[0, 0, 4, 0, True], plain[0, 4, 0, 1, False]]
+    assert [move["value"] for move in line["moves"]] == pytest.approx(expected, abs=1e-9)
+    assert line["best"] == [1] and line["precision"] < 1e-9
+    assert f"{(plain[0, 0, 0, 0, False] + 1) / 2:.4%} of games won" in command("rl.solve", "--game", PIG).stdout
+
+
+def test_a_solitaire_is_solved_from_its_first_roll_in_its_own_units(command, tmp_path):
+    box = "examples/shut_the_box.py:ShutTheBox(tiles=5)"
+    line = json.loads(command("rl.solve", "--game", box, "--json", "--draw", "box.svg").stdout)
+    assert line["value"] == pytest.approx(plain_values(RULES["box"])[RULES["box"].initial()])
+    assert sum(event["probability"] * event["value"] for event in line["events"]) == pytest.approx(line["value"])
+    assert f"can expect {line['value']:.5g}" in (tmp_path / "box.svg").read_text(encoding="utf-8")
+    assert "Result: the score is" in command("rl.solve", "--game", box, "--play-out").stdout
+
+
+def test_max_nodes_bounds_the_listing_of_a_game_with_dice():
+    with pytest.raises(UserError, match="out of reach within 1,000 nodes"):
+        solve.main(["--game", PIG, "--max-nodes", "1000"])

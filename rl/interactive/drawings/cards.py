@@ -22,7 +22,7 @@ class Card:
     state: Array | None = None
     """A batch of one, to be drawn as a small board."""
     side: int | None = None
-    """Which of two colours it has."""
+    """Which colour it has: a player's, or chance's."""
     best: bool = False
     grey: bool = False
     facts: dict[str, object] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from rl.exact.textbook import GameTree, Problem, Visit, alpha_beta, count_nodes
 from rl.exact.tree import Tree, WrittenTree
 from rl.interactive.drawings.boards import player_name
 from rl.interactive.drawings.cards import Card
-from rl.interactive.drawings.sheet import Caption, compact, draw_tree, title
+from rl.interactive.drawings.sheet import CHANCE_SIDE, Caption, compact, draw_tree, title
 from rl.interactive.drawings.svg import Drawing
 
 MOST_LEVELS = 10
@@ -38,15 +38,21 @@ def draw_written_tree(tree: Tree) -> MinimaxDrawing:
     return MinimaxDrawing(draw_tree(cards.root(), None, caption, MOST_LEVELS), counts)
 
 
-def draw_position(game: Game, state: Array, name: str, solve: Callable[[Array], float]) -> MinimaxDrawing:
+def draw_position(
+    game: Game, state: Array, name: str, solve: Callable[[Array], float], nodes: int | None = None
+) -> MinimaxDrawing:
     """`solve` gives the mover's value in a batch of one state. It is asked where the tree is too large to search."""
-    tree = GameTree(game, state, solve)
+    tree = GameTree(game, state, solve, nodes)
     cards, mover = _GameCards(tree), int(game.to_play(state)[0])
     first, second = player_name(game, mover), player_name(game, 1 - mover)
     depth = f"{tree.depth} move{'s' * (tree.depth > 1)}"
     counts = cards.counts() + (f", down to {depth} ahead, where the exact solver gave the values." if tree.cut else ".")
-    heading = title(f"A {('draw', 'win', 'loss')[int(cards.top.value)]} for {first}", game, name)
-    values = f"Values are for {first}, the maximiser: +1 is a win, 0 a draw and −1 a loss."
+    if tree.kind.classic:
+        heading = title(f"A {('draw', 'win', 'loss')[int(cards.top.value)]} for {first}", game, name)
+    else:
+        heading = title(f"{first} can expect {cards.text(cards.top.value)}", game, name)
+    units = "they are scores" if tree.kind.score_range else "+1 is a win, 0 a draw and −1 a loss"
+    values = f"Values are for {first}, the maximiser: {units}." + " Chance takes their mean." * tree.kind.chance
     caption = Caption(heading, [counts, f"{values} {_KEY}"], _CUT, (f"MAX ({first})", f"MIN ({second})"))
     return MinimaxDrawing(draw_tree(cards.root(), game, caption, MOST_LEVELS), counts)
 
@@ -74,6 +80,7 @@ class _Cards:
         """`visit` is None in a pruned branch."""
         card = Card(move, self._headline(place, visit), state=self._state(place), best=best, grey=visit is None)
         card.side = None if self._is_end(place) else int(not self.problem.maximising(place))
+        card.side = CHANCE_SIDE if self.problem.odds(place) else card.side
         if self.problem.branches(place) and (visit or card.state is None):
             card.below = lambda: self._children(place, visit, depth + 1, best)
             card.folded = f"{compact(visit.visited - 1)} below" if visit else "…"
@@ -81,14 +88,16 @@ class _Cards:
         return card
 
     def _children(self, place: Any, visit: Visit | None, depth: int, best: bool) -> list[Card]:
-        searched = visit.branches if visit else ()
-        chosen = [branch.value for branch in searched].index(visit.value) if visit and best else -1
+        searched, odds = visit.branches if visit else (), self.problem.odds(place)
+        chosen = [branch.value for branch in searched].index(visit.value) if visit and best and not odds else -1
         branches = list(zip_longest(self.problem.branches(place), searched))
         room = min(self.most_branches, len(searched) + self.most_pruned)
         shown = list(range(len(branches)))
         if len(shown) > room:
             shown = [*range(room - 2), max(chosen, room - 2)]
         cards = [self._card(*branches[n], self._move(place, n), depth, n == chosen) for n in shown]
+        for card, n in zip(cards, shown if odds else (), strict=False):
+            card.notes = [f"P {odds[n]:.3g}"]
         if rest := len(branches) - len(shown):
             visited = sum(branch.visited for n, branch in enumerate(searched) if n not in shown)
             folded = f"{compact(visited)} nodes" if visited else ""
@@ -116,7 +125,8 @@ class _GameCards(_Cards):
     most_branches, most_pruned = 12, 2
 
     def text(self, value: float) -> str:
-        return ("0", "+1", "−1")[int(value)]
+        shown = f"{value:.3g}" if abs(value) < 1 else f"{value:.5g}"
+        return ("+" * (value > 0 and not self.problem.kind.score_range) + shown).replace("-", "−") if value else "0"
 
     def _is_end(self, place: Any) -> bool:
         return self.problem.is_over(place)

@@ -12,7 +12,9 @@ from rl.interactive.drawings.svg import Drawing, add, canvas, finished
 
 WIDEST, NARROWEST, LONGEST_TEXT = 1400, 620, 16
 
-_SIDES = (("#0072b2", "#eef6fb"), ("#d55e00", "#fdf3ec"))
+CHANCE_SIDE = 2
+
+_SIDES = (("#0072b2", "#eef6fb"), ("#d55e00", "#fdf3ec"), ("#7b4fa3", "#f6f1fa"))
 _BEST, _EDGE, _INK, _FAINT = "#117a3d", "#9aa0a6", "#202124", "#5f6368"
 _MARGIN, _LABELS, _GAP, _BETWEEN_LEVELS, _LINE, _LETTER = 16, 86, 6, 52, 13, 5.8
 
@@ -23,7 +25,7 @@ class Caption(NamedTuple):
     when_cut: str
     """A further paragraph, for a tree that is not all shown."""
     sides: tuple[str, str]
-    """What the levels of each colour are called."""
+    """What the levels of each player's colour are called."""
 
 
 class _Size(NamedTuple):
@@ -58,7 +60,15 @@ def draw_tree(root: Card, game: Game | None, caption: Caption, most_levels: int)
         sides = sorted({card.side for card, level, _ in shown if level == depth and card.side is not None})
         for row, side in enumerate(sides):
             place = {"x": _MARGIN, "y": top + depth * rise + size.height / 2 + 16 * row, "text_anchor": "start"}
-            add(sheet, "text", caption.sides[side], font_size=12, font_weight="bold", fill=_SIDES[side][0], **place)
+            add(
+                sheet,
+                "text",
+                (*caption.sides, "chance")[side],
+                font_size=12,
+                font_weight="bold",
+                fill=_SIDES[side][0],
+                **place,
+            )
     middle = (width + _LABELS - (left + right) * pitch) / 2
     _draw_card(add(sheet, "g", transform=f"translate({middle:.1f} {top})", font_size=10.5), root, game, size, None)
     return finished(sheet)

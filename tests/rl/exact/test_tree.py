@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from envs.errors import UserError
-from rl.exact.tree import MAX_DEPTH, read_tree, solve_tree
+from rl.exact.tree import MAX_DEPTH, check_tree, read_tree, solve_tree
 
 
 def minimax(tree, choose=max):
@@ -50,3 +50,18 @@ def test_a_bad_tree_is_refused_with_the_cause(tmp_path, content, message):
     (tmp_path / "tree.json").write_text(content, encoding="utf-8")
     with pytest.raises(UserError, match=message):
         read_tree(tmp_path / "tree.json")
+
+
+def test_chance_takes_the_mean_and_no_turn():
+    result = solve_tree([{"chance": [[0.5, [2, 4]], ["1/2", [[7, 4], [9, 0]]]]}, [4, {"chance": [[1, 8]]}]])
+    assert (result.value, result.pruned) == (4.5, [0, 8])
+    assert result.drawing == "[{0.5: [2, 4], 1/2: [[7, 4], [9, (0)]]}, [4, {1: (8)}]]"
+
+
+@pytest.mark.parametrize(
+    ("chance", "cause"),
+    [([[0.5, 1]], "add up to 0.5"), ([[-1, 1], [2, 1]], "probability -1"), ([1, 2], "form"), ([[1, "x"]], "branch 1")],
+)
+def test_a_bad_chance_node_is_refused_with_its_cause(chance, cause):
+    with pytest.raises(UserError, match=cause):
+        check_tree({"chance": chance}, "the tree")

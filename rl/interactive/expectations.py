@@ -1,0 +1,119 @@
+"""Expected results, as `rl.solve` shows them for a game with chance, scores or one player."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from envs.chance import at_chance, chances_of, random_moves
+from envs.game import ONGOING, Array, Game, kind_of
+from envs.notation.labels import move_label, move_word, names_or_numbers, side_names
+from envs.notation.moves import result_text
+from envs.notation.positions import Position, format_moves
+from envs.text import printable
+from rl.interactive.boards import game_record
+from rl.interactive.solving import Task
+
+
+def show_position(task: Task, position: Position) -> None:
+    """The position, its expected result, and that of each move or event."""
+    game, state, line = task.solver.game, position.state, _line(task, position)
+    rolling, actions = "events" in line, [way["move"] - 1 for way in line.get("events") or line["moves"]]
+    print(printable(game.render(state[0])))
+    heading = f"Chance to move. For {_who(game, state)}" if rolling else f"{_who(game, state).capitalize()} to move"
+    print(f"{heading}: expected result {_figure(game, line['value'])}{_as_share(task, position, line['value'])}")
+    names = side_names(game, state, actions)
+    print("\n" + ("event  probability" if rolling else "move") + "      expected" + "  name" * bool(names))
+    for action, way in zip(actions, line.get("events") or line["moves"], strict=True):
+        start = f"{action + 1:>5}  {way['probability']:11.6f}" if rolling else f"{move_word(game, action):>4}"
+        print(f"{start}  {_figure(game, way['value']):>12}  {names.get(action, '')}".rstrip())
+    best = ", ".join(move_label(game, state, move - 1) for move in line.get("best", []))
+    print(f"\nBest: {best}\n" if best else "\n", end="")
+    print(f"Solved over {len(task.table(position).decisions):,} decisions, to within {line['precision']:.0e}.")
+
+
+def show_json(task: Task, position: Position) -> None:
+    print(json.dumps(_line(task, position) | {"nodes": task.nodes}))
+
+
+def show_lines(task: Task, positions: list[Position], with_best: bool, as_json: bool) -> None:
+    """A line per position. One table for them all is tried first, as they are likely to lead to the same positions."""
+    game, width = task.solver.game, min(max(len(position.text) for position in positions), 50)
+    task.solver.values(np.concatenate([position.state for position in positions]), task.max_nodes)
+    for position in positions:
+        line = _line(task, position)
+        if as_json:
+            left_out = ("moves", "events") if with_best else ("moves", "events", "best", "best_names")
+            print(json.dumps({key: value for key, value in line.items() if key not in left_out}), flush=True)
+        else:
+            best = ", ".join(move_label(game, position.state, move - 1) for move in line.get("best", []))
+            moves = f"  best {best}" if best and with_best else ""
+            print(f"{position.text:{width}}  expected {_figure(game, line['value'])}{moves}", flush=True)
+
+
+def play_out(task: Task, start: Position, as_json: bool, seed: int) -> None:
+    """Best play against itself, with the dice that `seed` gives."""
+    game, state, moves, random = task.solver.game, start.state, list[int](), np.random.default_rng(seed)
+    while (outcome := game.outcome(state)[0]) == ONGOING:
+        position = Position(format_moves(game, played := (*(start.moves or ()), *moves)), state, played)
+        line = _line(task, position)
+        moves.append(move := int(random_moves(game, state, random)[0]) if "events" in line else line["best"][0] - 1)
+        if as_json:
+            print(json.dumps(line | {"move": move + 1, "name": names_or_numbers(game, state, [move])[0]}), flush=True)
+        elif "events" in line:
+            print(f"Chance gives {move_label(game, state, move)}")
+        else:
+            who, label = _who(game, state).capitalize(), move_label(game, state, move)
+            print(
+                f"\n{printable(game.render(state[0]))}\n{who} plays {label}, expecting {_figure(game, line['value'])}"
+            )
+        state = game.step(state, np.array([move], np.int64))
+    if not as_json:
+        print(f"\n{printable(game.render(state[0]))}\n\n{game_record(game, start.state, moves)}")
+        print(f"Result: {result_text(game, outcome)}")
+
+
+def _line(task: Task, position: Position) -> dict[str, Any]:
+    """What `--json` prints. Results are in the game's units, for the player that `to_play` names."""
+    game, state, table = task.solver.game, position.state, task.table(position)
+    player, (low, high) = int(game.to_play(state)[0]), table.kind.score_range or (-1, 1)
+
+    def in_units(value: float) -> float:
+        return round(float(table.kind.in_units(value, player)), 12) + 0.0
+
+    def ways(moves: list[int], values: Array) -> list[dict[str, Any]]:
+        rows = zip(moves, names_or_numbers(game, state, moves), values, strict=True)
+        return [{"move": move + 1, "name": name, "value": in_units(value)} for move, name, value in rows]
+
+    value = in_units(table.values(state)[0])
+    line = {"position": position.text, "value": value, "score": value}
+    line["precision"] = (table.precision + 1e-12) * max((high - low) / 2, 1)
+    if at_chance(game, state)[0]:
+        _, events, probabilities = chances_of(game, state)
+        listed = zip(ways(events.tolist(), table.event_values(state)), probabilities.tolist(), strict=True)
+        return line | {"events": [way | {"probability": probability} for way, probability in listed]}
+    legal, best = np.flatnonzero(game.legal(state)[0]).tolist(), task.best(position)
+    line |= {"best": [action + 1 for action in best]}
+    line |= {"best_names": names_or_numbers(game, state, best)} if side_names(game, state, best) else {}
+    return line | {"moves": ways(legal, table.move_values(state)[0, legal])}
+
+
+def _who(game: Game, state: Array) -> str:
+    return (
+        "the player"
+        if kind_of(game).players == 1
+        else ("the first player", "the second player")[game.to_play(state)[0]]
+    )
+
+
+def _figure(game: Game, score: float) -> str:
+    return f"{score:z.6f}" if kind_of(game).score_range else f"{score:+z.6f}"
+
+
+def _as_share(task: Task, position: Position, value: float) -> str:
+    """Where games are won and lost, the same figure as a share of them."""
+    table = task.table(position)
+    if table.kind.score_range:
+        return ""
+    draws = ", with a draw as half" if (table.graph.outcomes == 0).any() else ""
+    return f", which is {(value + 1) / 2:.4%} of games won{draws}"
