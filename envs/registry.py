@@ -43,18 +43,18 @@ _KNOWN_AS = {
 }
 
 
-def make_game(spec: Any, known_large: bool = False) -> Game:
+def make_game(spec: Any, surveyed: str = "") -> Game:
     """The game that `spec` names, in one of the `FORMS`. It may also be a user's class or instance, or a `Game`.
 
     This runs the code that `spec` names, so a name read from a file has to pass `names_code` first.
-    `known_large` says that an earlier survey gave up on the game, which spares it another.
+    `surveyed` is what an earlier survey found: a "large" game is spared another, and a "small" one gets all it needs.
     """
     if is_game(spec):
         return spec
     if names_code(spec):
         from envs.adapters.own_game import own_game
 
-        return own_game(spec, known_large)
+        return own_game(spec, surveyed)
     if not isinstance(spec, str):
         raise UserError(f"a game is a name, a class or an instance of one, not {spec!r:.80}")
     kind, colon, arguments = spec.strip().partition(":")
@@ -62,7 +62,7 @@ def make_game(spec: Any, known_large: bool = False) -> Game:
     if kind in ("openspiel", "open_spiel"):
         from envs.adapters.openspiel import openspiel_game
 
-        return openspiel_game(arguments, known_large)
+        return openspiel_game(arguments, surveyed == "large")
     if kind == "connect4":
         from envs.games.connect4 import ConnectFour
 

@@ -45,7 +45,7 @@ def main(argv: list[str] | None = None) -> int:
         say(f"Stopped and saved. To go on:\n  {command_line('rl.train', '--resume', '--run-dir', *run)}")
         return outcome.stop.exit_status
     print("\nNext:")
-    print(f"  {command_line('rl.eval', *run, '--vs', outcome.opponent)}")
+    print(f"  {command_line('rl.eval', *run, *outcome.match)}")
     print(f"  {command_line('rl.play', *run)}")
     print(f"  {shell_words('tensorboard', '--logdir', outcome.folder.parent)}")
     return 0

@@ -145,6 +145,12 @@ def _split(spec: str) -> tuple[Path, str]:
     return Path(match[1]).expanduser(), match[2].strip()
 
 
+def loaded_file(cls: type) -> Path | None:
+    """The file that `load_module` ran to make the class, if it did."""
+    module = sys.modules.get(cls.__module__)
+    return Path(vars(module)["__file__"]) if hasattr(module, "__source__") else None
+
+
 def load_module(path: Path) -> ModuleType:
     """Run the file, unless it has been run as it is now."""
     source, file = read_text(path, MAX_SOURCE_BYTES), str(path.resolve())

@@ -26,7 +26,7 @@ _MOST_CACHE_FILES = 400
 _REASONS = {
     r"Cannot determine Numba type of <class '([\w.]+)'>": "it uses a {}, which compiled code cannot hold",
     r"[Uu]ntyped global name '(\w+)'": "compiled code cannot use {}",
-    r"imprecise type|Cannot infer the type": "nothing shows what this empty list is to hold",
+    r"imprecise type": "nothing shows what an empty list holds. Make it alone on a line, and append to it",
     r"Can't unify return type": "it returns values of different types",
     r"Cannot unify (.+?) and (.+?) for '(\w+)": "{2} is {0} in one place and {1} in another",
     r"Unknown attribute '(\w+)' of type (\w+)": "compiled code has no {1}.{0}",
@@ -44,8 +44,9 @@ class CompiledRules:
     def __init__(self, user: Any, members: Members, like: Array) -> None:
         self._user, self._members = user, members
         optional = sorted(members.optional & {"to_play", "observe", "board_rows"}) + ["chances"] * members.kind.chance
-        self._translation = Translation(user, ["legal", "step", "outcome", *optional])
         moves = _move_table(members)
+        move = (0,) * moves.shape[1] if moves.ndim > 1 else 0
+        self._translation = Translation(user, ["legal", "step", "outcome", *optional], move)
         facts = self._translation.digest, moves.shape, moves.tobytes(), members.kind.chance
         digest = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
         loops = batch_loops(self._translation.this, moves, members.kind.chance, digest)

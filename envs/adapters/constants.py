@@ -32,6 +32,9 @@ class Constants:
                         self._found[id(part)] = f"{name}.{label}", part
                         waiting.append(self._found[id(part)])
 
+    def __reduce__(self) -> tuple[type, tuple[None]]:
+        return Constants, (None,)  # addresses mean nothing in another process
+
     def name(self, value: Any) -> str | None:
         """Such as `self.class.marks.0`, or None for an object that was made later."""
         return self._found.get(id(value), (None,))[0]

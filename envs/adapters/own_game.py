@@ -31,17 +31,17 @@ _MORE_ROUNDS = 3
 """Of random games, where the first leave it open whether the game is large."""
 
 
-def own_game(spec: Any, known_large: bool = False) -> Game:
+def own_game(spec: Any, surveyed: str = "") -> Game:
     """If a member does not fit and the class is a whole game without it, it is left out, with a warning."""
     user, name = _instance(spec), code_name(spec)
     with busy(lambda: "checking the rules"):
         try:
-            return _checked(name, user, (), known_large)
+            return _checked(name, user, (), surveyed)
         except UserError as error:
             if not (suspects := _suspects(user, str(error))):
                 raise
             try:
-                game = _checked(name, user, suspects, known_large)
+                game = _checked(name, user, suspects, surveyed)
             except UserError:
                 raise error from error.__cause__
             warnings.warn(f"going on without {' and '.join(suspects)}, because {error}", RulesWarning, stacklevel=1)
@@ -71,18 +71,18 @@ def _suspects(user: Any, fault: str) -> Sequence[str]:
     return [member for member in _NOT_NEEDED if member in blamed and hasattr(user, member)]
 
 
-def _checked(name: str, user: Any, ignored: Collection[str], known_large: bool) -> Game:
+def _checked(name: str, user: Any, ignored: Collection[str], surveyed: str) -> Game:
     members: Members = read_members(user, ignored)
     if members.form != "plain":
         rows = (OneAtATime if members.form == "batched" else Uncompiled)(user, members)
-        return _adapt(name, user, UserRules(rows, members), known_large)
+        return _adapt(name, user, UserRules(rows, members), surveyed)
     try:
-        return _adapt(name, user, UserRules(user, members, Constants(user)), known_large)
+        return _adapt(name, user, UserRules(user, members, Constants(user)), surveyed)
     except NotTheSame:  # something counts that the states' class says does not, or play has made new constants
-        return _adapt(name, user, UserRules(user, members, Constants(user), whole=True), known_large)
+        return _adapt(name, user, UserRules(user, members, Constants(user), whole=True), surveyed)
 
 
-def _adapt(name: str, user: Any, rules: UserRules, known_large: bool) -> Game:
+def _adapt(name: str, user: Any, rules: UserRules, surveyed: str) -> Game:
     form = rules.members.form
     slowness = 1 if form == "batched" else measure_slowness(rules) * (2 if form == "compiled" else 1)
     lines, histories = zip(*check_rules(rules, slowness), strict=True)
@@ -99,11 +99,11 @@ def _adapt(name: str, user: Any, rules: UserRules, known_large: bool) -> Game:
         check_batches(game, RememberedGame("", rules, symmetries, counted=True), lines, ways)
     rounds = range(1, 1 + _MORE_ROUNDS * (slowness == 1))
     more = (history for seed in rounds for _, history in random_games(rules, seed=seed))
-    large = known_large or looks_large(itertools.chain(histories, more))
-    found = Survey() if large else survey(game.uncounted)
+    large = surveyed == "large" or looks_large(itertools.chain(histories, more))
+    found = Survey() if large else survey(game.uncounted, patient=surveyed == "small")
     # Counting moves is always right, but splits a position that two lines of different lengths reach.
     game = game.uncounted if found.always_ends else game
     game.survey = found
-    if not known_large:
+    if not surveyed:
         doubts.warn_of_doubts(game, user, lines)
     return game

@@ -31,9 +31,9 @@ def looks_large(histories: Iterable[Sequence[bytes]]) -> bool:
     return False
 
 
-def survey(game: Game) -> Survey:
-    """Walk every position of a `game` that does not count its moves. Slow rules get a few seconds' worth of moves."""
-    slowness, found = slowness_of(game), 0
+def survey(game: Game, patient: bool = False) -> Survey:
+    """Walk every position of a `game` that does not count its moves. Unless `patient`, give up soon on slow rules."""
+    slowness, found = 1 if patient else slowness_of(game), 0
     most_steps = _MOST_STEPS if slowness == 1 else _SLOW_STEPS // slowness
 
     def too_many(positions: int, moves: int) -> bool:

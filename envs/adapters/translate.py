@@ -3,11 +3,9 @@
 `self` becomes a value of a type of its own. Its attributes are that type's constants, and its methods that type's.
 """
 
-import ast
 import hashlib
 import inspect
 import marshal
-import textwrap
 from collections.abc import Callable
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -21,11 +19,12 @@ from numba.core.typing.typeof import typeof_impl
 
 from envs.adapters.code import is_library
 from envs.adapters.constants import names_in
+from envs.adapters.empties import with_typed_empties
 
 OPTIONS: dict[str, Any] = {"boundscheck": True, "nogil": True}
 
 OR_NONE = "_or_none"
-"""After a method's name: the same method, giving None where it has `return []`, whose type Numba cannot tell."""
+"""After a method's name: the same method `with_typed_empties`."""
 
 _LONGEST_TUPLE = 100
 
@@ -44,9 +43,9 @@ lower_constant(_SelfType)(lambda context, _builder, _kind, _value: context.get_d
 
 
 class Translation:
-    """`this` stands for `user` in compiled code, with the `methods` and all that they use."""
+    """`this` stands for `user` in compiled code, with the `methods` and all that they use. `move` is any move."""
 
-    def __init__(self, user: Any, methods: list[str]) -> None:
+    def __init__(self, user: Any, methods: list[str], move: Any) -> None:
         self._user, self._facts = user, hashlib.sha256()
         self._type: Any = type("SelfType", (_SelfType,), {})
         register_model(self._type)(models.OpaqueModel)
@@ -57,7 +56,9 @@ class Translation:
         """Those that hold the code."""
         for method in methods:
             self._add_member(method, getattr(user, method))
-            self._add_member(f"{method}{OR_NONE}", _none_for_empty(getattr(user, method)))
+            self._add_member(
+                f"{method}{OR_NONE}", with_typed_empties(getattr(user, method), move if method == "legal" else None)
+            )
         self.digest = self._facts.hexdigest()[:16]
         """Of all the code and constants."""
         self.this = _Self(self._type(f"{type(user).__name__}<{self.digest}.{id(self):x}>"))
@@ -138,33 +139,6 @@ def _is_table(parts: tuple[Any, ...]) -> bool:
         return True
     rows = (np.ndarray, tuple) if len(parts) > _LONGEST_TUPLE else np.ndarray
     return all(isinstance(part, rows) for part in parts) and len({np.shape(part) for part in parts}) == 1
-
-
-class _EmptyToNone(ast.NodeTransformer):
-    def visit_Return(self, node: ast.Return) -> ast.Return:
-        node.value = node.value and self._replaced(node.value)
-        return node
-
-    def _replaced(self, value: ast.expr) -> ast.expr:
-        if isinstance(value, ast.IfExp):
-            value.body, value.orelse = self._replaced(value.body), self._replaced(value.orelse)
-        empty = isinstance(value, ast.List | ast.Tuple) and not value.elts
-        return ast.copy_location(ast.Constant(None), value) if empty else value
-
-
-def _none_for_empty(method: Any) -> Any:
-    """The `OR_NONE` form of a bound method, or the method itself if its source is not to be had."""
-    try:
-        function = method.__func__
-        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
-    except (AttributeError, OSError, TypeError, SyntaxError):
-        return method
-    before, code = ast.dump(tree), function.__code__
-    if ast.dump(_EmptyToNone().visit(tree)) == before or code.co_freevars:
-        return method
-    module = compile(ast.increment_lineno(tree, code.co_firstlineno - 1), code.co_filename, "exec")
-    [code] = [value for value in module.co_consts if isinstance(value, CodeType) and value.co_name == code.co_name]
-    return MethodType(FunctionType(code, function.__globals__, None, function.__defaults__), method.__self__)
 
 
 def _essence(code: CodeType) -> Any:

@@ -21,7 +21,6 @@ from envs.game import ONGOING, Array
 from envs.text import printable
 
 _LARGEST = np.finfo(np.float32).max
-_NOTHING = object()
 
 
 class UserRules:
@@ -41,16 +40,12 @@ class UserRules:
         self.always_two_long = False
         """Whether `legal` gave two numbers every time that it was checked, as a mask of two actions would."""
         self._actions = {move: action for action, move in enumerate(members.moves)}
-        self._latest_odds: tuple[Any, Odds] = _NOTHING, ()
+        self._latest_odds: tuple[Any, Odds] = None, ()
         self.layout: BoardLayout | None = None
         try:
             self._measure(self.first_decision())
         except BrokenRule as error:
             raise error.after([]) from error.__cause__
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The constants are known by their addresses, which mean nothing in another process."""
-        return vars(self) | {"constants": Constants(None), "_latest_odds": (None, ())}
 
     def _measure(self, state: Any) -> None:
         if "board_rows" in self.members.optional:

@@ -18,7 +18,7 @@ from rl.nets.evaluator import is_compiled
 from rl.nets.hardware import Hardware
 from rl.nets.kernels.backprop import Backprop
 from rl.nets.kernels.loss import Targets, loss_slopes
-from rl.nets.network import Front, Inputs, Network, with_legal
+from rl.nets.network import Front, Inputs, Network
 from rl.settings.games import LearnSettings
 
 _ADAMW: Any = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-8, "amsgrad": False, "maximize": False, "fused": True}
@@ -104,7 +104,9 @@ class Learner:
             self.backprop.load()
 
         def work(shard: int) -> list[Tensor]:
-            return self.gradients(shard, replay.batch(picks[self.parts[shard]]), losses[shard])
+            return self.gradients(
+                shard, replay.batch(picks[self.parts[shard]], self.network.picks_outputs), losses[shard]
+            )
 
         gradients, *others = self.workers.map(work, range(len(self.parts)))
         for other in others:
@@ -118,9 +120,10 @@ class Learner:
     def gradients(self, shard: int, batch: Batch, losses: Array) -> list[Tensor]:
         """A shard's part of the gradient of each of `parameters`. The table's optimiser is told its part."""
         network, table, settings = self.network, self.table, self.settings
-        inputs = with_legal(network, batch.observation, batch.to_play, lambda: batch.policy >= 0)
-        policy = batch.policy if inputs.outputs is None else batch.policy.take(inputs.outputs[:-1], axis=1)
-        targets = Targets(policy, batch.value, float(settings.value_loss_weight), 1 / settings.batch, losses)
+        inputs = Inputs(batch.observation, batch.to_play, outputs=batch.outputs)
+        if batch.outputs is None and network.sees_legal:
+            inputs = inputs._replace(legal=batch.policy >= 0)
+        targets = Targets(batch.policy, batch.value, float(settings.value_loss_weight), 1 / settings.batch, losses)
         front = network.front(inputs, *(() if table is None else (table.stand_in, table.slopes[table.parts[shard]])))
         if self.backprop is None:
             found = self._in_torch(inputs, front, targets)

@@ -9,6 +9,7 @@ from envs.errors import UserError
 from envs.game import Array, Game
 from envs.jit import kernel
 from rl.learn.samples import Samples, widened
+from rl.nets.positions import one_observation
 from rl.settings.games import LearnSettings
 
 MAX_REPLAY_BYTES = 8 * 2**30
@@ -21,10 +22,12 @@ class Batch(NamedTuple):
     policy: Array
     """`[B, num_actions]`, -1 for a move that is illegal or that the look-ahead ruled out."""
     value: Array
+    outputs: Array | None = None
+    """As in `Inputs`. If there are any, `policy` has a column for each but the last."""
 
 
 def check_size(game: Game, size: int, name: str = "learn.replay_size") -> None:
-    per_sample = game.observe(game.initial(1)).nbytes + 6 * min(game.max_legal, 256) + 13
+    per_sample = one_observation(game).nbytes + 6 * min(game.max_legal, 256) + 13
     if size * per_sample > MAX_REPLAY_BYTES:
         raise UserError(
             f"{name} = {size:,} is too large for {game.name}: "
@@ -39,7 +42,7 @@ class Replay:
         self.game, self.settings = game, settings
         size, cells = settings.replay_size, math.prod(game.observation_shape)
         self.ring: Samples = {
-            "observation": np.empty((size, cells), game.observe(game.initial(1)).dtype),
+            "observation": np.empty((size, cells), one_observation(game).dtype),
             "to_play": np.empty(size, np.int8),
             "actions": np.empty((size, 0), np.int16),
             "policy": np.empty((size, 0), np.float32),
@@ -90,15 +93,21 @@ class Replay:
         picks[:, 1] = random.integers(len(self._cell_sources), size=size)
         return picks
 
-    def batch(self, picks: Array) -> Batch:
-        """The samples for `picks` `[B, 2]`."""
-        ring, count = self.ring, len(picks)
+    def batch(self, picks: Array, legal_only: bool = False) -> Batch:
+        """The samples for `picks` `[B, 2]`. With `legal_only` they have `outputs`, and a policy for those alone."""
+        ring, count, slots, last = self.ring, len(picks), picks[:, 0], self.game.num_actions
         observation = np.empty((count, ring["observation"].shape[1]), ring["observation"].dtype)
-        policy = np.full((count, self.game.num_actions), -1, np.float32)
+        policy, outputs = np.full((count * (not legal_only), last), -1, np.float32), None
         stored = ring["observation"], ring["actions"], ring["policy"]
         _gather(*stored, picks, self._cell_sources, self._action_images, observation, policy)
+        if legal_only:
+            actions = ring["actions"][slots]
+            actions = actions[:, : (actions >= 0).sum(axis=1).max()]
+            policy = np.where(actions < 0, np.float32(-1), ring["policy"][slots, : actions.shape[1]])
+            images = np.where(actions < 0, last, self._action_images[picks[:, 1:], actions])
+            outputs = np.column_stack([images, np.full(count, last)])
         observation = observation.reshape(count, *self.game.observation_shape)
-        return Batch(observation, ring["to_play"][picks[:, 0]], policy, ring["value"][picks[:, 0]])
+        return Batch(observation, ring["to_play"][slots], policy, ring["value"][slots], outputs)
 
     def state(self, added: int) -> dict[str, Any]:
         """The replay when `added` samples had been added.
@@ -145,6 +154,6 @@ def _gather(
         stored, sources, image = observations[slot], cell_sources[symmetry], observation[b]
         for cell in range(len(image)):
             image[cell] = stored[sources[cell]]
-        for i in range(actions.shape[1]):
+        for i in range(actions.shape[1] if len(policy) else 0):
             if actions[slot, i] >= 0:
                 policy[b, action_images[symmetry, actions[slot, i]]] = policies[slot, i]

@@ -47,7 +47,8 @@ class TableOptimiser:
 
     def note(self, shard: int, front: Front) -> None:
         """Take in a shard's samples. `front` has its sums in `slopes`, and its `inputs` hold their gradient."""
-        _back_through_gate(front.sums, front.inputs.reshape(len(front.sums), -1))
+        gated = front.inputs[:, : front.sums.size // 2 // len(front.inputs)]  # without the class's own numbers
+        _back_through_gate(front.sums, gated.reshape(len(front.sums), -1))
         _invert(front.selected, self.parts[shard].start, self._bounds[shard], self._samples[shard])
 
     def step(self, rate: float, cluster: Cluster) -> None:

@@ -15,10 +15,9 @@ from rl.learn import replay
 from rl.learn.cluster import Cluster
 from rl.learn.learner import Learner, Losses
 from rl.learn.samples import joined
-from rl.learn.selfplay import SelfPlay
+from rl.learn.shard import Plan, Shard
 from rl.learn.workers import Workers, shares
 from rl.nets.build import build_network
-from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.nets.network import Network
 from rl.search import searcher
@@ -27,6 +26,8 @@ from rl.settings.games import Config, LearnSettings
 
 GAMES_PER_THREAD, SAMPLES_PER_THREAD = 256, 512
 """With less than this to do, a thread spends its time waiting for the GIL."""
+
+GAMES_PER_PROCESS = 16
 
 
 class SelfPlayReport(NamedTuple):
@@ -41,6 +42,12 @@ class SelfPlayReport(NamedTuple):
     length: int = 0
     simulations: int = 0
     evaluations: int = 0
+    rules_seconds: float = 0
+    """This and the next two are summed over the shards."""
+    network_seconds: float = 0
+    search_seconds: float = 0
+    worker_cpu_seconds: float = 0
+    """What other processes used."""
 
 
 class LearningReport(NamedTuple):
@@ -91,12 +98,12 @@ class Trainer:
         streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + self.split[0])
         self.random, *randoms = map(np.random.default_rng, streams)
         self.learner = Learner(network, config.learn, hardware, self.split[1], self.workers, cluster)
-        table = self.learner.table
-        evaluate = make_evaluator(game, network, hardware, None if table is None else table.stand_in)
-        self.shards = [
-            SelfPlay(game, evaluate, config.search, config.selfplay, part.stop - part.start, random)
+        table, rules = self.learner.table and self.learner.table.stand_in, _self_play_rules(game, config)
+        plans = [
+            Plan(rules, network, table, hardware, config, part.stop - part.start, random)
             for part, random in zip(shares(config.selfplay.games, self.split[0]), randoms, strict=True)
         ]
+        self.shards = [Shard(plans[0]), *map(_shard_class(game, config, hardware), plans[1:])]
         self.replay = replay.Replay(game, config.learn)
         if state is not None:
             for shard, games in zip(self.shards, state["games"], strict=True):
@@ -123,6 +130,8 @@ class Trainer:
         return self._state | {"replay": self.replay.state(self._added)}
 
     def close(self) -> None:
+        for shard in self.shards:
+            shard.close()
         self.workers.close()
 
     def _self_play(self, check: Callable[[], None]) -> SelfPlayReport:
@@ -157,10 +166,26 @@ class Trainer:
         self._added = self.replay.added
 
 
+def _self_play_rules(game: Any, config: Config) -> Game:
+    """Python's answers are worth remembering only in a small game."""
+    return game.as_tree() if in_python(game) and config.survey == "large" else game
+
+
+def _shard_class(game: Game, config: Config, hardware: Hardware) -> type[Shard]:
+    """Of every shard but the first. Rules in Python hold the GIL, so they get processes."""
+    if not (in_python(game) and hardware.device == "cpu" and config.threads > 1):
+        return Shard
+    from rl.learn.process import ProcessShard
+
+    return ProcessShard
+
+
 def _split(game: Game, config: Config, hardware: Hardware) -> list[int]:
-    """Into how many parts the games and the batch are split. Rules in Python hold the GIL, and a GPU needs no help."""
+    """Into how many parts the games and the batch are split. A GPU needs no help, nor do remembered answers."""
     if config.net.custom:  # it may have batch norm, dropout or state of its own, so torch's threads do the work
         return [1, 1]
-    games = 1 if in_python(game) else config.selfplay.games // GAMES_PER_THREAD
+    games = config.selfplay.games // GAMES_PER_THREAD
+    if in_python(game):
+        games = config.selfplay.games // GAMES_PER_PROCESS * (config.survey == "large" and hardware.device == "cpu")
     batch = config.learn.batch // SAMPLES_PER_THREAD if hardware.device == "cpu" else 1
     return [max(1, min(parts, config.threads)) for parts in (games, batch)]

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from envs.adapters.code import code_name, load_class, users_code
-from envs.batches import random_actions
 from envs.errors import UserError
-from envs.game import ONGOING, Game
+from envs.game import Game
 from rl.nets.network import Network
+from rl.nets.positions import some_states
 from rl.nets.value_range import is_squashed
 
 _SAMPLES = 7
@@ -116,10 +116,6 @@ def _takes_player(module: nn.Module) -> bool:
 
 def some_positions(game: Game, count: int, with_legal: bool = False) -> list[Tensor]:
     """The observations, players and perhaps legal moves of `count` unfinished positions from random play."""
-    random, states = np.random.default_rng(0), [game.initial(1)]
-    while len(states) < count:
-        after = game.step(states[-1], random_actions(game.legal(states[-1]), random))
-        states.append(after if game.outcome(after)[0] == ONGOING else states[0])
-    batch = np.concatenate(states)
+    batch = some_states(game, count)
     arrays = game.observe(batch), game.to_play(batch), game.legal(batch)
     return [torch.from_numpy(array.astype(np.float32)) for array in arrays[: 2 + with_legal]]

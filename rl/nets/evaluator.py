@@ -47,15 +47,16 @@ def make_evaluator(
             parts = [evaluate(states[start : start + most]) for start in range(0, len(states), most)]
             return np.concatenate([logits for logits, _ in parts]), np.concatenate([values for _, values in parts])
         inputs = with_legal(network, game.observe(states), game.to_play(states), lambda: game.legal(states))
-        width = game.num_actions if inputs.outputs is None else len(inputs.outputs) - 1
+        width = game.num_actions if inputs.outputs is None else inputs.outputs.shape[1] - 1
         logits, raw = np.empty((len(states), width), np.float32), np.empty(len(states), np.float32)
         with _ONE_AT_A_TIME if hardware.device == "mps" else nullcontext():
             front = network.front(inputs, table)
             run_dense(front.inputs, inputs, logits, raw)
         front.add_direct(logits, raw)
         if inputs.outputs is not None:  # nobody reads an illegal move's logit
-            picked, logits = logits, np.empty((len(states), game.num_actions), np.float32)
-            logits[:, inputs.outputs[:-1]] = picked
+            picked, logits = logits, np.empty((len(states), game.num_actions + 1), np.float32)
+            np.put_along_axis(logits, inputs.outputs[:, :-1], picked, axis=1)
+            logits = logits[:, :-1]
         return logits, np.tanh(raw, out=raw)
 
     return evaluate
@@ -63,10 +64,10 @@ def make_evaluator(
 
 def _in_torch(network: Network, hardware: Hardware, x: Array, inputs: Inputs, logits: Array, raw: Array) -> None:
     chunks = -(-len(raw) // CPU_CHUNK) if hardware.device == "cpu" else 1
-    picked = [] if inputs.outputs is None else [inputs.outputs]
     with torch.inference_mode(), hardware.autocast():
         for chunk in range(chunks):
             part = slice(len(raw) * chunk // chunks, len(raw) * (chunk + 1) // chunks)
+            picked = [] if inputs.outputs is None else [inputs.outputs[part]]
             outputs = network.dense(hardware.tensor(x[part]), hardware.tensor(inputs.to_play[part]), *picked)
             logits[part], raw[part] = (output.to("cpu", torch.float32).numpy() for output in outputs)
 

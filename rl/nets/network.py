@@ -32,9 +32,9 @@ class Inputs(NamedTuple):
     observation: Array
     to_play: Array
     legal: Array = np.empty((0, 0), np.bool_)
-    """`[B, num_actions]`, for a network that `sees_legal`."""
+    """`[B, num_actions]`, for a network that `sees_legal`. Where there are `outputs`, they say the same."""
     outputs: Array | None = None
-    """Where the network `picks_outputs`: the actions whose logits are wanted, and then `num_actions` for the value."""
+    """`[B, W + 1]` where the network `picks_outputs`: the legal actions, filled up with `num_actions`, the value's."""
 
 
 class Front(NamedTuple):
@@ -101,11 +101,20 @@ def with_legal(network: Network, observation: Array, to_play: Array, legal: Call
     """The network's inputs. `legal` is called only if it has a use for the legal moves."""
     if network.picks_outputs:
         allowed = legal()
-        return Inputs(observation, to_play, allowed, np.flatnonzero(np.append(allowed.any(axis=0), True)))
+        rows, actions = np.divmod(np.flatnonzero(allowed), allowed.shape[1])
+        places = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        outputs = np.full((len(allowed), places.max(initial=0) + 2), allowed.shape[1])
+        outputs[rows, places] = actions
+        return Inputs(observation, to_play, outputs=outputs)
     return Inputs(observation, to_play, legal()) if network.sees_legal else Inputs(observation, to_play)
 
 
 def logits_and_value(last: nn.Linear, x: Tensor, outputs: Array | None) -> tuple[Tensor, Tensor]:
-    """Apply a network's `last` layer, or just its rows for `outputs`."""
-    y = last(x) if outputs is None else nn.functional.linear(x, last.weight[outputs], last.bias[outputs])
+    """Apply a network's `last` layer, or just its rows for `Inputs.outputs`."""
+    if outputs is None:
+        y = last(x)
+    else:
+        from rl.nets.kernels.picked import picked_outputs
+
+        y = picked_outputs(last, x, outputs)
     return y[:, :-1], y[:, -1]

@@ -1,14 +1,12 @@
 """Opening what a run has learned, as an `Agent`."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import torch
-
-from envs.adapters.code import NO_FILE, code_name, missing_code, names_code
+from envs.adapters.adapted import showing_board
+from envs.adapters.code import NO_FILE, code_name, file_and_class, missing_code, names_code
 from envs.errors import UserError
 from envs.game import Game
 from envs.registry import game_name, make_game
@@ -17,12 +15,10 @@ from rl.console.progress import waiting
 from rl.judge.players import SearchPlayer, network_player
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
-from rl.nets.mlp import MLP
 from rl.nets.network import Network
-from rl.nets.one_hot import OneHotMLP
 from rl.runs.rules import rules_change
 from rl.settings.base import build, flatten
-from rl.settings.games import Config, NetSettings
+from rl.settings.games import Config
 from rl.store import folders
 
 KIND = "game"
@@ -50,7 +46,8 @@ class Agent:
 
     def untrained(self) -> "Agent":
         """The same network with random weights."""
-        return replace(self, iteration=0, network=build_network(self.game, self.config.net, self.config.seed, self.net))
+        network = build_network(self.game, self.config.net, self.config.seed, self.net, self.network.state_dict())
+        return replace(self, iteration=0, network=network)
 
 
 def find_agent(run: str | Path | None, game: Any, net: str | type | None = None) -> Path:
@@ -70,11 +67,10 @@ def load_agent(run: str | Path | None = None, game: Any = None, net: str | type 
     built-in network, so that such a run can meet one that has not.
     """
     with waiting("Opening the run"):
-        game = None if game is None else make_game(game)
         return _restore(*folders.open_latest(find_agent(run, game, net), KIND), game, net)
 
 
-def _restore(path: Path, content: dict[str, Any], game: Game | None, net: str | type | None) -> Agent:
+def _restore(path: Path, content: dict[str, Any], game: Any, net: str | type | None) -> Agent:
     try:
         config = build(Config, flatten(content["settings"]))
     except UserError as error:
@@ -85,26 +81,28 @@ def _restore(path: Path, content: dict[str, Any], game: Game | None, net: str | 
         if given is None and names_code(name):
             raise missing_code(flag, name, path)
     if game is not None:
-        _check_same(path, "game", config.game, game.name)
+        _check_same(path, "game", config.game, game_name(game))
     if config.net.custom:
         _check_same(path, "network", config.net.kind, code_name(net))
     elif net not in (None, config.net.kind):
         _warn_once(f"--net does not apply to a run with the built-in {config.net.kind} network")
-    game = game or make_game(config.game)
+    game = showing_board(make_game(config.game if game is None else game, config.survey), config.net.board)
     if change := rules_change(content, game):
         run = path.parent.parent if path.parent.name == folders.CHECKPOINTS else path
         _warn_once(f"{change} since {run} was trained, so its network learned another game than this one")
-    network = build_network(game, config.net, config.seed, net)
-    network = with_weights(network, game, config.net, content["weights"], path)
+    network = network_with(content["weights"], game, config, net, path)
     return Agent(path, content["iteration"], config, game, network, net)
 
 
 def _check_same(path: Path, what: str, saved: str, given: str) -> None:
     """A class may have moved to a file of another name, or out of a notebook."""
-    (old_file, _, old_class), (new_file, _, new_class) = saved.rpartition(":"), given.rpartition(":")
-    if saved != given and not (names_code(saved) and names_code(given) and old_class == new_class):
+    if saved == given:
+        return
+    both_code = names_code(saved) and names_code(given)
+    (old_file, old_class), (new_file, new_class) = (file_and_class(n) if both_code else ("", n) for n in (saved, given))
+    if old_class != new_class:
         raise UserError(f"{path} is for another {what}: {saved}, not {given}")
-    if old_file != new_file and NO_FILE not in (old_file, new_file):
+    if NO_FILE not in (old_file, new_file):
         _warn_once(f"the run was trained with {saved}; taking {given} for the same {what}")
 
 
@@ -113,14 +111,9 @@ def _warn_once(message: str) -> None:
     say(f"warning: {message}")
 
 
-def with_weights(network: Network, game: Game, settings: NetSettings, weights: dict[str, Any], source: Path) -> Network:
-    """`network` with stored `weights`. A one-hot network is rebuilt, to keep the inputs that it was trained with."""
-    if settings.kind == "one-hot":
-        shape = game.observation_shape, game.num_actions, settings.width, settings.depth
-        # Inputs that the observation has no place for are a misfit, which loading reports.
-        with torch.random.fork_rng(devices=[]), suppress(IndexError):
-            levels = [weights[name].double() for name in ("places", "values") if name in weights]
-            network = (OneHotMLP(*shape, torch.stack(levels, dim=1).numpy()) if levels else MLP(*shape)).eval()
+def network_with(weights: dict[str, Any], game: Game, config: Config, net: str | type | None, source: Path) -> Network:
+    """A network with stored `weights`, and with the inputs that they were trained with."""
+    network = build_network(game, config.net, config.seed, net, like=weights)
     load_weights(network, weights, source)
     return network
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from rl.console.interrupts import Interrupted
 from rl.judge.monitor import Monitor
 from rl.learn.trainer import LearningReport, SelfPlayReport, Trainer
+from rl.runs.advice import PHASES
 from rl.runs.loop import Scalars
 from rl.store.checkpoint import as_arrays
 from rl.store.run import RunFolder
@@ -28,6 +29,8 @@ class GameJob:
     def __init__(self, trainer: Trainer, monitor: Monitor | None, folder: RunFolder) -> None:
         self.trainer, self.monitor, self.folder, self.latest = trainer, monitor, folder, Scalars()
         self.iteration, self.counters = 0, Scalars(seconds=0.0, cpu_seconds=0.0, games=0, simulations=0)
+        self.phases, self.simulations = dict.fromkeys(PHASES, 0.0), 0
+        """Seconds and simulations, since this process took up the run."""
         if folder.resumed:
             self.iteration, self.counters = folder.resumed["iteration"], folder.resumed["state"]["counters"]
 
@@ -35,7 +38,11 @@ class GameJob:
         played, learned = self.trainer.iterate(self.trainer.cluster.broadcast(progress), check)
         self.counters["games"] += played.games
         self.counters["simulations"] += played.simulations
-        return _curves(played, learned)
+        if played.worker_cpu_seconds:
+            self.counters["worker_cpu_seconds"] = self.counters.get("worker_cpu_seconds", 0) + played.worker_cpu_seconds
+        scalars, self.simulations = _curves(played, learned), self.simulations + played.simulations
+        self.phases = {phase: seconds + scalars[f"speed/{phase}_seconds"] for phase, seconds in self.phases.items()}
+        return scalars
 
     def judge(self, scalars: Scalars, last: bool, check: Callable[[], None]) -> Scalars:
         config, monitor = self.trainer.config, self.monitor
@@ -82,6 +89,8 @@ def _curves(played: SelfPlayReport, learned: LearningReport) -> Scalars:
         "speed/selfplay_seconds": played.seconds,
         "speed/learning_seconds": learned.seconds,
     }
+    parts = {"rules": played.rules_seconds, "network": played.network_seconds, "search": played.search_seconds}
+    scalars |= {f"speed/{phase}_seconds": played.seconds * part / sum(parts.values()) for phase, part in parts.items()}
     if played.games:
         totals = {"first_player_wins": played.first, "draws": played.draws, "second_player_wins": played.second}
         scalars |= {f"selfplay/{name}": n / played.games for name, n in {**totals, "moves": played.length}.items()}

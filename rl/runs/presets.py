@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from envs.adapters.adapted import showing_board, shown_grid, slowness_of
 from envs.adapters.code import code_name, missing_code, names_code
 from envs.errors import UserError
 from envs.game import Adapted, Game, InARow, in_python, survey_of
 from envs.registry import make_game
 from rl.console.messages import command_line, suggest
+from rl.nets.positions import one_observation
 from rl.nets.sparse.marks import read_marks
 from rl.settings.base import build, flatten, merge, naming, read_toml
 from rl.settings.games import Config
@@ -27,6 +29,8 @@ OPENING_SHARE = 0.9
 PYTHON_RULES = {"selfplay.games": 512, "judge.simulations": 200}
 """Rules in Python make few samples, so a board game's preset learns from each sooner, and more often."""
 
+FEWEST_GAMES = 32
+
 
 def preset_for(game: Game) -> str:
     """The name of the preset that `game` gets."""
@@ -35,19 +39,22 @@ def preset_for(game: Game) -> str:
         return "tictactoe" if cells <= 9 else "small-board" if cells <= 25 else large
     if survey_of(game).positions is not None:
         return "small-game"
-    return "large-game" if read_marks(game) is None else "large-board"
+    return "large-game" if read_marks(showing_board(game, True)) is None else "large-board"
 
 
 def _preset(game: Game) -> dict[str, Any]:
     """The game's preset, fitted to the length of its games, the speed of its rules and the size of its observation."""
     name = preset_for(game)
-    preset = read_toml(PRESETS / f"{name}.toml")
+    preset = read_toml(PRESETS / f"{name}.toml") | {"net.board": shown_grid(game) is not None}
     if name == "large-board" and (marks := read_marks(game)):
         preset["selfplay.random_opening"] = round(OPENING_SHARE * marks.mean_length)
-        preset["net.playable"] = not isinstance(game, Adapted)
+        preset["net.playable"] = not isinstance(game, Adapted) or preset["net.board"]
         preset |= PYTHON_RULES if in_python(game) else {}
+    if isinstance(game, Adapted) and survey_of(game).positions is None:
+        preset["selfplay.root_wins"] = False
+        preset["selfplay.games"] = max(FEWEST_GAMES, preset["selfplay.games"] // slowness_of(game))
     if not isinstance(game, InARow):
-        size = game.observe(game.initial(1)).nbytes
+        size = one_observation(game).nbytes
         fitting = {
             "learn.replay_size": REPLAY_BYTES // size,
             "learn.batch": ITERATION_BYTES // size,
@@ -109,11 +116,15 @@ def resolve(
     with naming(files.get("game")):
         if not (isinstance(spec, str) or names_code(spec)):
             raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')
-        game = make_game(spec)
+        game = make_game(spec, str(saved.get("survey", "")))
     if saved and path is not None and path.parent == PRESETS:
         written = {key: value for key, value in written.items() if key not in ("iterations", "minutes")}
-    base = saved or _preset(game)
-    names = {"game": game.name}
+    kind = merge(stored, overrides).get("net.kind")
+    has_own_shape = kind == "resnet" or names_code(kind)  # such a network is made for what `observe` gives
+    base = saved or _preset(game := showing_board(game, not has_own_shape))
+    found = "large" if survey_of(game).positions is None else "small"
+    names = {"game": game.name, "survey": saved.get("survey", "") if saved else found * isinstance(game, Adapted)}
     if names_code(overrides.get("net.kind")):
         names["net.kind"] = code_name(overrides["net.kind"])
-    return game, build(Config, merge(base, written, overrides, names), files)
+    config = build(Config, merge(base, written, overrides, names), files)
+    return showing_board(game, config.net.board), config

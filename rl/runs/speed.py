@@ -44,7 +44,8 @@ def self_play_rate(game: Game, config: Config, seconds: float, share_cache: bool
     network, hardware = build_network(game, config.net, 0), choose_hardware("cpu", config.precision)
     with torch_threads(1), closing(Trainer(game, network, config, hardware, Cluster())) as trainer:
         for shard in trainer.shards:
-            shard.searcher = Searcher(game, shard.searcher.cache.evaluate, config.search, share_cache)
+            cache = shard.games.searcher.cache
+            shard.games.searcher = Searcher(cache.game, cache.evaluate, config.search, share_cache)
 
         def iteration() -> Counter[str]:
             played = trainer.workers.map(lambda shard: shard.play(), trainer.shards)

@@ -1,6 +1,6 @@
 """Setting up a run on a game, alone or as one rank of several, and handing it to the loop."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +11,16 @@ from envs.game import Game
 from rl.console.interrupts import StopRequest, stop_requests
 from rl.console.messages import say, shell_words
 from rl.console.progress import heartbeat, progress_bar, waiting
+from rl.judge.control import against_the_control
 from rl.judge.monitor import Monitor, best_opponent
+from rl.judge.players import network_player
 from rl.learn.cluster import Cluster, join_cluster
 from rl.learn.trainer import Trainer, check_sizes, warm_up
 from rl.nets.build import build_network
+from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware, choose_hardware, torch_threads, usable_cores
-from rl.runs.agent import KIND, load_agent, with_weights
+from rl.runs import advice
+from rl.runs.agent import KIND, load_agent, network_with
 from rl.runs.game_job import GameJob, follow
 from rl.runs.loop import Listener, train_job
 from rl.runs.presets import resolve
@@ -36,8 +40,8 @@ class Outcome:
     """What was done and how good the result is, for a person. Empty if nothing was."""
     stop: StopRequest
     """True if a signal ended the run early."""
-    opponent: str
-    """The best judge of the result that answers in good time."""
+    match: list[str]
+    """The flags of `rl.eval` for the best judge of the result that answers in good time."""
 
 
 def train(
@@ -61,11 +65,11 @@ def train(
         hardware = choose_hardware(config.device, precision, cluster.local_rank, network)
         if config.start_from and cluster.rank == 0 and not _has_state(run_dir, resume):
             start = load_agent(config.start_from, game, net)
-            network = with_weights(network, game, config.net, start.network.state_dict(), start.path)
+            network = network_with(start.network.state_dict(), game, config, net, start.path)
             say(f"Starting from {start.path}")
         run = _claim(stack, cluster, game, config, _name(game, source, overrides, config), run_dir, resume)
         if cluster.broadcast(run is not None and run.finished):
-            return None if run is None else Outcome(run.folder, "", StopRequest(), best_opponent(game, None))
+            return None if run is None else Outcome(run.folder, "", StopRequest(), ["--vs", best_opponent(game, None)])
         if run is not None:
             run.begin(**rules_record(game))
 
@@ -73,12 +77,13 @@ def train(
             warm_up(game, config, hardware)
         resumed = run.resumed if run else None
         weights = cluster.broadcast(resumed["weights"] if resumed else network.state_dict())
-        network = with_weights(network, game, config.net, weights, run.folder if run else Path())
+        if config.start_from or resumed or cluster.size > 1:
+            network = network_with(weights, game, config, net, run.folder if run else Path())
         state = cluster.scatter(as_arrays(resumed["state"].pop("ranks")) if resumed else [None] * cluster.size)
         trainer = stack.enter_context(closing(Trainer(game, network, config, hardware, cluster, state)))
         del state  # a second copy of the replay
         if run is not None:
-            return _lead(game, trainer, hardware, run, listener)
+            return _lead(game, trainer, hardware, run, listener, net)
         with stop_requests() as stop, heartbeat(None):
             follow(trainer, stop.check)
             if stop := cluster.broadcast(stop):  # rank 0's
@@ -86,7 +91,9 @@ def train(
         return None
 
 
-def _lead(game: Game, trainer: Trainer, hardware: Hardware, run: RunFolder, listener: Listener | None) -> Outcome:
+def _lead(
+    game: Game, trainer: Trainer, hardware: Hardware, run: RunFolder, listener: Listener | None, net: Any
+) -> Outcome:
     """Run the loop, as rank 0."""
     config, judged = trainer.config, run.resumed["state"].pop("judge", None) if run.resumed else None
     with waiting("Setting up the judge"):
@@ -97,7 +104,30 @@ def _lead(game: Game, trainer: Trainer, hardware: Hardware, run: RunFolder, list
         stop = train_job(job, run, stop, show, listener)
         trainer.cluster.broadcast("finish")
         trainer.cluster.broadcast(stop)
-    return Outcome(run.folder, job.summary(finished=not stop), stop, opponent)
+    if stop:
+        return Outcome(run.folder, job.summary(finished=False), stop, ["--vs", opponent])
+    trainer.close()
+    with waiting("Playing the untrained network"):
+        lines = [job.summary(finished=True), *_did_it_work(game, job, hardware, net)]
+        pace = job.simulations / config.threads / max(sum(job.phases.values()) - job.phases["learning"], 1e-9)
+        return Outcome(run.folder, "\n".join(lines), stop, advice.match_flags(game, config, opponent, pace))
+
+
+def _did_it_work(game: Game, job: GameJob, hardware: Hardware, net: Any) -> Iterator[str]:
+    """Sentences on the result against the untrained network, and on where the time went."""
+    config, seconds = job.trainer.config, job.counters["seconds"]
+    untrained = build_network(game, config.net, config.seed, net, job.trainer.weights)
+    evaluators = make_evaluator(game, job.trainer.network, hardware), make_evaluator(game, untrained)
+    players = (network_player(game, evaluate, config.search, config.judge, 0) for evaluate in evaluators)
+    result, learned = against_the_control(game, *players, max(2.0, seconds / 40))
+    perfect = job.latest.get("minimax/optimal_share") == 1
+    yield result
+    if not (learned or perfect):
+        yield "Nothing has been learned yet: that is no better than luck could do."
+    if job.simulations:
+        yield advice.time_spent(job.phases)
+    if job.simulations and not perfect:
+        yield advice.best_change(game, config, job.phases, seconds / 60)
 
 
 def _settings(

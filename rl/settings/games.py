@@ -108,6 +108,7 @@ class JudgeSettings(Section):
 class Config(RunSettings):
     game: str = "tictactoe"
     start_from: str = ""
+    survey: Literal["", "small", "large"] = ""
     threads: int = Field(default=0, ge=0, le=MAX_THREADS)
     device: str = Field(default="cpu", pattern=r"^(cpu|auto|mps|cuda(:[0-9]+)?)$")
     precision: Literal["auto", "fp32", "bf16"] = "auto"

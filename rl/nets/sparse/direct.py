@@ -29,10 +29,6 @@ class Wiring(NamedTuple):
     reads: Array
     """`[outputs, n]`: the slots whose sum is each logit, and then the raw value."""
 
-    def reading(self, outputs: Array | None) -> "Wiring":
-        """The wiring of just these outputs."""
-        return self if outputs is None else self._replace(reads=self.reads[outputs])
-
     @property
     def slot_count(self) -> int:
         return int(max(self.slots.max(), self.reads.max())) + 1
@@ -47,8 +43,13 @@ def direct_in_torch(wiring: Wiring, weights: Tensor, rows: Tensor, on: Tensor) -
 
 
 @kernel(_nrt=False)
-def add_direct(wiring: Wiring, selected: Array, views: int, weights: Array, totals: Array, outputs: Array) -> None:
-    """Fill `outputs` `[B, outputs]` from the first of each position's `views`. `totals` has room for the slots."""
+def add_direct(
+    wiring: Wiring, selected: Array, views: int, picks: Array, weights: Array, totals: Array, outputs: Array
+) -> None:
+    """Fill `outputs` `[B, n]` from the first of each position's `views`. `totals` has room for the slots.
+
+    `picks` says which `n` outputs each position wants. A single row serves them all.
+    """
     for b in range(len(outputs)):
         _fetch_ahead(wiring, selected, b, views, weights)
         for slot in range(len(totals)):
@@ -58,22 +59,27 @@ def add_direct(wiring: Wiring, selected: Array, views: int, weights: Array, tota
             if pattern >= 0:
                 for place in range(weights.shape[1]):
                     totals[wiring.slots[window, place]] += np.float32(GAIN) * weights[np.uint32(pattern), place]
-        for output in range(outputs.shape[1]):
-            outputs[b, output] = totals[wiring.reads[output, 0]]
-            if wiring.reads.shape[1] > 1:
-                outputs[b, output] += totals[wiring.reads[output, 1]]
+        wanted = picks[min(b, len(picks) - 1)]
+        for i in range(outputs.shape[1]):
+            outputs[b, i] = totals[wiring.reads[np.uint32(wanted[i]), 0]]
+        for n in range(1, wiring.reads.shape[1]):
+            for i in range(outputs.shape[1]):
+                outputs[b, i] += totals[wiring.reads[np.uint32(wanted[i]), n]]
 
 
 @kernel(_nrt=False)
-def add_gradient(wiring: Wiring, selected: Array, views: int, slopes: Array, totals: Array, gradient: Array) -> None:
+def add_gradient(
+    wiring: Wiring, selected: Array, views: int, picks: Array, slopes: Array, totals: Array, gradient: Array
+) -> None:
     """`add_direct` backwards: from the outputs' `slopes` to the weights' `gradient`."""
     for b in range(len(slopes)):
         _fetch_ahead(wiring, selected, b, views, gradient)
         for slot in range(len(totals)):
             totals[slot] = 0
-        for output in range(slopes.shape[1]):
+        wanted = picks[min(b, len(picks) - 1)]
+        for i in range(slopes.shape[1]):
             for n in range(wiring.reads.shape[1]):
-                totals[wiring.reads[output, n]] += slopes[b, output]
+                totals[wiring.reads[np.uint32(wanted[i]), n]] += slopes[b, i]
         for row in selected[b * views, 2 : selected[b * views, 0] + 1]:
             pattern, window = wiring.patterns[np.uint32(row)], np.uint32(wiring.windows[np.uint32(row)])
             if pattern >= 0:

@@ -31,7 +31,10 @@ class Features(Protocol):
         """Whether the rows depend on the legal moves."""
 
     def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
-        """`[B x views, 1 + most_selected]` int32: how many rows each view selects, and then those, in order."""
+        """`[B x views, 1 + most_selected]` int32: how many rows each view selects, and then those, in order.
+
+        `legal` is a mask, or else lists of actions as in `Inputs.outputs`.
+        """
 
     def select_in_torch(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
         """The same for export: `[B, views, n]` candidate rows within the player's half, and 1 where each is selected.

@@ -1,5 +1,9 @@
-"""Choosing a board's windows: blocks all over it, and strips in the directions in which moves change rows of cells."""
+"""Choosing a board's windows: blocks all over it, and strips in the directions in which moves change rows of cells.
 
+A board that is made of smaller boards gets the lines of each instead.
+"""
+
+import itertools
 import math
 from typing import NamedTuple
 
@@ -18,9 +22,14 @@ class Window(NamedTuple):
     """Whether its marks also show where the legal moves end."""
 
 
-def choose_windows(changes: Array, marks: int, playable_marks: int, most_patterns: int) -> list[Window]:
-    """Windows of as many cells as `most_patterns` allows. `changes` is `[moves, rows, columns]`, from random play."""
+def choose_windows(changes: Array, ends: Array, marks: int, playable_marks: int, most_patterns: int) -> list[Window]:
+    """Windows of as many cells as `most_patterns` allows. `changes` and `ends` are those of `Marks`."""
     grid: Array = np.arange(changes[0].size).reshape(changes.shape[1:])
+    if side := _side_of_parts(ends, _most_cells(playable_marks, most_patterns)):
+        corners = itertools.product(range(0, grid.shape[0], side), range(0, grid.shape[1], side))
+        parts = [grid[top : top + side, left : left + side] for top, left in corners]
+        lines = (line for part in parts for way in _DIRECTIONS for line in _lines(part, *way))
+        return [Window(tuple(line), True) for line in lines if len(line) == side]
     length = _most_cells(marks, most_patterns)
     strips = [
         Window(tuple(line[start : start + length]), False)
@@ -41,6 +50,18 @@ def choose_windows(changes: Array, marks: int, playable_marks: int, most_pattern
         for left in _starts(grid.shape[1], width, width - (not strips))
     ]
     return list(dict.fromkeys(blocks + strips))
+
+
+def _side_of_parts(ends: Array, longest: int) -> int:
+    """If the board is made of square parts, of which the legal moves mostly keep to one, their side. Otherwise 0."""
+    _, rows, columns = ends.shape
+    several = ends[ends.sum(axis=(1, 2)) >= 3]
+    for side in range(3, min(longest, rows - 1, columns - 1) + 1):
+        if rows % side == columns % side == 0 and len(several):
+            parts = several.reshape(-1, rows // side, side, columns // side, side).any(axis=(2, 4))
+            if (parts.sum(axis=(1, 2)) == 1).mean() > 0.5:
+                return side
+    return 0
 
 
 def _most_cells(marks: int, most_patterns: int) -> int:

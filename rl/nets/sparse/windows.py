@@ -63,6 +63,10 @@ class Windows(NamedTuple):
         return self.most_selected
 
     @property
+    def _planes(self) -> int:
+        return self.plain.shape[1].bit_length() - 1
+
+    @property
     def _marks(self) -> int:
         return int(self.playable.max()) + 1
 
@@ -70,28 +74,26 @@ class Windows(NamedTuple):
         return self._asdict()
 
     def restored(self, arrays: Mapping[str, Array]) -> "Windows":
-        new, cells = Windows(*(arrays[name].astype(np.int64) for name in self._fields)), self.shape.prod()
-        same_board = np.array_equal(new.shape, self.shape) and all(map(_same_shape, new[:3], self[:3]))
-        # The kernels do not check their indices.
-        tops = np.where(new.cells[0] < cells, new.plain.max(), new.playable.max())
-        in_range = min(array.min() for array in (*new[:2], *new[3:])) >= 0 and new.plain.max() <= new.playable.max()
-        in_range &= new.cells.max() < 2 * cells and new.move_cells.min() >= -1 and new.move_cells.max() < cells
-        in_range &= ((new.cells < cells) == (new.cells[0] < cells)).all() and new._marks <= MOST_MARKS
-        if not (same_board and in_range and ((tops * new.weights).sum(axis=1) < np.diff(new.starts)).all()):
-            raise ValueError("its windows are not for this board")
-        return new
+        return stored_windows(arrays, (self._planes, *self.shape), len(self.move_cells))
 
     def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
-        count, planes = observation.shape[:2]
+        count, cells = len(observation), int(self.shape.prod())
+        planes = observation.reshape(count, -1)[:, : self._planes * cells].reshape(count, self._planes, cells)
+        ends = np.append(np.where(self.move_cells[:, 1] < 0, cells, self.move_cells[:, 1]), cells)  # one is spare
+        if legal.dtype != np.bool_:  # as if there were one move for each cell
+            listed, legal = ends[legal], np.zeros((count, cells + 1), np.bool_)
+            np.put_along_axis(legal, listed, True, axis=1)
+            ends = np.arange(cells + 1)
         selected = np.empty((count * self.views, self.most_selected + 1), np.int32)
-        _select_rows(self, observation.reshape(count, planes, -1), to_play, legal, selected)
+        _select_rows(self, np.ascontiguousarray(planes), to_play, legal, ends, selected)
         return selected
 
     def select_in_torch(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
         plain, playable, _, cells, weights, starts, _ = map(torch.from_numpy, self)
-        planes, count, player = observation.shape[1], int(self.shape.prod()), to_play.long()[:, None]
-        bits = ((observation.flatten(2) != 0).long() * 2 ** torch.arange(planes)[:, None]).sum(1)
-        ends = torch.from_numpy(np.float32(self.move_cells[:, 1:] == np.arange(count)))
+        planes, count, player = self._planes, int(self.shape.prod()), to_play.long()[:, None]
+        board = observation.flatten(1)[:, : planes * count].reshape(-1, planes, count)
+        bits = ((board != 0).long() * 2 ** torch.arange(planes)[:, None]).sum(1)
+        ends = torch.from_numpy(np.float32(self.move_cells[:, 1:2] == np.arange(count)))
         flagged = bits if legal is None else bits + (legal @ ends > 0).long() * 2**planes
         shown = playable.flatten()[player * playable.shape[1] + flagged]
         marks = torch.cat([plain.flatten()[player * plain.shape[1] + bits], shown], dim=1)
@@ -103,7 +105,7 @@ class Windows(NamedTuple):
 
     def wiring(self, num_actions: int) -> Wiring | None:
         """Windows share their weights if they have one shape, and touch the same edges of the board."""
-        roles = [role for role in (1, 0) if (self.move_cells[:, role] >= 0).any()]
+        roles = [role for role in (1, 0, 2)[: self.move_cells.shape[1]] if (self.move_cells[:, role] >= 0).any()]
         if not roles:
             return None
         count, sizes, firsts, patterns = self.shape.prod(), np.diff(self.starts), dict[bytes, int](), list[Array]()
@@ -125,40 +127,50 @@ class Windows(NamedTuple):
             np.tile(np.concatenate([[-1], *patterns, rest]), 2).astype(np.int32),
             np.tile(np.concatenate([[-1], np.arange(len(sizes)).repeat(sizes), rest]), 2).astype(np.int16),
             np.column_stack([*slots, np.full(len(sizes), value)]).astype(np.uint16),
-            np.vstack([np.column_stack(reads), [value, zero][: len(roles)]]).astype(np.uint16),
+            np.vstack([np.column_stack(reads), [value, zero, zero][: len(roles)]]).astype(np.uint16),
         )
 
 
 def window_features(game: Game, marks: Marks, most_patterns: int, most_views: int) -> Windows:
     """Lay out the table for windows of up to `most_patterns` rows each."""
     bases, count = (int(marks.plain.max()) + 1, int(marks.playable.max()) + 1), marks.changes[0].size
-    windows = choose_windows(marks.changes, *bases, most_patterns)
+    windows = choose_windows(marks.changes, marks.ends, *bases, most_patterns)
     longest = max(len(window.cells) for window in windows)
     cells = np.array([np.pad(window.cells, (0, longest - len(window.cells)), "edge") for window in windows])
     lengths = np.array([len(window.cells) for window in windows])
     playable = np.array([window.playable for window in windows])
     base, places = np.where(playable, bases[1], bases[0]), np.arange(longest)
     weights = base[:, None] ** places * (places < lengths[:, None])
+    planes = marks.plain.shape[1].bit_length() - 1
     # A view has to move the cells of every plane alike.
-    images = [symmetry.observation.reshape(-1, count) for symmetry in game.symmetries]
+    images = [symmetry.observation[: count * planes].reshape(-1, count) for symmetry in game.symmetries]
     images = [image[0] for image in images if (image == image[0] + count * np.arange(len(image))[:, None]).all()]
     seen = np.array([image[cells] + count * playable[:, None] for image in images[:most_views]])
     return Windows(*marks[:3], seen, weights, np.cumsum([1, *base**lengths]), np.array(marks.changes.shape[1:]))
 
 
-def _same_shape(first: Array, second: Array) -> bool:
-    return first.shape == second.shape
+def stored_windows(arrays: Mapping[str, Array], shape: tuple[int, ...], num_actions: int) -> Windows:
+    """The windows that a checkpoint holds, for planes of this `shape`. The kernels check no index, so this does."""
+    new, cells = Windows(*(arrays[name].astype(np.int64) for name in Windows._fields)), shape[1] * shape[2]
+    same_board = new.shape.tolist() == list(shape[1:]) and new.move_cells.shape in ((num_actions, 2), (num_actions, 3))
+    same_board &= (new.plain.shape, new.playable.shape) == ((2, 2 ** shape[0]), (2, 2 ** (shape[0] + 1)))
+    tops = np.where(new.cells[0] < cells, new.plain.max(), new.playable.max())
+    in_range = min(array.min() for array in (*new[:2], *new[3:])) >= 0 and new.plain.max() <= new.playable.max()
+    in_range &= new.cells.max() < 2 * cells and new.move_cells.min() >= -1 and new.move_cells.max() < cells
+    in_range &= ((new.cells < cells) == (new.cells[0] < cells)).all() and new.playable.max() < MOST_MARKS
+    if not (same_board and in_range and ((tops * new.weights).sum(axis=1) < np.diff(new.starts)).all()):
+        raise ValueError("its windows are not for this board")
+    return new
 
 
 @kernel
-def _select_rows(features: Windows, planes: Array, to_play: Array, legal: Array, selected: Array) -> None:
+def _select_rows(features: Windows, planes: Array, to_play: Array, legal: Array, ends: Array, selected: Array) -> None:
     """`planes` is `[B, planes, cells]`. With a `BLOCK` of positions side by side, the sums are vector operations."""
     cells, (views, windows, _), width = planes.shape[2], features.cells.shape, selected.shape[1]
     kinds = width - windows - 2
     firsts = np.concatenate((features.starts[:-1], features.starts[-1] + np.arange(kinds + 1) * (cells + 1)))
     marks, codes = np.zeros((2 * cells, BLOCK), np.uint16), np.empty((windows + kinds, BLOCK), np.uint16)
-    bits, starts, ends = np.empty(cells + 1, np.uint16), firsts.astype(np.int32), features.move_cells[:, 1].copy()
-    ends[ends < 0] = cells  # a spare one
+    bits, starts = np.empty(cells + 1, np.uint16), firsts.astype(np.int32)
     for first in range(0, len(planes), BLOCK):
         lanes = min(BLOCK, len(planes) - first)
         for b in range(first, first + lanes):

@@ -18,7 +18,7 @@ def changes(old, new):
 
 
 def test_the_digest_is_the_one_that_stored_runs_hold():
-    assert rules_digest(make_game(Ring)) == {
+    stored = {
         "initial": "1fbd3c5ae1b617b8",
         "max_moves": "c83c96a4c193fb22",
         "legal or step": "bb73a96467d2703e",
@@ -30,6 +30,7 @@ def test_the_digest_is_the_one_that_stored_runs_hold():
         "to_play in every position": "abdba6540f85d74e",
         "observe in every position": "0285cadbddb43037",
     }
+    assert stored.items() <= rules_digest(make_game(Ring)).items()
 
 
 @pytest.mark.parametrize(

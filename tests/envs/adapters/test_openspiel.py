@@ -7,6 +7,7 @@ import pytest
 
 from envs.adapters import openspiel
 from envs.adapters.openspiel import HISTORY_FREE
+from envs.chance import branches, random_moves
 from envs.errors import UserError
 from envs.game import ONGOING, replay
 from envs.registry import make_game
@@ -28,7 +29,7 @@ FITTING = [
 
 @pytest.mark.parametrize("name", FITTING)
 def test_every_fitting_game_has_a_preset_and_follows_openspiel(monkeypatch, name):
-    monkeypatch.setattr("rl.nets.sparse.marks._PYTHON_GAMES", 4)  # enough to choose a preset
+    monkeypatch.setattr("rl.nets.positions._PYTHON_GAMES", 4)  # enough to choose a preset
     game, config = resolve(None, {"game": f"openspiel:{name}"}, {})
     check_sizes(game, config)
     random, ours, theirs = np.random.default_rng(0), game.initial(1), pyspiel.load_game(name).new_initial_state()
@@ -44,6 +45,19 @@ def test_every_fitting_game_has_a_preset_and_follows_openspiel(monkeypatch, name
         assert np.array_equal(seen[:same], np.float32(tensor[:same])) and set(seen[len(tensor) :]) == {player}
         action = random.choice(theirs.legal_actions())
         ours, theirs = game.step(ours, np.array([action])), theirs.child(action)
+
+
+@pytest.mark.parametrize("name", ["pig", "backgammon", "einstein_wurfelt_nicht", "2048", "cliff_walking"])
+def test_a_game_with_chance_or_one_player_follows_openspiel(name):
+    game, random = make_game(f"openspiel:{name}", "large"), np.random.default_rng(0)
+    ours, theirs = game.initial(1), pyspiel.load_game(name).new_initial_state()
+    while not theirs.is_terminal():
+        _, moves, probabilities = branches(game, ours)
+        odds = sorted(theirs.chance_outcomes()) if theirs.is_chance_node() else [(a, 0) for a in theirs.legal_actions()]
+        assert moves.tolist() == [move for move, _ in odds] and probabilities == pytest.approx([p for _, p in odds])
+        move = random_moves(game, ours, random)
+        ours, theirs = game.step(ours, move), theirs.child(move[0])
+    assert game.kind.in_units(game.outcome(ours)[0]) == pytest.approx(theirs.returns()[0])
 
 
 def test_tic_tac_toe_has_the_known_positions_and_our_numbering():
@@ -131,11 +145,10 @@ def test_a_game_has_one_name_however_it_is_typed():
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("backgammon", "it has chance"),
-        ("phantom_ttt", "perfect information"),
+        ("phantom_ttt", "hidden information"),
         ("oshi_zumo", "not turn-based"),
-        ("chinese_checkers(players=3)", "not for two players"),
-        ("cliff_walking", "not zero-sum"),
+        ("chinese_checkers(players=3)", "three or more"),
+        ("coop_box_pushing", "not zero-sum"),
         ("morpion_solitaire", "no observation tensor"),
         ("tictactoe", "Did you mean openspiel:tic_tac_toe?"),
         ("breakthrough(row=6)", "Unknown parameter 'row'"),

@@ -244,7 +244,7 @@ def assert_a_step_is_torch_s(game, net, shards):
     learner.learn(replay, 0.01, np.random.default_rng(0))
 
     observation, to_play, policy, value = (
-        torch.tensor(a).float() for a in replay.batch(replay.draw(149, np.random.default_rng(0)))
+        torch.tensor(a).float() for a in replay.batch(replay.draw(149, np.random.default_rng(0)))[:4]
     )
     legal = [(policy >= 0).float()] * twin.sees_legal
     policy_loss, value_loss = torch_loss(*twin(observation, to_play, *legal), policy, value)
@@ -318,7 +318,7 @@ def test_threads_play_different_games():
         CONNECT4, **{"threads": 2, "selfplay.games": 512, "selfplay.moves": 2, "selfplay.simulations": 2}
     )
     training.iterate(0)
-    first, second = (shard.moves for shard in training.shards)
+    first, second = (shard.games.moves for shard in training.shards)
     assert (first == second).all(axis=1).mean() < 0.1
 
 

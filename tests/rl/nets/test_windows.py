@@ -67,7 +67,8 @@ def test_legal_moves_are_a_mark_only_where_the_board_does_not_show_them(spec, sh
 
 @pytest.mark.parametrize(("spec", "steps"), [("othello", {1, 7, 8, 9}), ("hex:8", set())])
 def test_strips_run_the_ways_in_which_moves_change_cells_and_blocks_cover_the_board(spec, steps):
-    chosen = choose_windows(read_marks(make_game(spec)).changes, 3, 4, 256)
+    marks = read_marks(make_game(spec))
+    chosen = choose_windows(marks.changes, marks.ends, 3, 4, 256)
     assert {abs(w.cells[1] - w.cells[0]) for w in chosen if not w.playable} == steps
     assert {cell for w in chosen if w.playable for cell in w.cells} == set(range(64))
 

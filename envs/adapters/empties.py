@@ -1,0 +1,55 @@
+"""Numba learns an empty list's type from `append` alone. This rewrites two other common ways of using one."""
+
+import ast
+import inspect
+import textwrap
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+
+def with_typed_empties(method: Any, item: Any) -> Any:
+    """A bound method, giving None for `return []`. If `item` is given, a list that grows by `+=` holds its like.
+
+    The method stays as it is if its source is not to be had.
+    """
+    try:
+        function = method.__func__
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (AttributeError, OSError, TypeError, SyntaxError):
+        return method
+    before, code = ast.dump(tree), function.__code__
+    if ast.dump(_Rewriter(tree, item).visit(tree)) == before or code.co_freevars:
+        return method
+    module = compile(
+        ast.increment_lineno(ast.fix_missing_locations(tree), code.co_firstlineno - 1), code.co_filename, "exec"
+    )
+    [code] = [value for value in module.co_consts if isinstance(value, CodeType) and value.co_name == code.co_name]
+    return MethodType(FunctionType(code, function.__globals__, None, function.__defaults__), method.__self__)
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, tree: ast.AST, item: Any) -> None:
+        nodes = list(ast.walk(tree))
+        grown = {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AugAssign)}
+        returned = {ast.unparse(part) for node in nodes if isinstance(node, ast.Return) for part in ast.walk(node)}
+        self._item, self._typed = item, set() if item is None else grown & returned
+
+    def visit_Return(self, node: ast.Return) -> ast.Return:
+        node.value = node.value and _none_if_empty(node.value)
+        return node
+
+    def visit_Assign(self, node: ast.Assign) -> ast.Assign:
+        if _is_empty(node.value) and ast.unparse(node.targets[0]) in self._typed:
+            one = ast.List([ast.Constant(self._item)], ast.Load())
+            node.value = ast.Subscript(one, ast.Slice(upper=ast.Constant(0)), ast.Load())  # [item][:0]
+        return node
+
+
+def _none_if_empty(value: ast.expr) -> ast.expr:
+    if isinstance(value, ast.IfExp):
+        value.body, value.orelse = _none_if_empty(value.body), _none_if_empty(value.orelse)
+    return ast.Constant(None) if _is_empty(value) else value
+
+
+def _is_empty(value: ast.expr) -> bool:
+    return isinstance(value, ast.List | ast.Tuple) and not value.elts

@@ -1,0 +1,48 @@
+"""Where self-play's time goes: to the rules, to the network, or to the search around them."""
+
+import copy
+from collections import Counter
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from envs.game import Game
+
+_RULES = ("step", "legal", "outcome", "observe", "chances", "lookahead")
+
+
+class Clock:
+    """Adds up seconds by phase, for one thread. A phase that begins inside another stops that one's count."""
+
+    def __init__(self) -> None:
+        self._seconds: Any = Counter()
+        self._phase, self._since = "", perf_counter()
+
+    def timed(self, phase: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            outer = self._switch(phase)
+            try:
+                return function(*arguments)
+            finally:
+                self._switch(outer)
+
+        return call
+
+    def timed_rules(self, game: Game) -> Game:
+        """The same game, with its calls counted as `rules_seconds`."""
+        timed = copy.copy(game)
+        for method in _RULES:
+            if hasattr(game, method):
+                setattr(timed, method, self.timed("rules_seconds", getattr(game, method)))
+        return timed
+
+    def take(self) -> dict[str, float]:
+        """The seconds of each phase since the last call."""
+        seconds, self._seconds = self._seconds, Counter()
+        return {phase: spent for phase, spent in seconds.items() if phase}
+
+    def _switch(self, phase: str) -> str:
+        outer, now = self._phase, perf_counter()
+        self._seconds[outer] += now - self._since
+        self._phase, self._since = phase, now
+        return outer

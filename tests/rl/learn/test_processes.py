@@ -1,0 +1,90 @@
+"""Self-play in a second process, for rules in Python."""
+
+import linecache
+import os
+import runpy
+import threading
+import time
+from contextlib import closing
+
+import pytest
+import torch
+
+from envs.errors import UserError
+from rl.learn.cluster import Cluster
+from rl.learn.trainer import Trainer
+from rl.nets.build import build_network
+from rl.nets.hardware import Hardware
+from rl.runs.presets import resolve
+from tests.runs import ROOT
+
+Ataxx = runpy.run_path(str(ROOT / "examples" / "ataxx.py"))["Ataxx"]
+SMALL = {"threads": 2, "selfplay.games": 32, "selfplay.simulations": 3, "learn.steps": 2, "learn.batch": 64}
+
+CELL = '''
+class Fussy(Ataxx):
+    """As in a notebook: no other process can import it."""
+
+    def step(self, state, move):
+        if os.getpid() != HOME:
+            print("a stray line")
+            assert not FUSE.exists(), "it has blown"
+        return super().step(state, move)
+'''
+
+
+@pytest.fixture(autouse=True)
+def short_set_up(monkeypatch):
+    monkeypatch.setattr("envs.adapters.checks.MOVES_PLAYED", 100)
+    monkeypatch.setattr("envs.adapters.own_game.looks_large", lambda histories: True)
+    monkeypatch.setattr("rl.nets.positions._PYTHON_GAMES", 8)
+
+
+def trainer_for(game, config, state=None):
+    return closing(Trainer(game, build_network(game, config.net, 0), config, Hardware(), Cluster(), state))
+
+
+def wait_for_the_worker(trainer):
+    deadline = time.monotonic() + 240
+    while trainer.shards[1]._replies.empty():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_worker_plays_the_same_games_shows_the_users_line_and_ends(tmp_path, monkeypatch):
+    monkeypatch.setitem(linecache.cache, "<cell 1>", (1, None, CELL.splitlines(True), "<cell 1>"))
+    names = {"Ataxx": Ataxx, "os": os, "HOME": os.getpid(), "FUSE": tmp_path / "fuse", "__name__": "__main__"}
+    exec(compile(CELL, "<cell 1>", "exec"), names)
+    game, config = resolve(None, {"game": names["Fussy"](size=4), **SMALL}, {})
+    with trainer_for(game, config) as shared:
+        shared.iterate(0)
+        wait_for_the_worker(shared)
+        reports = [shared.iterate(0)[0] for _ in range(3)]
+        assert all(report.worker_cpu_seconds > 0 for report in reports)
+        with trainer_for(game, config.model_copy(update={"threads": 1}), shared.state()) as resumed:
+            resumed.network.load_state_dict(shared.weights)
+            resumed.learner.table.refresh()
+            assert resumed.iterate(0)[0].worker_cpu_seconds == 0 < shared.iterate(0)[0].worker_cpu_seconds
+            assert all(torch.equal(resumed.weights[name], shared.weights[name]) for name in shared.weights)
+        names["FUSE"].touch()
+        with pytest.raises(UserError, match=r"(?s)it has blown.*<cell 1>, line 8, in step\n    assert not FUSE"):
+            shared.iterate(0)
+    assert shared.shards[1]._process.poll() is not None
+
+
+def test_a_worker_ends_when_the_trainers_end_of_its_pipe_closes_as_at_a_kill():
+    game, config = resolve(None, {"game": f"{ROOT}/examples/ataxx.py:Ataxx(size=4)", **SMALL}, {})
+    with trainer_for(game, config) as trainer:
+        trainer.iterate(0)
+        wait_for_the_worker(trainer)
+        assert trainer.iterate(0)[0].worker_cpu_seconds > 0
+        trainer.shards[1]._process.stdin.close()
+        assert trainer.shards[1]._process.wait(60) == 0
+
+
+def test_rules_that_cannot_be_sent_stay_in_this_process(capsys):
+    rules = Ataxx(size=4)
+    rules.lock = threading.Lock()
+    with trainer_for(*resolve(None, {"game": rules, **SMALL}, {})) as trainer:
+        assert trainer.iterate(0)[0].simulations > 0
+    assert "self-play uses one core: cannot pickle" in capsys.readouterr().err
