@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from envs.game import Game, HasLookahead
+from envs.game import Game, HasLookahead, kind_of
 from rl.judge.allowance import OutOfTime
 from rl.judge.elo import Pairing, fit_ratings
 from rl.judge.match import Match, play_match
@@ -45,23 +45,26 @@ class Ladder:
         against_random: Match,
         random: np.random.Generator,
         on_progress: Callable[[float], None] = lambda share: None,
+        lean: bool = False,
     ) -> dict[str, float]:
         """Rate the network as it is now, from every game played so far, and make it the next rung.
 
         It plays each opponent 40% as often as it played the random one. If `on_progress` raises, no rung is added.
+        If `lean`, it plays only the last rung and whoever is rated 0.
         """
         number, player = FIXED_PLAYERS + len(self.iterations), self.player_of(self.network)
         pairs = max(1, len(against_random.results) // 5)
 
         def play(other: int, opponent: Player) -> Pairing:
             openings = make_openings(self.game, pairs, random)
-            games = 2 * (pairs if other == self._greedy else len(openings))
+            games = 2 * (pairs if other == self._greedy or kind_of(self.game).chance else len(openings))
             match = play_match(self.game, player, opponent, games, random, on_progress, openings)
             return Pairing(number, other, match.points, games)
 
         pairings = [Pairing(number, self._random, against_random.points, len(against_random.results))]
-        pairings += [play(number - back, self.player_of(rung)) for back, rung in enumerate(reversed(self._newest), 1)]
-        if self._lead < OUTGROWN and not self._greedy_is_slow:
+        rungs = list(reversed(self._newest))[: 1 if lean else RUNGS_PLAYED]
+        pairings += [play(number - back, self.player_of(rung)) for back, rung in enumerate(rungs, 1)]
+        if self._lead < OUTGROWN and not self._greedy_is_slow and not (lean and self._greedy):
             try:
                 pairings.append(play(self._greedy, greedy_player(self.game)))
             except OutOfTime:

@@ -4,10 +4,12 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from envs.errors import UserError
+from rl import solve
 from rl.exact import book
 from rl.exact.hex import HexSolver
 from tests.chance_games import RULES, plain_values
@@ -170,7 +172,8 @@ def test_a_long_solve_shows_progress_and_stops_on_ctrl_c():
     assert process.returncode == 130 and "Traceback" not in messages
 
 
-PIG = "examples/pig.py:Pig(goal=10)"
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PIG = f"{EXAMPLES}/pig.py:Pig(goal=10)"
 
 
 def test_a_game_with_dice_gives_each_moves_expected_result(command):
@@ -184,7 +187,7 @@ def test_a_game_with_dice_gives_each_moves_expected_result(command):
 
 
 def test_a_solitaire_is_solved_from_its_first_roll_in_its_own_units(command, tmp_path):
-    box = "examples/shut_the_box.py:ShutTheBox(tiles=5)"
+    box = f"{EXAMPLES}/shut_the_box.py:ShutTheBox(tiles=5)"
     line = json.loads(command("rl.solve", "--game", box, "--json", "--draw", "box.svg").stdout)
     assert line["value"] == pytest.approx(plain_values(RULES["box"])[RULES["box"].initial()])
     assert sum(event["probability"] * event["value"] for event in line["events"]) == pytest.approx(line["value"])
