@@ -1,6 +1,7 @@
 """Measure the levels, and how punctual the clock is.
 
-python -m benchmarks.levels ladder RUN      each level against the one below, and how many of a level's games differ
+python -m benchmarks.levels ladder RUN      each level against the one below
+python -m benchmarks.levels variety RUN     how many of a level's games differ
 python -m benchmarks.levels beginner RUN    a player that only takes wins and blocks, against each level
 python -m benchmarks.levels clock RUN       how long 200 timed moves take
 """
@@ -28,15 +29,18 @@ def at_level(agent, level):
 
 def ladder(agent, arguments, random):
     game, games = agent.game, arguments.games
-    print("level  against the one below: from the start  from openings  distinct in 100 games against itself")
-    for level in range(1, BEST_LEVEL + 1):
-        player, scores = at_level(agent, level), ["-", "-"]
-        if level > 1:
-            below, starts = at_level(agent, level - 1), (None, make_openings(game, games // 2, random))
-            matches = [play_match(game, player, below, games, random, openings=each) for each in starts]
-            scores = [f"{match.points / games:.1%}" for match in matches]
-        distinct = play_match(game, player, player, 100, random, paired=False).summary()["distinct_games"]
-        print(f"{level:5}  {scores[0]:>37}  {scores[1]:>13}  {distinct:36}", flush=True)
+    for level in range(2, BEST_LEVEL + 1):
+        player, below = at_level(agent, level), at_level(agent, level - 1)
+        openings = None if arguments.from_start else make_openings(game, games // 2, random)
+        match = play_match(game, player, below, games, random, openings=openings)
+        print(f"Level {level} against level {level - 1}: {match.points / games:.1%} of {games} games", flush=True)
+
+
+def variety(agent, arguments, random):
+    for level in range(1, BEST_LEVEL):
+        player = at_level(agent, level)
+        distinct = play_match(agent.game, player, player, 100, random, paired=False).summary()["distinct_games"]
+        print(f"Level {level} against itself, from the start: {distinct} of 100 games differ", flush=True)
 
 
 def beginner(agent, arguments, random):
@@ -62,12 +66,13 @@ def clock(agent, arguments, random):
 
 
 def main():
-    parts = {part.__name__: part for part in (ladder, beginner, clock)}
+    parts = {part.__name__: part for part in (ladder, variety, beginner, clock)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=parts)
     parser.add_argument("run")
     parser.add_argument("--game", help="for a run of your own game")
     parser.add_argument("--games", type=int, default=200, help="in each match (default 200)")
+    parser.add_argument("--from-start", action="store_true", help="for the ladder: with no openings")
     parser.add_argument("--seconds", type=float, default=0.1, help="for the clock (default 0.1)")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

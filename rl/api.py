@@ -240,12 +240,12 @@ def evaluate(
 class Solution:
     """Minimax's answer, for the player to move."""
 
-    value: int
-    """1, 0 or -1."""
-    score: int
+    value: float
+    """1, 0 or -1. With chance, scores or one player it is the expected result, in the game's units, as `score` is."""
+    score: float
     best: list[int]
-    """The actions that keep the value."""
-    scores: dict[int, int]
+    """The actions that keep the value. There are none where chance moves next."""
+    scores: dict[int, float]
     """The score that each legal action gets."""
     draw: Callable[[], "Drawing"] = field(repr=False, compare=False)
     """Draws the minimax tree, as `python -m rl.solve --draw` does."""
@@ -255,16 +255,25 @@ def solve(
     game: Any = "tictactoe", position: Sequence[int | str] = (), *, state: Any = None, max_nodes: int | None = None
 ) -> Solution:
     """Solve a position exactly, as `python -m rl.solve` does."""
+    from envs.chance import at_chance
+    from envs.game import kind_of
     from envs.registry import make_game
     from rl.interactive import solving
 
     _check_range("max_nodes", max_nodes, 1, MAX_NODES)
     where = _position(game := make_game(game), position, state)
     with solving.start(game, [where], max_nodes, use_book=True) as task:
-        scores = {action: int(score) for action, score in enumerate(task.move_scores(where)) if not math.isnan(score)}
-    task.solver.on_nodes, score = None, max(scores.values())
-    best = [action for action in scores if _sign(scores[action]) == _sign(score)]
-    return Solution(_sign(score), score, best, scores, lambda: task.draw(where).drawing)
+        if not (classic := kind_of(game).classic) and at_chance(game, where.state)[0]:
+            scores, best, score = {}, [], float(task.checked(task.solver.scores(where.state, max_nodes), where)[0])
+        else:
+            found = enumerate(task.move_scores(where).tolist())
+            scores = {action: int(each) if classic else each for action, each in found if not math.isnan(each)}
+            score = max(scores.values())
+            best = (
+                [action for action in scores if _sign(scores[action]) == _sign(score)] if classic else task.best(where)
+            )
+    task.solver.on_nodes = None
+    return Solution(_sign(score) if classic else score, score, best, scores, lambda: task.draw(where).drawing)
 
 
 def draw_tree(tree: Any) -> "Drawing":
@@ -276,14 +285,24 @@ def draw_tree(tree: Any) -> "Drawing":
     return draw_written_tree(tree).drawing
 
 
-def export(run: str | Path | None, out: str | Path, *, game: Any = None, net: str | type | None = None) -> Path:
-    """Write the run's network as an ONNX file, as `python -m rl.export` does."""
-    from rl.runs.agent import load_agent
-    from rl.runs.onnx_file import write_onnx
+def export(
+    run: str | Path | None,
+    out: str | Path,
+    *,
+    game: Any = None,
+    net: str | type | None = None,
+    level: int | None = None,
+    recorded: str | Path | None = None,
+) -> Path:
+    """Write a JavaScript module (.mjs), a page (.html) or else an ONNX file, as `python -m rl.export` does."""
     from rl.store.outputs import output_path
 
-    path = output_path(out)
-    write_onnx(load_agent(run, game, net), path)
+    _check_range("level", level, 1, BEST_LEVEL)
+    path, games = output_path(out), None if recorded is None else output_path(recorded, ".json")
+    from rl.interactive.export import export_agent
+    from rl.runs.agent import load_agent
+
+    export_agent(load_agent(run, game, net), path, games, level)
     return path
 
 
@@ -308,7 +327,7 @@ def _position(game: "Game", position: Sequence[int | str], state: Any) -> "Posit
     return given_position(game, position, state)
 
 
-def _sign(score: int) -> int:
+def _sign(score: float) -> int:
     return (score > 0) - (score < 0)
 
 

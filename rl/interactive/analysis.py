@@ -13,7 +13,7 @@ from rl.console.columns import align
 from rl.console.progress import waiting
 from rl.exact import exact_solver
 from rl.interactive.arguments import require_turn
-from rl.interactive.boards import draw_board, mover
+from rl.interactive.boards import draw_board, player_name
 from rl.interactive.drawings.mcts import draw_search
 from rl.interactive.drawings.svg import Drawing
 from rl.interactive.text import judge_and_describe, signed
@@ -79,7 +79,8 @@ def show_tables(agent: Agent, positions: list[Position], strength: Strength) -> 
         solver, simulations = exact_solver(game), 0
     for number, position in enumerate(positions):
         state, gap, rolling = position.state, "\n" if number else "", at_chance(game, position.state)[0]
-        print(f"{gap}Position {' '.join(position.text.split())}, {'chance' if rolling else mover(game, state)} to move")
+        mover = "chance" if rolling else player_name(game, game.to_play(state)[0])
+        print(f"{gap}Position {' '.join(position.text.split())}, {mover} to move")
         print(draw_board(game, state), end="\n\n", flush=True)
         with waiting("Thinking"):
             if rolling:
@@ -97,7 +98,7 @@ def _events_table(game: Game, contestant: Contestant, state: Array) -> str:
         [move_label(game, state, each["event"] - 1), f"{each['probability']:.1%}", signed(each["value"])]
         for each in events
     ]
-    value = f"Value for {mover(game, state)}: search {signed(_mean(events))}"
+    value = f"Value for {player_name(game, game.to_play(state)[0])}: search {signed(_mean(events))}"
     advice = "Add an event to the position to see the moves after it."
     return "\n".join([*align([["event", "probability", "value"], *rows], left=()), "", value, advice])
 

@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from envs.game import Array, Board, Game
+from envs.game import Array, Board, Game, grid_of, kind_of
 from envs.notation.labels import line_names, move_word, side_names
 from envs.text import printable
 
 
 def mover(game: Game, state: Array) -> str:
     return "XO"[game.to_play(state)[0]]
+
+
+def player_name(game: Game, player: int) -> str:
+    """`X` or `O`, but `player 1` or `player 2` where the board has other marks or the game is of another kind."""
+    grid = grid_of(game)
+    is_lettered = kind_of(game).classic if grid is None else grid.marks[1:3] == "XO"
+    return "XO"[player] if is_lettered else f"player {player + 1}"
 
 
 def draw_board(game: Game, state: Array) -> str:

@@ -22,7 +22,7 @@ from envs.notation.positions import format_moves
 from rl.console.messages import say
 from rl.console.progress import waiting
 from rl.exact import Solver, exact_solver
-from rl.interactive.boards import draw_board, game_record, mover
+from rl.interactive.boards import draw_board, game_record, mover, player_name
 from rl.interactive.text import judge_and_describe, signed
 from rl.interactive.thinker import Thinker, in_units
 
@@ -48,7 +48,7 @@ class TerminalGame:
         """Until the game ends, the person quits, or the input does."""
         game = self.game
         if self._kind.players == 2:
-            print(f"You are {'XO'[self.person]}. {instructions(game)}")
+            print(f"You are {player_name(game, self.person)}. {instructions(game)}")
         else:
             print("The network plays." if self.person else instructions(game))
         while True:
@@ -71,11 +71,12 @@ class TerminalGame:
             return f"{result_text(self.game, outcome)}."
         if self._kind.score_range:
             scores = [round(self._kind.in_units(float(outcome) * (1 - 2 * side), side), 9) for side in (0, 1)]
-            return "X scores {:zg}, and O {:zg}.".format(*scores)
+            return f"you score {scores[self.person]:zg}, and the network {scores[1 - self.person]:zg}."
         if outcome == 0:
             return "a draw"
         winner = int(outcome < 0)
-        return f"{'XO'[winner]} wins. {'Well played!' if winner == self.person else 'The network beat you.'}"
+        remark = "Well played!" if winner == self.person else "The network beat you."
+        return f"{player_name(self.game, winner)} wins. {remark}"
 
     def _roll(self, state: Array) -> Array:
         """Let chance move, aloud, until it is a player's turn or the end."""
@@ -95,7 +96,7 @@ class TerminalGame:
         value = signed(in_units(self.game, state, thought.value))
         opinion = f", and {'expects' if self._kind.score_range else 'rates its chances'} {value}" if has_value else ""
         print(
-            f"Player {mover(self.game, state)} plays {_announced(self.game, state, thought.action)}{opinion}",
+            f"{_title(self.game, state)} plays {_announced(self.game, state, thought.action)}{opinion}",
             flush=True,
         )
 
@@ -104,7 +105,7 @@ class TerminalGame:
         game = self.game
         if _passes(game) or not isinstance(game, Board):
             print(f"Legal moves: {_legal_moves(game, state)}")
-        while (typed := _ask(f"Player {mover(game, state)}, your move: ")) != "quit":
+        while (typed := _ask(f"{_title(game, state)}, your move: ")) != "quit":
             if typed == "undo" and self._own_turns:
                 del self.moves[self._own_turns.pop() :]
                 return True
@@ -155,6 +156,11 @@ def _ask(prompt: str) -> str:
         print()  # nothing echoed the end of the line
     typed = typed.replace("\ufeff", "").strip()
     return _COMMANDS.get(typed.lower(), typed)
+
+
+def _title(game: Game, state: Array) -> str:
+    """The mover, at the start of a sentence."""
+    return f"Player {player_name(game, game.to_play(state)[0]).removeprefix('player ')}"
 
 
 def _passes(game: Game) -> bool:

@@ -1,15 +1,15 @@
 """The thoughts about a position, as text for a terminal."""
 
-from envs.game import Array, Game
+from envs.game import Array, Game, kind_of
 from envs.notation.labels import line_text, move_label
 from rl.exact import Solver
-from rl.interactive.boards import mover
-from rl.interactive.thinker import Thought
+from rl.interactive.boards import player_name
+from rl.interactive.thinker import Thought, in_units
 from rl.interactive.verdicts import EFFORTS, Verdicts, advice, mistakes, move_verdicts, position_verdict
 
 MOST_ROWS = 20
 
-_WORDS = {1: "win", 0: "draw", -1: "loss", None: "unknown"}
+_WORDS: dict[float | None, str] = {1: "win", 0: "draw", -1: "loss", None: "unknown"}
 
 
 def judge_and_describe(solver: Solver, state: Array, thought: Thought) -> str:
@@ -21,15 +21,15 @@ def judge_and_describe(solver: Solver, state: Array, thought: Thought) -> str:
 
 def describe(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> str:
     """A row per move, then the position's value and the expected line."""
-    values = [] if thought.network_value is None else [f"network {signed(thought.network_value)}"]
+    values = [] if thought.network_value is None else [f"network {_figure(game, state, thought.network_value)}"]
     if thought.proven or thought.simulations:
-        values.append(f"search {signed(thought.value)}" + " (proven)" * thought.proven)
-    values.append(f"minimax {_WORDS[position_verdict(verdicts)]}")
+        values.append(f"search {_figure(game, state, thought.value)}" + " (proven)" * thought.proven)
+    values.append(f"minimax {_verdict(game, state, position_verdict(verdicts))}")
     return "\n".join(
         [
             *_table(game, state, thought, verdicts),
             "",
-            f"Value for {mover(game, state)}: {', '.join(values)}",
+            f"Value for {player_name(game, game.to_play(state)[0])}: {', '.join(values)}",
             f"Expected line: {line_text(game, state, thought.line)}",
         ]
     )
@@ -39,6 +39,16 @@ def signed(value: float) -> str:
     return f"{value:+z.2f}"
 
 
+def _figure(game: Game, state: Array, value: float) -> str:
+    return signed(in_units(game, state, value))
+
+
+def _verdict(game: Game, state: Array, verdict: float | None) -> str:
+    if verdict is None or kind_of(game).classic:
+        return _WORDS[verdict]
+    return f"{in_units(game, state, verdict):+z.4f}"
+
+
 def _table(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> list[str]:
     options, wrong = list(thought.options), mistakes(verdicts)
     if len(options) > MOST_ROWS:
@@ -46,9 +56,9 @@ def _table(game: Game, state: Array, thought: Thought, verdicts: Verdicts) -> li
     rows = [("move", "prior", "visits", "value", "minimax")]
     for option in options[:MOST_ROWS]:
         prior = "-" if option.prior is None else f"{option.prior:.1%}"
-        value = "-" if option.value is None else signed(option.value)
+        value = "-" if option.value is None else _figure(game, state, option.value)
         notes = ["mistake"] * (option.action in wrong) + ["<- its choice"] * (option.action == thought.action)
-        verdict = f"{_WORDS[verdicts[option.action]]:7}  {' '.join(notes)}".rstrip()
+        verdict = f"{_verdict(game, state, verdicts[option.action]):7}  {' '.join(notes)}".rstrip()
         rows.append((move_label(game, state, option.action), prior, str(option.visits), value, verdict))
     if rest := options[MOST_ROWS:]:
         prior, visits = f"{sum(option.prior or 0 for option in rest):.1%}", sum(option.visits for option in rest)

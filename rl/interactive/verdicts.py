@@ -4,11 +4,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from envs.game import Array
+from envs.game import Array, kind_of
 from rl.exact import Solver, book
 
-Verdicts: TypeAlias = dict[int, int | None]
-"""For each legal action: 1, 0 or -1 for the player who makes it, or None where minimax gave up."""
+Verdicts: TypeAlias = dict[int, float | None]
+"""For each legal action: its value for the player who makes it, or None where minimax gave up.
+
+It is the whole number 1, 0 or -1 or, in a game with chance, scores or one player, a float from -1 to 1.
+"""
+
+EQUAL = 1e-6
+"""Values that differ by less are the same, since value iteration is no more precise."""
 
 EFFORTS = (200_000, 2_000_000, 10_000_000)
 """Budgets in nodes: a glance, a moment, and a second or two. The solver remembers, so each builds on the last."""
@@ -18,6 +24,9 @@ def move_verdicts(solver: Solver, state: Array, nodes: int) -> Verdicts:
     """Each move has its own share of `nodes`, so one that is hard to solve does not hide those that are easy."""
     game = solver.game
     actions = np.flatnonzero(game.legal(state)[0])
+    if not kind_of(game).classic:  # one table answers for every move, or for none
+        expected = solver.move_values(state, nodes)[0].tolist()
+        return {action: None if np.isnan(expected[action]) else expected[action] for action in actions.tolist()}
     children = game.step(state.repeat(len(actions), axis=0), actions)
     values = np.full(len(actions), np.nan)
     for budget in (nodes // 4, nodes - nodes // 4):
@@ -37,10 +46,10 @@ def mistakes(verdicts: Verdicts) -> set[int]:
     """The moves that are known to be worse than another."""
     known = {action: verdict for action, verdict in verdicts.items() if verdict is not None}
     best = max(known.values(), default=0)
-    return {action for action, verdict in known.items() if verdict < best}
+    return {action for action, verdict in known.items() if verdict < best - EQUAL}
 
 
-def position_verdict(verdicts: Verdicts) -> int | None:
+def position_verdict(verdicts: Verdicts) -> float | None:
     """The position's own value, if the moves that are known settle it."""
     known = [verdict for verdict in verdicts.values() if verdict is not None]
     return max(known) if 1 in known or len(known) == len(verdicts) else None

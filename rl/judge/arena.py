@@ -9,6 +9,8 @@ from envs.game import Array, Board, Game, Kind, counting, for_mover, kind_of
 from envs.notation.labels import move_word
 from envs.notation.positions import format_moves
 from rl.exact import Solver, enumerate_positions
+from rl.exact.expected import ExpectedTable
+from rl.exact.expecting import ExpectedSolver
 from rl.exact.table import DEFAULT_LIMIT
 from rl.judge.elo import mean_interval, rate_match
 from rl.judge.exhaustive import Examiner
@@ -17,6 +19,9 @@ from rl.judge.openings import make_openings
 from rl.judge.opponents import Opponent
 from rl.judge.players import SearchPlayer
 from rl.judge.strength import Contestant, Strength
+
+MOST_SIMULATIONS = 10_000_000
+"""For working out one player's exact score, which may search every position."""
 
 
 class Arena:
@@ -50,6 +55,11 @@ class Arena:
             start = self.game.initial(1)
             value = table.values[:1] if table else solver.values(start)
             self.facts["game_value"] = int(for_mover(self.game, start, value)[0])
+        self.solved = solver.whole_game() if isinstance(solver, ExpectedSolver) else None
+        """Every position of a game with chance, scores or one player, if it is small enough."""
+        if self.solved is not None:
+            self.facts["game_value"] = float(self.kind.in_units(self.solved.first_values[0]))
+            self.facts["decisions"] = len(self.solved.decisions)
 
     def judge(
         self, searching: SearchPlayer, on_progress: Callable[[float], None], strength: Strength | None = None
@@ -61,6 +71,8 @@ class Arena:
             moves = _every_move(self.examiner, contestant.searching, on_progress)
             if moves is not None:
                 player, proof = self.examiner.as_player(moves), self._proof(self.examiner, moves)
+        if repeatable and self.solved is not None:
+            proof = self._standing(self.solved, contestant.searching, on_progress)
         opponent = self.opponent and self.opponent.play
         if self.opponent and self.opponent.alone and contestant.strength.simulations == 0:
             opponent = self.opponent.alone
@@ -75,6 +87,19 @@ class Arena:
             side, line = ("first", "second")[defeat.side], format_moves(self.game, defeat.moves)
             proof["beaten_by"] = {"side": side, "moves": line, "result": defeat.result}
         return proof
+
+    def _standing(
+        self, solved: ExpectedTable, player: SearchPlayer, on_progress: Callable[[float], None]
+    ) -> dict[str, Any]:
+        """What the player gets against best play, or nothing if that would take too many simulations."""
+        if len(solved.decisions) * player.rule.simulations > MOST_SIMULATIONS:
+            return {}
+        standing = solved.standing(player, on_progress)
+        figures = {"exact_score": standing.score, "exact_scores": standing.scores, "given_away": standing.given_away}
+        if standing.solve_rate is None:
+            return figures
+        self.facts["best_solve_rate"] = standing.best_solve_rate
+        return figures | {"exact_solve_rate": standing.solve_rate}
 
     def _rating(self, match: Match) -> dict[str, Any]:
         """Where nothing may have been left to chance, a game that is played again does not narrow an interval."""

@@ -51,8 +51,7 @@ class TimedSearch:
         count, done = int(min(1, most)), 0
         while True:
             began = perf_counter()
-            result, forest, roots = searcher._search(state, replace(self._rule, simulations=count), _THIS_GAME, None)
-            root = Node(forest, searcher.cache.states, int(forest.header["nodes"][0]), int(roots[0]))
+            result, root = searcher.grow(state, replace(self._rule, simulations=count), _THIS_GAME)
             done, now = done + result.simulations, perf_counter()
             each, left = max(now - began, 1e-9) / max(count, 1), deadline - now
             in_time = max(min(left / 2, seconds / SLICES, LONGEST_SLICE) / each, 1)

@@ -27,10 +27,10 @@ class Level(NamedTuple):
 BEST_LEVEL = 5
 
 LEVELS = {
-    1: Level(12, 1.0, 0.15),
-    2: Level(50, 0.35, 0.25),
-    3: Level(240, 0.15, 0.25),
-    4: Level(800, 0.06, 0.25),
+    1: Level(8, 1.0, 0.1),
+    2: Level(50, 0.48, 0.25),
+    3: Level(240, 0.21, 0.25),
+    4: Level(800, 0.075, 0.25),
 }
 """Those below `BEST_LEVEL`."""
 

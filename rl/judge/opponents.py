@@ -9,6 +9,7 @@ from envs.chance import random_moves, roll
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Game, HasRollouts, InARow, for_mover
 from rl.exact import Solver, depth_limited_scores
+from rl.exact.expecting import ExpectedSolver
 from rl.judge.lineup import Named, read_opponent
 from rl.judge.players import Entrant, Player, SearchPlayer, once_per_position, random_player
 from rl.search.searcher import RootRule, Searcher
@@ -60,6 +61,8 @@ def minimax_player(solver: Solver) -> Player:
     take two moves, which is one point of score.
     """
     game = solver.game
+    if isinstance(solver, ExpectedSolver) and (solved := solver.whole_game()):
+        return lambda states, random: random_actions(solved.optimal_moves(states), random)
     stubborn = isinstance(game, InARow) and game.gravity
 
     def optimal(states: Array) -> Array:

@@ -94,27 +94,32 @@ def _figures(report: Evaluation, name: str, intervals: bool) -> dict[str, str]:
     if "game_value" in report:
         title = "exactly" if report["players"] == 1 else "exactly, against best play"
         cells[title] = _expected(report, result["exact_score"]) if "exact_score" in result else "-"
+        if "exact_solve_rate" in result:
+            cells[title] = f"{result['exact_solve_rate']:.2%}"
     return cells
 
 
 def _expected(report: Evaluation, value: float) -> str:
     """A result from -1 to 1 is easier to read as a share of the points."""
-    if "score_range" in report:
-        return f"{value:z.4f}"
-    return f"{(value + 1) / 2:.2%}" if report["players"] == 1 else f"{value:+z.4f} ({(value + 1) / 2:.2%})"
+    return f"{value:z.4f}" if "score_range" in report else f"{value:+z.4f} ({(value + 1) / 2:.2%})"
 
 
 def _given_away(report: Evaluation) -> list[str]:
     if "game_value" not in report:
         return ["", "The game is too large to solve, so there are no exact figures."]
     value = _expected(report, report["game_value"])
-    if report["players"] == 1:
-        return ["", f"The best possible {'mean score' if 'score_range' in report else 'solve rate'} is {value}."]
-    return [
-        "",
-        f"With best play the first player expects {value}.",
-        "The exact figure is the mean of both sides, so a perfect player gets 0, and any less is given away.",
-    ]
+    if "best_solve_rate" in report:
+        lines = [f"The best possible solve rate is {report['best_solve_rate']:.2%}."]
+    elif report["players"] == 1:
+        lines = [f"The best possible mean score is {value}."]
+    else:
+        lines = [
+            f"With best play the first player expects {value}.",
+            "The exact figure is the mean of both sides, so a perfect player gets 0, and any less is given away.",
+        ]
+    if any("exact_score" not in report[name] for name in _judged(report)):
+        lines.append("A dash is a player whose moves vary, or whose search of every position would take too long.")
+    return ["", *lines]
 
 
 def _ratings(report: Evaluation) -> list[str]:

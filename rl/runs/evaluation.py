@@ -16,6 +16,7 @@ from envs.notation.positions import Position, parse_moves
 from rl.console.messages import say
 from rl.console.progress import Show, progress_bar, waiting
 from rl.exact import Solver, exact_solver
+from rl.exact.expecting import ExpectedSolver
 from rl.judge.arena import Arena, games_as_text, kind_facts
 from rl.judge.balance import weigh
 from rl.judge.lineup import read_opponent
@@ -72,6 +73,8 @@ def evaluate(
             best, strength = (strength_of(latest.simulations(None), simulations, seconds, at) for at in (None, level))
             solver, arena, control = exact_solver(latest.game), None, None
             files = _read_all(solver, positions)
+            if isinstance(solver, ExpectedSolver):
+                _solve(solver)
             if plays:
                 opposed = kind_of(latest.game).players == 2
                 opponent = programs.enter_context(rival(named, latest, solver, best, timeout)) if opposed else None
@@ -113,6 +116,8 @@ def balance(
     strength = strength_of(agent.simulations(None), simulations, None, level)
     with waiting("Preparing minimax"):
         solver = exact_solver(agent.game)
+    if isinstance(solver, ExpectedSolver):
+        _solve(solver)
     with torch_threads(1), progress_bar("Playing") as show:
         report, match = weigh(solver, agent.player(strength.simulations), strength, games, seed, show)
     _save(games_file, agent.game, match)
@@ -139,6 +144,12 @@ def _check_kind(game: Game, vs: Any, positions: Sequence[str | Path]) -> None:
             f"--positions counts wins, draws and losses thrown away, and {game.name} has chance, scores or one player. "
             "Leave it out to get what the player gives away in all, or give the file to rl.analyze."
         )
+
+
+def _solve(solver: ExpectedSolver) -> None:
+    """It would do this when first asked, but with no progress to show."""
+    with progress_bar("Solving") as solver.on_status:
+        solver.whole_game()
 
 
 def _save(path: Path | None, game: Game, match: Match) -> None:

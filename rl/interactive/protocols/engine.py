@@ -5,6 +5,7 @@ from importlib import metadata
 import numpy as np
 
 from envs.game import Array
+from rl.judge.clock import MOST_BYTES
 from rl.judge.strength import Contestant, strength_of
 from rl.runs.agent import Agent
 
@@ -37,6 +38,10 @@ class Engine:
         seconds = min((each for each in limits if each is not None), default=None)
         self.contestant.strength = strength_of(self._default, self._simulations, seconds, self._level)
         return self.contestant.reply(state, moves, self._random)
+
+    def limit_memory(self, most_bytes: float) -> None:
+        """For the tree of a timed search. With 0 it has its usual limit."""
+        self.contestant.clock.most_bytes = min(int(most_bytes), MOST_BYTES) if most_bytes > 0 else MOST_BYTES
 
     def share_of(self, seconds_left: float, moves_played: int) -> float:
         """The next move's part of a clock that has to last the game."""

@@ -10,7 +10,6 @@ import numpy as np
 from envs.game import ONGOING
 from envs.notation.vertices import gomocup_board, gomocup_cell, gomocup_word
 from rl.interactive.protocols.engine import NAME, Engine, Refusal, version
-from rl.judge.clock import MOST_BYTES
 
 NO_LIMIT = 2**31 - 1
 """The `time_left` of a match with no limit."""
@@ -109,10 +108,7 @@ class Gomocup:
             state = self.game.step(state, np.array([cell], np.int64))
             if self.game.outcome(state)[0] != ONGOING:
                 raise Refusal("the game is over")
-        memory = self._info.get("MAX_MEMORY", 0)
-        self.engine.contestant.clock.most_bytes = (
-            min(int(memory * TREE_SHARE), MOST_BYTES) if memory > 0 else MOST_BYTES
-        )
+        self.engine.limit_memory(self._info.get("MAX_MEMORY", 0) * TREE_SHARE)
         left = self._milliseconds_left()
         limits = [self._info.get("TIMEOUT_TURN"), None if left is None else self.engine.share_of(left, len(moves))]
         limit = min((each / 1000 for each in limits if each is not None), default=None)
