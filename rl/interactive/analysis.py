@@ -23,6 +23,7 @@ from rl.judge.strength import Contestant, Strength
 from rl.nets.hardware import torch_threads
 from rl.runs.agent import Agent
 from rl.search.root import Result
+from rl.search.searcher import MAX_SEARCH_BYTES, bytes_per_simulation
 
 
 def show_json(agent: Agent, positions: list[Position], strength: Strength) -> int:
@@ -104,6 +105,8 @@ def _events_table(game: Game, contestant: Contestant, state: Array) -> str:
 
 
 def drawing_of(agent: Agent, position: Position, simulations: int) -> Drawing:
+    """With as many of `simulations` as one search may have. A clock can reach more, since it watches its memory."""
     require_turn(agent.game, position.state)
+    simulations = min(simulations, MAX_SEARCH_BYTES // bytes_per_simulation(agent.game) - 1)
     with torch_threads(1), waiting("Drawing"):
         return draw_search(Thinker(agent, simulations), exact_solver(agent.game), position.state, position.text)
