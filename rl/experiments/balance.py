@@ -61,7 +61,7 @@ def _draw_scores(axes: Any, report: Balance) -> None:
     axes.vlines(range(len(strengths)), lows, highs, color="black", linewidth=1)
     if "game_value" in report:
         axes.axhline(report["game_value"], color="gray", linestyle="--", label="perfect play")
-        axes.legend(frameon=False)
+        axes.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1))
     whose = "" if report["players"] == 1 else "first player's "
     axes.set(ylabel=f"{whose}mean score, with its 95% interval", xlim=(-0.5, len(strengths) - 0.5))
 

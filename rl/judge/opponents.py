@@ -90,7 +90,7 @@ def rollout_player(game: Game, simulations: int) -> Player:
     # An even prior divides PUCT's exploration by the number of moves, so this gives it back.
     first_turn, _ = roll(game, game.initial(1), np.random.default_rng(0))
     exploration = max(2.0, int(game.legal(first_turn).sum()) / 3)
-    settings = SearchSettings(policy="visits", unvisited="draw", unvisited_penalty=0)
+    settings = SearchSettings(policy="visits", unvisited="draw", unvisited_penalty=0, chance_events=1)
     settings = settings.model_copy(update={"exploration": exploration})  # it may be beyond the range of the setting
 
     def play(states: Array, random: np.random.Generator) -> Array:
