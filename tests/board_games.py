@@ -1,5 +1,7 @@
 """A board game with from-and-to moves, as a user would write it."""
 
+from itertools import permutations
+
 import numpy as np
 
 
@@ -34,3 +36,34 @@ class PawnRace:
         planes = np.zeros((2, 36), np.float32)
         planes[0, list(state[state[2]])] = planes[1, list(state[1 - state[2]])] = 1
         return planes.reshape(2, 6, 6)
+
+
+class Relay:
+    """A move is three cells of a row in any order, and marks the last. A count that is not on the board decides."""
+
+    marks = ".XO"
+    all_moves = [tuple((row, column) for column in order) for row in range(4) for order in permutations(range(4), 3)]
+
+    def initial(self):
+        return ((), 0)
+
+    def to_play(self, state):
+        return len(state[0]) % 2
+
+    def legal(self, state):
+        return [move for move in self.all_moves if move[-1] not in state[0]]
+
+    def step(self, state, move):
+        return ((*state[0], move[-1]), state[1] + move[0][1])
+
+    def outcome(self, state):
+        return (-1) ** state[1] if len(state[0]) == 12 else None
+
+    def board_rows(self, state):
+        return [[state[0].index((r, c)) % 2 + 1 if (r, c) in state[0] else 0 for c in range(4)] for r in range(4)]
+
+    def observe(self, state):
+        return [state[1], state[1] % 2]
+
+    def move_cells(self, move):
+        return move

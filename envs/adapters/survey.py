@@ -16,7 +16,7 @@ MOST_LEVELS = 4096
 """With more than this, `Survey.levels` is left empty."""
 _MOST_STEPS, _SLOW_STEPS = 1_000_000, 16_000
 _ENOUGH_MIDDLES = 600
-_CHUNK = 2048
+_CHUNK, _SLOW_CHUNK = 4096, 64
 
 
 def looks_large(histories: Iterable[Sequence[bytes]]) -> bool:
@@ -42,7 +42,7 @@ def survey(game: Game, patient: bool = False) -> Survey:
         return positions > MOST_POSITIONS or moves > most_steps
 
     with busy(lambda: f"surveying the game, {found:,} positions so far"):
-        graph = walk(game, too_many)
+        graph = walk(game, too_many, _CHUNK if slowness == 1 else _SLOW_CHUNK)
     if graph is None:
         return Survey()
     states, layers = graph.states, graph.layers()

@@ -20,11 +20,11 @@ from tests.own_games import variant
 from tests.runs import ROOT
 
 EXAMPLES = ROOT / "examples"
-Ataxx, Nim, Pig, ShutTheBox, Wrapped = (
+Ataxx, Nim, Pig, ShutTheBox, Spacing = (
     runpy.run_path(str(EXAMPLES / f"{file}.py"))[name]
     for file, name in zip(
-        ("ataxx", "nim", "pig", "shut_the_box", "wrapped"),
-        ("Ataxx", "Nim", "Pig", "ShutTheBox", "Wrapped"),
+        ("ataxx", "nim", "pig", "shut_the_box", "spacing"),
+        ("Ataxx", "Nim", "Pig", "ShutTheBox", "Spacing"),
         strict=True,
     )
 )
@@ -161,7 +161,7 @@ def test_constructor_arguments_are_literals_with_one_spelling():
 
 
 def test_a_mutable_class_can_be_wrapped():
-    game = make_game(variant(Wrapped, max_moves=3), "large")
+    game = make_game(variant(Spacing, max_moves=3), "large")
     assert game.keys(replay(game, [0, 5, 15])) == game.keys(replay(game, [15, 5, 0]))
 
 

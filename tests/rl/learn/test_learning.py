@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from envs.adapters.adapted import showing_board
 from envs.batches import play_moves
 from envs.game import ONGOING
 from envs.registry import make_game
@@ -25,7 +26,7 @@ from rl.nets.hardware import Hardware
 from rl.nets.kernels.loss import Targets, loss_slopes
 from rl.settings.base import build
 from rl.settings.games import Config, LearnSettings, NetSettings, SearchSettings, SelfPlaySettings
-from tests.board_games import PawnRace
+from tests.board_games import PawnRace, Relay
 from tests.toys import Encore, arbitrary, uniform
 
 TICTACTOE, CONNECT4 = make_game("tictactoe"), make_game("connect4")
@@ -230,6 +231,11 @@ def test_a_step_has_autograd_s_gradient_and_follows_it(net, shards):
 def test_with_many_actions_the_legal_logits_alone_give_the_whole_gradient(kind):
     net = {"kind": kind, "width": 8, "depth": 1, "playable": True, "direct": kind == "windows"}
     assert assert_a_step_is_torch_s(make_game(PawnRace), net, 1).picks_outputs
+
+
+def test_numbers_beside_the_board_and_moves_of_three_cells_get_their_gradient():
+    net = {"kind": "windows", "width": 8, "depth": 1, "playable": True, "direct": True}
+    assert assert_a_step_is_torch_s(showing_board(make_game(Relay, "large"), True), net, 1).extras == 2
 
 
 def assert_a_step_is_torch_s(game, net, shards):

@@ -3,6 +3,7 @@ import onnxruntime
 import pytest
 import torch
 
+from envs.adapters.adapted import showing_board
 from envs.errors import UserError
 from envs.registry import make_game
 from rl import api
@@ -14,7 +15,7 @@ from rl.nets.sparse.shapes import choose_windows
 from rl.runs.agent import load_agent, load_weights
 from rl.runs.presets import preset_for, resolve
 from rl.settings.games import NetSettings
-from tests.board_games import PawnRace
+from tests.board_games import PawnRace, Relay
 from tests.own_games import Kalah
 from tests.toys import random_positions
 
@@ -34,9 +35,9 @@ def inputs_of(game, states):
     return game.observe(states), game.to_play(states), game.legal(states)
 
 
-@pytest.mark.parametrize("spec", ["othello", "othello:6", "hex:3", "hex:13", "connect4", BREAKTHROUGH, PawnRace])
+@pytest.mark.parametrize("spec", ["othello", "othello:6", "hex:3", "hex:13", "connect4", BREAKTHROUGH, PawnRace, Relay])
 def test_the_kernels_give_what_plain_torch_does(spec):
-    game = make_game(spec)
+    game = showing_board(make_game(spec, "large"), True)
     network, states = windows(game), random_positions(game, 70, min(game.max_moves, 30))
     network.table.detach().mul_(5)
     logits, values = make_evaluator(game, network)(states)

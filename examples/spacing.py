@@ -15,7 +15,7 @@ class Table:
         self.cells[row][column], self.turn = self.turn + 1, 1 - self.turn
 
 
-class Wrapped:
+class Spacing:
     all_moves = [(row, column) for row in range(4) for column in range(4)]
     marks = ".XO"
 

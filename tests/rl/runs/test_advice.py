@@ -1,0 +1,54 @@
+"""What a run says when it ends."""
+
+import re
+
+import numpy as np
+import pytest
+
+from envs.registry import make_game
+from rl.exact import exact_solver
+from rl.judge.control import against_the_control
+from rl.judge.opponents import minimax_player
+from rl.judge.players import random_player
+from rl.learn import clock
+from rl.runs import advice
+from rl.settings.games import Config
+from tests.own_games import Kalah
+from tests.runs import ROOT, SHORT, sets
+
+
+def test_a_run_that_has_learned_nothing_says_so(command):
+    printed = command("rl.train", *SHORT, *sets("learn.rate=1e-12", "iterations=1")).stdout
+    assert "it scores 50% in" in printed and "Nothing has been learned yet" in printed
+    shares = re.search(r"Time: rules (\d+)%, network (\d+)%, search (\d+)%, learning (\d+)%", printed).groups()
+    assert sum(map(int, shares)) == pytest.approx(100, abs=2)
+
+
+@pytest.mark.parametrize("spec", ["tictactoe", f"{ROOT}/examples/shut_the_box.py:ShutTheBox(tiles=7)"])
+def test_best_play_has_learned_more_than_random_play_and_not_the_reverse(spec):
+    game = make_game(spec)
+    best, random = minimax_player(exact_solver(game)), random_player(game)
+    assert [against_the_control(game, *pair, np.inf)[1] for pair in ((best, random), (random, best))] == [True, False]
+
+
+def test_slow_python_rules_are_told_to_compile():
+    seconds = {"rules": 7, "network": 1, "search": 1, "learning": 1}
+    config = Config(threads=256)
+    assert "compiled = True" in advice.best_change(make_game(Kalah), config, seconds, 2)
+    assert "--minutes 8" in advice.best_change(make_game("othello"), config, seconds, 2)
+
+
+@pytest.mark.parametrize(
+    ("rollout", "flags"),
+    [(1e-6, "mcts:1000"), (1e-4, "mcts:200 --games 40"), (1.0, "random --games 20 --sims 20")],
+)
+def test_slower_rules_are_offered_a_smaller_match(monkeypatch, rollout, flags):
+    monkeypatch.setattr(advice, "_random_game", lambda game: (rollout, 60))
+    assert " ".join(advice.match_flags(make_game("othello"), Config(), "mcts:1000", 1e6)) == f"--vs {flags}"
+
+
+def test_a_phase_inside_another_stops_that_ones_count(monkeypatch):
+    monkeypatch.setattr(clock, "perf_counter", iter([0, 10, 11, 15, 17]).__next__)
+    watch = clock.Clock()
+    watch.timed("outer", watch.timed("inner", lambda: None))()
+    assert watch.take() == {"outer": 3, "inner": 4}
