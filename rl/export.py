@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from rl import cli
 from rl.console.messages import say
+from rl.judge.levels import BEST_LEVEL
 
 if TYPE_CHECKING:
     from rl.runs.agent import Agent
@@ -25,8 +26,8 @@ def main(argv: list[str] | None = None) -> None:
     cli.add_run_flags(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help="the file to write: .html, .mjs or .onnx")
     parser.add_argument("--recorded", metavar="FILE", help="also write games as JSON, to check a port of the rules")
-    level_help = "for .html and .mjs: the level to begin with, from 1 to 5 (default: 5, its best)"
-    parser.add_argument("--level", type=cli.whole_number(1, 5), metavar="L", help=level_help)
+    level_help = f"for .html and .mjs: the level to begin with, from 1 to {BEST_LEVEL} (the default, and its best)"
+    parser.add_argument("--level", type=cli.whole_number(1, BEST_LEVEL), metavar="L", help=level_help)
     args = parser.parse_args(argv)
 
     from rl.store.outputs import output_path
@@ -42,6 +43,8 @@ def main(argv: list[str] | None = None) -> None:
     if difference is not None:
         print(f"Wrote {path} from {agent.path}. It matches torch within {difference:.0e}.")
         _describe_onnx(agent)
+        if meant := {".js": ".mjs", ".htm": ".html"}.get(path.suffix.lower()):
+            say(f"note: this is an ONNX file. For JavaScript, end the name in {meant}.")
     else:
         print(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB) from {agent.path}.")
         _describe_script(path.name, built_in_json(agent.game) is not None)

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from envs.errors import UserError
 from envs.extras import require
-from envs.game import InARow
+from envs.game import InARow, kind_of
 from rl.console.progress import waiting
 from rl.nets.custom import some_positions
 from rl.nets.hardware import torch_threads
@@ -85,6 +85,9 @@ def _convert(module: nn.Module, inputs: list[Tensor], kind: str) -> Any:
 def _metadata(agent: Agent) -> dict[str, Any]:
     game, version = agent.game, 2 if agent.network.sees_legal else 1
     facts = {"nought_format": version, "game": game.name, "lookahead": int(agent.config.search.lookahead)}
+    kind = kind_of(game)
+    facts |= {"players": 1} if kind.players == 1 else {}
+    facts |= dict(zip(("score_low", "score_high"), kind.score_range or (), strict=False))
     return facts | ({"k": game.k, "gravity": int(game.gravity)} if isinstance(game, InARow) else {})
 
 

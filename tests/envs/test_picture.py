@@ -7,7 +7,7 @@ from envs.layout import layout_of, tints_of
 from envs.picture import CELL, draw_state
 from envs.registry import make_game
 from rl.judge.picture import draw_policy
-from tests.rl.interactive.pawns import Pawns
+from tests.rl.interactive.pawns import Pawns, unsurveyed
 
 
 def colour(picture, point):
@@ -48,7 +48,7 @@ def test_the_opening_policy_is_darkest_on_its_favourite_cell():
 
 
 def test_a_users_marks_are_drawn_on_their_cells_in_colours_of_their_own():
-    game = make_game(Pawns)
+    game = unsurveyed(Pawns)
     picture = draw_state(game, replay(game, [Pawns.all_moves.index((5,))])[0])
     insides = picture.reshape(4, CELL, 4, CELL, 3)[:, 2:-2, :, 2:-2].transpose(0, 2, 1, 3, 4).reshape(16, -1, 3)
     inks = [tuple(pixels[pixels.sum(axis=1).argmin()]) for pixels in insides]
@@ -62,7 +62,7 @@ def test_men_and_kings_share_a_colour_unless_case_tells_the_sides_apart():
 
 
 def test_on_a_users_board_the_policy_shades_where_moves_end_and_lists_the_others():
-    game, policy = make_game(Pawns), np.zeros(len(Pawns.all_moves))
+    game, policy = unsurveyed(Pawns), np.zeros(len(Pawns.all_moves))
     policy[[Pawns.all_moves.index(move) for move in ((2, 6, ""), (6,), (9,))]] = 0.3, 0.3, 0.4
     picture = draw_policy(game, policy)
     assert np.argmin([colour(picture, (cell % 4 + 0.1, cell // 4 + 0.9)).sum() for cell in range(16)]) == 6

@@ -1,4 +1,5 @@
 import io
+import json
 import subprocess
 import sys
 import threading
@@ -12,10 +13,12 @@ from torch import nn
 from envs.game import ONGOING
 from rl import api
 from rl.console import messages, progress
+from rl.interactive.export import export_agent
 from rl.nets.evaluator import make_evaluator
 from rl.runs.agent import load_agent
 from tests.own_games import Wythoff
 from tests.plain_games import random_states
+from tests.rl.interactive.untrained import BOX, untrained
 from tests.runs import ROOT
 
 TINY = {"iterations": 2, "selfplay.games": 16, "selfplay.moves": 8, "learn.steps": 4, "judge.every": 0}
@@ -61,6 +64,18 @@ def test_every_other_network_matches(tmp_path, game, net):
     file = api.export(run, tmp_path / "player.onnx", game=game, net=net)
     assert_matches(file, load_agent(run, game, net))
     assert str(ROOT).encode() not in file.read_bytes()
+
+
+def test_a_solitaire_with_dice_matches_its_recorded_games(tmp_path):
+    export_agent(untrained(BOX), tmp_path / "player.onnx", tmp_path / "games.json")
+    session = onnxruntime.InferenceSession(tmp_path / "player.onnx")
+    facts = session.get_modelmeta().custom_metadata_map
+    assert [float(facts[key]) for key in ("players", "score_low", "score_high")] == [1, 0, 21]
+    roll, seen, *_, end = json.loads((tmp_path / "games.json").read_bytes())["games"][0]["positions"]
+    assert roll["events"] == list(range(1, 12)) and end["outcome"] in range(22)
+    inputs = {"observation": np.float32([seen["observation"]]), "to_play": np.float32([seen["to_play"]])}
+    logits, value = session.run(["logits", "value"], inputs)
+    assert [*logits[0, seen["legal"]], *value] == pytest.approx([*seen["logits"], seen["value"]], abs=1e-4)
 
 
 def test_a_network_that_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):

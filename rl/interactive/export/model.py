@@ -8,13 +8,14 @@ from envs.games.hex import Hex
 from envs.games.othello import Othello
 from rl.interactive.export.records import recorded_games
 from rl.interactive.export.weights import network_json
-from rl.judge.levels import BEST_LEVEL, LEVELS
+from rl.judge.levels import AS_GOOD, BEST_LEVEL, LEVELS, UNTRIED_LOSS
 from rl.runs.agent import Agent
 
 
 def model_json(agent: Agent, level: int | None) -> dict[str, Any]:
     """The `MODEL` of player/player.js."""
     network, judge, board = network_json(agent), agent.config.judge, built_in_json(agent.game)
+    shared = {"as_good": AS_GOOD, "untried_loss": UNTRIED_LOSS}
     return {
         "game": _game_json(agent.game),
         "board": board,
@@ -22,7 +23,7 @@ def model_json(agent: Agent, level: int | None) -> dict[str, Any]:
         "sims": judge.simulations,
         "level": level or BEST_LEVEL,
         "best_level": BEST_LEVEL,
-        "levels": {number: manner._asdict() for number, manner in LEVELS.items()},
+        "levels": {number: manner._asdict() | shared for number, manner in LEVELS.items()},
         "games": [] if board else recorded_games(agent)["games"],
         "network": network,
     }

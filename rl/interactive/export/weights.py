@@ -50,11 +50,12 @@ def _dense(network: Network) -> dict[str, Any]:
 def _sparse(network: SparseNet, kind: str) -> dict[str, Any]:
     features: Any = network.features
     table = {"table": _matrix(network.table), "width": network.width, "per_player": features.per_player}
+    table["most_selected"] = features.most_selected
     table[kind] = {name: _pack(part) if np.ndim(part) else int(part) for name, part in features._asdict().items()}
     if kind == "windows":
         table[kind]["ends"] = _pack(features.move_cells[:, 1])
-    if (scales := getattr(network, "scales", None)) is not None:
-        table["scales"] = _pack(scales)
+    if network.extras:
+        table["scales"] = _pack(network.scales)
     if (wiring := network.wiring) is None or network.head.direct is None:
         return table
     direct = {name: _pack(array) for name, array in wiring._asdict().items()}

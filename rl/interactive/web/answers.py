@@ -195,9 +195,13 @@ class Answers:
                 self._solver = exact_solver(self.game)
                 self._solver.on_nodes = self._give_way
         verdicts = move_verdicts(self._solver, state, EFFORTS[effort])
+
+        def scored(verdict: float | None) -> float | None:
+            return None if verdict is None else in_units(self.game, state, verdict)
+
         return {
-            "value": position_verdict(verdicts),
-            "verdicts": {action + 1: verdict for action, verdict in verdicts.items()},
+            "value": scored(position_verdict(verdicts)),
+            "verdicts": {action + 1: scored(verdict) for action, verdict in verdicts.items()},
             "mistakes": sorted(action + 1 for action in mistakes(verdicts)),
             "advice": advice(self._solver, state, verdicts),
         }

@@ -38,7 +38,7 @@ def _figures(node: Node) -> dict[str, Any]:
     options = [
         {
             "move": move.action + 1,
-            "prior": move.prior if asked_network else None,
+            "prior": move.prior if asked_network or node.chance else None,
             "visits": move.visits,
             "value": move.value,
             "proof": move.proof,

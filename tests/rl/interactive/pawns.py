@@ -1,6 +1,9 @@
 """Users' games with a board: every way of clicking a move, and marks that are not X and O."""
 
+from functools import cache
 from itertools import product
+
+from envs.adapters.own_game import own_game
 
 SIDE = 4
 
@@ -64,3 +67,9 @@ class CountedPawns(Pawns):
 
     def observe(self, state):
         return [state[0].count(1), state[0].count(2), state[1]]
+
+
+@cache
+def unsurveyed(rules):
+    """The game, without the seconds that it takes to find out that it is large."""
+    return own_game(rules, surveyed="large")

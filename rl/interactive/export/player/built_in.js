@@ -13,7 +13,7 @@ export function builtInRules(board) {
     initial: () => ({ cells: new Uint8Array(rows * columns), player: 0, outcome: null }),
     to_play: ({ player }) => player,
     outcome: ({ outcome }) => outcome,
-    key: ({ cells, player }) => player + cells.join(""),
+    key: ({ cells, player }) => player + String.fromCharCode.apply(null, cells),
     board_rows: ({ cells }) => Array.from({ length: rows }, (_, row) => [...cells.subarray(row * columns, (row + 1) * columns)]),
     observe: ({ cells, player }) => [player + 1, 2 - player].map((mark) => cells.map((cell) => cell === mark)),
     winning_stones: () => [],

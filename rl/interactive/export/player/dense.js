@@ -1,28 +1,46 @@
 // The dense part of a network. A hidden layer's weights have a row for each input, so that an input of 0 costs nothing.
 // The last layer's have a row for each output, so that an illegal action costs nothing.
 
-/** sums += factor x that row of `matrix` */
-export function addRow(sums, matrix, row, factor) {
-  for (let j = 0, width = sums.length, at = row * width; j < width; j++) sums[j] += factor * matrix[at + j];
+/** sums += factors[i] x row rows[i] of `matrix`, for the first `count`. Four at a time write to `sums` less often. */
+export function addRows(sums, matrix, rows, factors, count) {
+  const width = sums.length;
+  let i = 0;
+  for (; i + 4 <= count; i += 4) {
+    const a = rows[i] * width, b = rows[i + 1] * width, c = rows[i + 2] * width, d = rows[i + 3] * width;
+    const p = factors[i], q = factors[i + 1], r = factors[i + 2], s = factors[i + 3];
+    for (let j = 0; j < width; j++) sums[j] += p * matrix[a + j] + q * matrix[b + j] + (r * matrix[c + j] + s * matrix[d + j]);
+  }
+  for (; i < count; i++) for (let j = 0, a = rows[i] * width; j < width; j++) sums[j] += factors[i] * matrix[a + j];
 }
 
-/** relu(the layer's output + `skipped`) */
-function throughLayer({ weights, bias }, inputs, skipped) {
-  const sums = new Float64Array(bias);
-  for (let i = 0; i < inputs.length; i++) if (inputs[i] !== 0) addRow(sums, weights, i, inputs[i]);
-  for (let j = 0; j < sums.length; j++) sums[j] = Math.max(sums[j] + (skipped ? skipped[j] : 0), 0);
-  return sums;
+/** Gives a function to relu(the layer's output + `skipped`), in an array that its next call uses again. */
+function makeLayer({ weights, bias }) {
+  const size = weights.length / bias.length;
+  const sums = new Float64Array(bias.length), rows = new Int32Array(size), factors = new Float64Array(size);
+  return (inputs, skipped) => {
+    let count = 0;
+    for (let i = 0; i < size; i++) {
+      rows[count] = i;
+      factors[count] = inputs[i];
+      if (inputs[i] !== 0) count++;
+    }
+    sums.set(bias);
+    addRows(sums, weights, rows, factors, count);
+    for (let j = 0; j < sums.length; j++) sums[j] = Math.max(sums[j] + (skipped ? skipped[j] : 0), 0);
+    return sums;
+  };
 }
 
-/** Adds the `wanted` ones to `outputs`. If it is `residual`, the layers after the first are blocks of two. */
-export function runDense({ hidden, last, residual }, inputs, wanted, outputs) {
-  let x = throughLayer(hidden[0], inputs);
-  for (let i = 1; i < hidden.length; i += residual ? 2 : 1) {
-    x = residual ? throughLayer(hidden[i + 1], throughLayer(hidden[i], x), x) : throughLayer(hidden[i], x);
-  }
-  for (const output of wanted) {
-    let sum = last.bias[output];
-    for (let j = 0, at = output * x.length; j < x.length; j++) sum += last.weights[at + j] * x[j];
-    outputs[output] += sum;
-  }
+/** Gives a function that adds the `wanted` ones to `outputs`. If `residual`, the layers after the first are blocks of two. */
+export function makeDense({ hidden, last: { weights, bias }, residual }) {
+  const layers = hidden.map(makeLayer);
+  return (inputs, wanted, outputs) => {
+    let x = layers[0](inputs);
+    for (let i = 1; i < layers.length; i += residual ? 2 : 1) x = residual ? layers[i + 1](layers[i](x), x) : layers[i](x);
+    for (const output of wanted) {
+      let sum = bias[output];
+      for (let j = 0, at = output * x.length; j < x.length; j++) sum += weights[at + j] * x[j];
+      outputs[output] += sum;
+    }
+  };
 }

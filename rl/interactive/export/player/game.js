@@ -19,9 +19,9 @@ export function makeGame(rules, facts) {
     facts,
     start: () => ({ state: rules.initial(), played: 0 }),
     toPlay: ({ state }) => (facts.players === 1 ? 0 : Number(rules.to_play(state))),
-    legal: ({ state }) => [...new Set(Array.from(rules.legal(state), actionOf))].sort((a, b) => a - b),
+    legal: ({ state }) => [...rules.legal(state)].map(actionOf).sort((a, b) => a - b).filter((action, i, all) => action !== all[i - 1]),
     lookahead: ({ state }) => rules.lookahead(state),
-    key: ({ state, played }) => `${facts.counted ? played : ""}:${contentOf(rules.key ? rules.key(state) : state)}`,
+    key: ({ state, played }) => `${facts.counted ? played : ""}:${rules.key ? textOf(rules.key(state)) : contentOf(state)}`,
     nameOf: (action) => (listed ? `${action} (${contentOf(listed[action])})` : `${action}`),
     inUnits: (result) => low + ((result + 1) * (high - low)) / 2,
 
@@ -72,6 +72,8 @@ export function makeGame(rules, facts) {
   return game;
 }
 
+const textOf = (key) => (typeof key === "object" ? contentOf(key) : key);
+
 function needMembers(rules, { name, players, chance, planes, observes }) {
   if (!rules) throw new Error(`${name} is not built in, so its rules are needed, in JavaScript: createPlayer({ rules })`);
   if (typeof rules === "function") throw new Error(`rules should be an object, such as new ${rules.name}()`);
@@ -91,7 +93,10 @@ function listedMoves(rules, { num_actions }) {
 
 /** Adds the numbers in nested lists to `flat`, with true as 1. */
 function flatNumbers(nested, flat) {
-  if (typeof nested === "object" && nested !== null) for (const part of nested) flatNumbers(part, flat);
-  else flat.push(Number(nested));
+  const list = typeof nested !== "object" ? [nested] : "length" in nested ? nested : [...nested];
+  for (let i = 0; i < list.length; i++) {
+    if (typeof list[i] === "object") flatNumbers(list[i] ?? NaN, flat);
+    else flat.push(Number(list[i]));
+  }
   return flat;
 }

@@ -1,13 +1,20 @@
-// Levels of play, as in rl/judge/levels.py. A level's `manner` is {simulations, prior_weight, value_weight}, and the
-// best level has none.
+// Levels of play, as in rl/judge/levels.py. A level's `manner` has its row of that file's table, and its two constants.
+// The best level has none.
+
+import { sharesOf } from "./tree.js";
 
 export const simulationsAt = (manner, simulations) => Math.min(simulations, manner?.simulations ?? Infinity);
 
-/** Draws a move in proportion to prior ** prior_weight * exp(value_weight * value), by a `luck` from 0 up to 1. */
+/** The move that a `luck` from 0 up to 1 stands for: a hasty one that looks natural, or one about as good as the best. */
 export function moveAt(manner, { move, value, proven, options }, luck) {
   if (!manner || proven) return move;
+  const loss = (option) => (option.value === null ? manner.untried_loss : Math.max(value - option.value, 0));
+  const isGood = (option) => option.move === move || (option.eligible && loss(option) <= manner.as_good);
+  const hasty = sharesOf(options.map((option) => option.prior ** manner.prior_weight / (1 + loss(option) ** 2)));
+  const careful = sharesOf(options.map((option) => (isGood(option) ? option.visits + 1 : 0)));
+  const haste = Math.min(manner.haste * (1 + value) ** 2, 1);
   let total = 0;
-  const sums = options.map((option) => (total += option.prior ** manner.prior_weight * Math.exp(manner.value_weight * (option.value ?? value))));
+  const sums = options.map((_, i) => (total += haste * hasty[i] + (1 - haste) * careful[i]));
   return options[sums.findIndex((sum) => sum > luck * total)].move;
 }
 

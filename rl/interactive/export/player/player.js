@@ -38,7 +38,7 @@ export function createPlayer({ rules: given = rules, sims = MODEL.sims, level = 
     /** The action to play after `moves`, which include what chance did. */
     move: (moves) => think(moves).move,
 
-    /** Gives {move, value, proven, simulations, options}. An option is {move, prior, visits, value}. */
+    /** Gives {move, value, proven, simulations, options}. An option is {move, prior, visits, value, eligible}. */
     think,
 
     /** The network alone: {legal, logits, value}, with a logit for each legal action. */

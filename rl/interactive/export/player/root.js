@@ -42,6 +42,9 @@ export function summarise(root, settings, priors) {
     move: best.move,
     value: proof ?? (!root.visits || !isKnown(best) ? root.first : gumbel ? expected() : best.q),
     proven: proof !== null,
-    options: edges.map((edge) => ({ move: edge.move, prior: edge.prior, visits: edge.visits, value: isKnown(edge) ? edge.q : null })),
+    options: edges.map((edge, i) => {
+      const { move, prior, visits } = edge;
+      return { move, prior, visits, value: isKnown(edge) ? edge.q : null, eligible: liking(edge, i) > -Infinity };
+    }),
   };
 }

@@ -20,14 +20,14 @@ export function search(game, network, settings, position, simulations) {
     return path.length ? gumbelBelow(node, settings) : gumbelAtRoot(node, settings, priors, schedule[done]);
   }
 
-  /** Gives `edge` its node, past any moves that the look-ahead forces. True if that is a new leaf, where a path ends. */
+  /** Gives `edge` its node, past any moves that the look-ahead forces. True if the path ends there. */
   function expand(node, edge) {
     let child = nodeOf(game.step(node.position, edge.move, node.chance));
     while (child.forced) child = nodeOf(game.step(child.position, child.edges[0].move));
     edge.child = child;
     const isNew = !reached.has(child);
     reached.add(child);
-    return isNew && !child.chance;
+    return isNew ? !child.chance : node.chance; // a new roll has no value yet, and a move that meets another line joins it
   }
 
   function descend(from, path) {

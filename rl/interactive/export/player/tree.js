@@ -31,8 +31,9 @@ export function makeTree(game, network, lookahead) {
 
   return (position) => {
     const key = game.key(position);
-    if (!nodes.has(key)) nodes.set(key, describe(position));
-    return nodes.get(key);
+    let node = nodes.get(key);
+    if (!node) nodes.set(key, (node = describe(position)));
+    return node;
   };
 }
 
@@ -40,7 +41,11 @@ const newEdge = (move, prior, proof) => ({ move, prior: Math.fround(prior), q: p
 
 export function softmax(logits, least = 0) {
   const top = logits.reduce((a, b) => Math.max(a, b));
-  const weights = logits.map((logit) => Math.max(Math.exp(logit - top), least)), total = weights.reduce((a, b) => a + b);
+  return sharesOf(logits.map((logit) => Math.max(Math.exp(logit - top), least)));
+}
+
+export function sharesOf(weights) {
+  const total = weights.reduce((a, b) => a + b);
   return weights.map((weight) => weight / total);
 }
 
@@ -67,11 +72,19 @@ export function visit(node, edge, proofs) {
 /** The best of the moves, once all of them are proven. */
 const minimax = (edges) => (edges.some(({ proof }) => proof === null) ? null : edges.reduce((best, { proof }) => Math.max(best, proof), LOST));
 
-/** Where chance moves, V = sum of P Q. An event that has not been followed counts as the average of those that have. */
+/**
+ * Where chance moves, V = sum of P Q. The likelier events are in a sample more often, so they must not also weigh more.
+ * Each weighs max(P, level), at the level that makes the weights add up to 1.
+ */
 function expect(node) {
-  const { edges } = node, sum = (list, term) => list.reduce((total, edge) => total + term(edge), 0);
-  const followed = edges.filter(({ visits }) => visits), average = sum(followed, ({ q }) => q) / followed.length;
-  node.total = sum(edges, ({ prior, q, visits }) => prior * (visits ? q : average)) / sum(edges, ({ prior }) => prior);
+  const { edges } = node, followed = edges.filter(({ visits }) => visits);
+  let level = Infinity, lower = node.visits < edges.length ? 1 : 0;
+  while (lower < level) {
+    level = lower;
+    const above = followed.filter(({ prior }) => prior > level), sharing = followed.length - above.length;
+    if (sharing) lower = above.reduce((left, { prior }) => left - prior, 1) / sharing;
+  }
+  node.total = sharesOf(followed.map(({ prior }) => Math.max(prior, level))).reduce((sum, share, i) => sum + share * followed[i].q, 0);
   node.weight = 1;
   if (edges.some(({ proof }) => proof === null)) return;
   // Rounding must not turn a likely win into a certain one.

@@ -159,7 +159,7 @@ function belowBoard(root, play) {
   root.after(element("div", "below", buttons, details));
   const drawButtons = moveButtons(buttons, play, () => root.querySelector('[tabindex="0"]'));
   return ({ position, open }, offered) => {
-    setText(text, position.text);
+    drawText(text, position.text);
     drawButtons(position, offered.map(({ move }) => move), open);
   };
 }
@@ -170,9 +170,15 @@ function textBoard(root, play) {
   root.append(text, buttons);
   const drawButtons = moveButtons(buttons, play, () => text);
   return ({ position, open }) => {
-    setText(text, position.text);
+    drawText(text, position.text);
     drawButtons(position, position.legal, open);
   };
+}
+
+/** A single line may be wrapped, as a drawing may not. */
+function drawText(pre, text) {
+  setText(pre, text);
+  pre.classList.toggle("sentence", !text.trim().includes("\n"));
 }
 
 /** Gives a function that fills `buttons`. If none is left to keep the focus, it goes to `fallback()`. */

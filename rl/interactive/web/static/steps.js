@@ -1,6 +1,7 @@
 // One simulation as a scene for inside.js. Its stages are the choice at each node, and then the leaf.
 
 import { crumb, element, percent, signed, verdictWord } from "./elements.js";
+import { CHANCE } from "./game.js";
 import { IN_ORDER_UP_TO, rowName, withBar } from "./tables.js";
 
 const MEANINGS = {
@@ -17,8 +18,8 @@ export function stepScene({ choices, leaf }, { names, stage, position }, go) {
     const why = "There was no simulation: the network played alone, or looking one move ahead settled the position.";
     return { trail: [crumb("Now", true)], position, story: [[why]], headings: [], rows: [] };
   }
-  const moverAt = ({ players }) => names[players.at(-1)];
-  const called = ({ position, move }) => `${moverAt(position)}: ${position.labels[move]}`;
+  const moverAt = ({ to_play }) => names[to_play]; // whose values they are, even where chance moves
+  const called = ({ position, move }) => `${names[position.players.at(-1)]}: ${position.labels[move]}`;
   const shown = Math.min(stage, choices.length), choice = choices[shown];
   const trail = [...choices.map(called), "Leaf"].map((text, index) => crumb(text, index === shown, () => go({ stage: index })));
   const told = choice ?? choices[0], mover = moverAt(told.position);
@@ -30,7 +31,7 @@ export function stepScene({ choices, leaf }, { names, stage, position }, go) {
   if (!choice) return { trail, position: leaf.position, story, headings: [], rows: [] };
 
   const terms = Object.keys(choice.options[0].terms);
-  const meanings = terms.map((term) => MEANINGS[term]).filter(Boolean).join(", ");
+  const meanings = terms.map((term) => (term === "P" && isRoll(choice.position) ? "P is the event’s probability" : MEANINGS[term])).filter(Boolean).join(", ");
   const spread = shown ? "" : " At the first choice, a share of P may be spread evenly.";
   const barred = choice.options.some(({ terms }) => terms.score === null) ? " A move with no score cannot be chosen." : "";
   return {
@@ -45,9 +46,12 @@ export function stepScene({ choices, leaf }, { names, stage, position }, go) {
   };
 }
 
+const isRoll = ({ players }) => players.at(-1) === CHANCE;
+
 const termsOf = ({ options, move }) => options.find((option) => option.move === move).terms;
 
 function selection(choice, mover) {
+  if (isRoll(choice.position)) return `Chance moves, and the event ${choice.position.labels[choice.move]} is followed.`;
   const forced = choice.forced.length ? ` What follows is forced for ${choice.forced.length === 1 ? "a move" : "some moves"}.` : "";
   return `For ${mover}, move ${choice.position.labels[choice.move]} has the highest score.${forced}`;
 }
@@ -55,6 +59,7 @@ function selection(choice, mover) {
 function evaluation({ position, value, proven }, mover) {
   if (position.outcome !== null) return "At the leaf the game is over, so the result is exact.";
   if (proven) return `The leaf is a proven ${verdictWord(value)} for ${mover}, who is to move there.`;
+  if (isRoll(position)) return `Chance moves at the leaf. Its events average ${signed(value)} for ${mover}.`;
   return `The leaf is new. The network rates it ${signed(value)} for ${mover}, who is to move there.`;
 }
 
