@@ -1,14 +1,14 @@
 """Listing every position of a game with chance, scores or one player, as a `Graph`. The count of moves is left out."""
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
 from envs.adapters.nodes import Node
-from envs.adapters.rules import BrokenRule
+from envs.adapters.rules import BrokenRule, Odds
 from envs.chance import at_chance
 from envs.game import Array, Game, counting, in_python
 from envs.walk import walk
@@ -23,6 +23,9 @@ _SAMPLE_FROM = 50_000
 
 OnListing: TypeAlias = Callable[[int, int], None]
 """Is told often how many positions and moves have been listed. It may raise to abandon the work."""
+
+_Answer: TypeAlias = tuple[int, float, tuple[int, ...], Odds]
+"""A position's player, outcome, legal actions and events. Most positions have the same as many others."""
 
 
 class Listing(NamedTuple):
@@ -94,29 +97,27 @@ def _one_by_one(game: Game, starts: Array, too_many: Callable[[int, int], bool])
     rules = cast(Any, game).rules
     step, identity = rules.step, rules.identity
     states, rows = [node.state for node in starts], {node.identity: row for row, node in enumerate(starts)}
-    bounds, children, moves, probabilities = array("q", [0]), array("i"), array("h"), array("d")
-    movers, outcomes, known = array("b"), array("d"), rows.setdefault
-    fit, report_at = MOST_BYTES // rules.size(states[0], starts[0].identity), 0
+    children, answers, kinds, known = array("i"), array("i"), dict[_Answer, int](), rows.setdefault
+    fit, count, report_at = MOST_BYTES // rules.size(states[0], starts[0].identity), len(states), 0
     try:
         for state in states:  # it grows as positions are found
             player, outcome, legal = rules.describe(state)
             odds = () if legal or abs(outcome) <= 1 else rules.chances(state)
-            for move, probability in odds or [(action, 0.0) for action in legal]:
+            answers.append(kinds.setdefault((player, outcome, tuple(legal), odds), len(kinds)))
+            for move in legal or dict(odds):
                 reached = step(state, move)
-                if (row := known(identity(reached), len(states))) == len(states):
+                if (row := known(identity(reached), count)) == count:
                     states.append(reached)
+                    count += 1
                 children.append(row)
-                moves.append(move)
-                probabilities.append(probability)
-            movers.append(CHANCE if odds else player)
-            outcomes.append(outcome)
-            bounds.append(len(children))
             if len(children) >= report_at:
                 report_at = len(children) + 256
                 if too_many(len(states), len(children)) or len(states) > fit:
                     return None
     except BrokenRule as error:
-        raise error.after(_line(starts, len(movers), bounds, children, moves)) from error.__cause__
+        graph, moves = _spelled_out(list(kinds), answers, children)
+        row = next(row for row, listed in enumerate(states) if listed is state)
+        raise error.after(_line(starts, row, graph, moves)) from error.__cause__
 
     def states_at(wanted: Array) -> Array:
         bare = np.array([Node() for _ in wanted], object)
@@ -127,15 +128,26 @@ def _one_by_one(game: Game, starts: Array, too_many: Callable[[int, int], bool])
     def rows_of(asked: Array) -> Array:
         return np.array([rows.get(node.identity, -1) for node in asked], np.int64)
 
-    ends = np.array(bounds)
-    graph = Graph(ends[:-1], ends[1:], *map(np.array, (children, probabilities, movers, outcomes)))
-    return Listing(graph, np.array(moves), rows_of, states_at)
+    return Listing(*_spelled_out(list(kinds), answers, children), rows_of, states_at)
 
 
-def _line(starts: Array, row: int, bounds: "array[int]", children: "array[int]", moves: "array[int]") -> list[int]:
+def _spelled_out(kinds: list[_Answer], answers: Sequence[int], children: Sequence[int]) -> tuple[Graph, Array]:
+    """The graph and its moves, from each position's place among the `kinds` of answer."""
+    ways = [odds or [(action, 0.0) for action in legal] for _, _, legal, odds in kinds]
+    moves, probabilities = np.array([way for some in ways for way in some]).reshape(-1, 2).T
+    widths, which = np.array([len(some) for some in ways], np.int64), np.array(answers)
+    end = widths[which].cumsum()
+    places = np.arange(widths[which].sum()) + (widths.cumsum()[which] - end).repeat(widths[which])
+    movers = np.array([CHANCE if odds else player for player, _, _, odds in kinds], np.int8)[which]
+    outcomes = np.array([outcome for _, outcome, _, _ in kinds], np.float64)[which]
+    graph = Graph(end - widths[which], end, np.array(children), probabilities[places], movers, outcomes)
+    return graph, moves.astype(np.int16)[places]
+
+
+def _line(starts: Array, row: int, graph: Graph, moves: Array) -> list[int]:
     """The moves by which a listing in progress first came to `row`."""
-    line, ends = [], np.array(bounds)
+    line = []
     while row >= len(starts):
-        line.append(moves[move := children.index(row)])
-        row = int(np.searchsorted(ends, move, side="right")) - 1
+        line.append(int(moves[move := (graph.children == row).argmax()]))
+        row = int(np.searchsorted(graph.end, move, side="right"))
     return starts[row].line() + line[::-1]

@@ -6,6 +6,7 @@ import pytest
 from envs.errors import UserError
 from envs.game import ONGOING, kind_of, replay
 from envs.registry import make_game
+from examples.pig import Pig
 from rl.exact import depth_limited_scores, enumerate_positions, exact_solver, listing
 from rl.exact.iteration import CHANCE, Graph, solve_graph
 from tests.chance_games import RULES, game_of, plain_values
@@ -111,3 +112,11 @@ def test_the_solvers_of_wins_and_losses_refuse_these_games(name):
     assert enumerate_positions(game) is None
     with pytest.raises(UserError, match="alpha-beta"):
         depth_limited_scores(game, game.initial(1), 2)
+
+
+def test_a_fault_deep_in_the_rules_is_reported_with_the_way_to_it(monkeypatch):
+    game = make_game(Pig(goal=6))
+    step = Pig.step
+    monkeypatch.setattr(Pig, "step", lambda self, s, move: 1 / 0 if s == (0, 0, 3, 0, True) else step(self, s, move))
+    with pytest.raises(UserError, match=r"(?s)ZeroDivisionError.*after the moves 1,3,1 "):
+        exact_solver(game).whole_game()
