@@ -24,9 +24,9 @@ def at_chance(game: Game, states: Array) -> Array:
 
 def branches(game: Game, states: Array) -> Chances:
     """Every way on from `states`: the events, and the legal actions, whose probability is given as 0."""
-    rows, actions = np.nonzero(game.legal(states))
-    both = map(np.concatenate, zip((rows, actions, np.zeros(len(rows))), chances_of(game, states), strict=True))
-    rows, moves, probabilities = both
+    legal = np.nonzero(game.legal(states))
+    both = zip((*legal, np.zeros(len(legal[0]))), chances_of(game, states), strict=True)
+    rows, moves, probabilities = map(np.concatenate, both)
     order = rows.argsort(kind="stable")
     return Chances(rows[order], moves[order], probabilities[order])
 

@@ -36,7 +36,9 @@ class Game(Protocol):
     """No position has more legal actions than this."""
     max_moves: int
     """No game is longer than this, counting chance events."""
-    observation_shape: tuple[int, ...]
+
+    @property
+    def observation_shape(self) -> tuple[int, ...]: ...
 
     @property
     def symmetries(self) -> Sequence[Symmetry]:

@@ -64,6 +64,8 @@ class GameEnv(gymnasium.Env):
     """One game. `info` holds `action_mask` (int8) and `to_play`, and once the game is over player 0's `outcome`."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 2}
+    state: Array
+    _outcome: float
 
     def __init__(self, game: Game | str = "tictactoe", render_mode: str | None = None) -> None:
         self.game = make_game(game)
@@ -106,7 +108,7 @@ class GameEnv(gymnasium.Env):
         self.state, events = first_turns(self.game, 1, random)
         self.moves: list[int] = [event for event in events[0].tolist() if event >= 0]
         """The game so far, events included."""
-        self._outcome: float = ONGOING
+        self._outcome = ONGOING
 
     def _score(self) -> float:
         return _scores(self.kind, self._outcome)

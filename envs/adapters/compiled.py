@@ -116,7 +116,7 @@ class CompiledRules:
 
 def _move_table(members: Members) -> Array:
     """`[num_actions]` whole numbers, or `[num_actions, n]` for moves that are tuples."""
-    moves = members.moves or range(members.num_actions)
+    moves: Any = members.moves or range(members.num_actions)
     shapes = {np.shape(move) if type(move) is not tuple else (len(move),) for move in moves}
     parts = (part for move in moves for part in (move if isinstance(move, tuple) else [move]))
     if len(shapes) > 1 or not all(isinstance(part, int | np.integer) for part in parts):

@@ -15,7 +15,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from envs.adapters.rules import MAX_ACTIONS
-from envs.adapters.translate import OPTIONS
+from envs.adapters.translate import OPTIONS, OVERLOADING
 from envs.game import Array
 
 
@@ -49,7 +49,7 @@ def batch_loops(this: Any, moves: Array, has_chance: bool, digest: str) -> dict[
         return order[low + _checked(sorted_codes[low] - code, 1)]
 
     def tuple_of(action: int) -> Any:
-        return to_fixed_tuple(flat[action], width)
+        return to_fixed_tuple(flat[action], width)  # type: ignore[call-arg]
 
     def number_of(action: int) -> Any:
         return flat[action, 0]
@@ -141,7 +141,7 @@ def _store(array: Array, value: Any) -> None:
 
 def _by_type(choose: Callable[..., Any]) -> Any:
     """A function for compiled code. `choose` is given the arguments' types, and gives the function to compile."""
-    overload(choose, jit_options=OPTIONS, strict=False)(choose)
+    overload(choose, **OVERLOADING)(choose)
     return choose
 
 
@@ -174,8 +174,7 @@ def _part(move: Any, i: Any) -> Any:
     return (lambda move, i: move) if isinstance(move, types.Integer) else lambda move, i: move[i]
 
 
-@intrinsic
-def _present(_typing: Any, value: Any) -> Any:
+def _unwrap(_typing: Any, value: Any) -> Any:
     """A value that may be None, without that possibility. None itself raises."""
     kind = value.type if isinstance(value, types.Optional) else value
 
@@ -183,6 +182,9 @@ def _present(_typing: Any, value: Any) -> Any:
         return impl_ret_borrowed(context, builder, kind, context.cast(builder, arguments[0], value, kind))
 
     return signature(kind, value), emit
+
+
+_present: Any = intrinsic(_unwrap)
 
 
 @_by_type

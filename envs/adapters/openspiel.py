@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from envs.adapters.board_layout import BoardLayout
 from envs.adapters.checks import identity_symmetry, random_games
 from envs.adapters.nodes import Node
 from envs.adapters.odds import read_odds
@@ -54,7 +55,8 @@ _LARGE_GAME_MEMORY = 16 * 2**20
 class OpenSpielRules:
     """Player 0 is whoever moves first, which in OpenSpiel's chess is its player 1."""
 
-    layout, observes = None, True
+    layout: BoardLayout | None = None
+    observes = True
 
     def __init__(self, game: Any) -> None:
         self.game = game

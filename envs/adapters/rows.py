@@ -142,7 +142,7 @@ class Uncompiled(_Rows):
             setattr(self, method, partial(self._one, method))
 
     @cached_property
-    def batch(self) -> Any:  # type: ignore[override]
+    def batch(self) -> Any:
         from envs.adapters.compiled import CompiledRules
 
         return CompiledRules(self.user, self.members, self.like)

@@ -22,6 +22,7 @@ from envs.adapters.constants import names_in
 from envs.adapters.empties import with_typed_empties
 
 OPTIONS: dict[str, Any] = {"boundscheck": True, "nogil": True}
+OVERLOADING: dict[str, Any] = {"jit_options": OPTIONS, "strict": False}
 
 OR_NONE = "_or_none"
 """After a method's name: the same method `with_typed_empties`."""
@@ -77,7 +78,7 @@ class Translation:
                 return method
 
             choose.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
-            overload_method(self._type, name, jit_options=OPTIONS, strict=False)(choose)
+            overload_method(self._type, name, **OVERLOADING)(choose)
         else:
             overload_attribute(self._type, name)(_giving(self._constant(value)))
 

@@ -99,7 +99,7 @@ class ExpectedTable:
 
         `decide` gives an action for each of a batch of states. It is asked once about each position that it can meet.
         """
-        values, errors = [], [self.precision]
+        values, errors = list[float](), [self.precision]
         for side in range(self.kind.players):
 
             def report(share: float, side: int = side) -> None:

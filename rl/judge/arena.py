@@ -73,7 +73,7 @@ class Arena:
                 player, proof = self.examiner.as_player(moves), self._proof(self.examiner, moves)
         if repeatable and self.solved is not None:
             proof = self._standing(self.solved, contestant.searching, on_progress)
-        opponent = self.opponent and self.opponent.play
+        opponent = self.opponent.play if self.opponent else None
         if self.opponent and self.opponent.alone and contestant.strength.simulations == 0:
             opponent = self.opponent.alone
         random = np.random.default_rng(self.seed)

@@ -1,6 +1,7 @@
 """Whether a game is fair: how it ends from its real start, when both sides are played alike."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,10 +40,10 @@ def weigh(
         players[f"level {best.level}"] = top.player
     else:
         players[f"{best.simulations:,} simulations" if best.simulations else "network alone"] = _varied(top)
-    strengths = []
+    strengths = list[dict[str, Any]]()
     for name, each in players.items():
         random = np.random.default_rng([seed, len(strengths)])
-        match = play_match(game, each, each, games, random, lambda done, name=name: show(done, name), paired=False)
+        match = play_match(game, each, each, games, random, partial(_shown_as, show, name), paired=False)
         strengths.append({"strength": name, **_results(match)})
     report = {"games": games, **strengths[-1], "strengths": strengths, "openings": _openings(solver, top, match)}
     if solver.within_reach:
@@ -81,12 +82,16 @@ def _results(match: Match) -> dict[str, Any]:
     }
 
 
+def _shown_as(show: Callable[[float, str], None], name: str, share: float) -> None:
+    show(share, name)
+
+
 def _openings(solver: Solver, contestant: Contestant, match: Match) -> list[dict[str, Any]]:
     """Each first move, with the rolls before it: how the games that began so ended, and what it is worth."""
     game, verdicts = solver.game, match.verdicts
     played, legal = _first_moves(game, match), np.flatnonzero(game.legal(game.initial(1))[0]).tolist()
-    lines = {*played, *((action,) for action in legal if len(legal) <= MOST_OPENINGS)} - {()}
-    if not (lines := sorted(sorted(lines, key=played.count, reverse=True)[:MOST_OPENINGS])):
+    candidates = {*played, *((action,) for action in legal if len(legal) <= MOST_OPENINGS)} - {()}
+    if not (lines := sorted(sorted(candidates, key=played.count, reverse=True)[:MOST_OPENINGS])):
         return []
     after = np.concatenate([replay(game, line) for line in lines])
     values = kind_of(game).in_units(expected_values(game, contestant, after)).tolist()

@@ -41,7 +41,7 @@ class Program:
         self._threads = [
             _started(self._write, self._process.stdin),
             _started(_read, self._process.stdout, line_end, self._hear),
-            _started(_read, self._process.stderr, rb"[\r\n]+", lambda line: line and self._complained.append(line)),
+            _started(_read, self._process.stderr, rb"[\r\n]+", self._note_complaint),
         ]
 
     def send(self, *lines: str) -> None:
@@ -94,6 +94,10 @@ class Program:
         with suppress(OSError), pipe:  # if it has gone, the reader finds out
             for text in iter(self._unsent.get, None):
                 pipe.write(text.encode())
+
+    def _note_complaint(self, line: str | None) -> None:
+        if line:
+            self._complained.append(line)
 
     def _hear(self, line: str | None) -> None:
         while not self._closed:

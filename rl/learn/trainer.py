@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from envs.game import Adapted, Game, in_python
+from envs.game import Adapted, Game, in_python, kind_of
 from rl.console.interrupts import Interrupted
 from rl.learn import replay
 from rl.learn.cluster import Cluster
@@ -92,13 +92,13 @@ class Trainer:
     def __init__(
         self, game: Game, network: Network, config: Config, hardware: Hardware, cluster: Cluster, state: Any = None
     ) -> None:
-        self.config, self.network, self.cluster = config, network, cluster
+        self.config, self.network, self.cluster, self.players = config, network, cluster, kind_of(game).players
         self.split = _split(game, config, hardware) if state is None else state["split"]
         self.workers = Workers(min(config.threads, max(self.split)))
         streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + self.split[0])
         self.random, *randoms = map(np.random.default_rng, streams)
         self.learner = Learner(network, config.learn, hardware, self.split[1], self.workers, cluster)
-        table, rules = self.learner.table and self.learner.table.stand_in, _self_play_rules(game, config)
+        table, rules = self.learner.table.stand_in if self.learner.table else None, _self_play_rules(game, config)
         plans = [
             Plan(rules, network, table, hardware, config, part.stop - part.start, random)
             for part, random in zip(shares(config.selfplay.games, self.split[0]), randoms, strict=True)

@@ -18,6 +18,9 @@ Order = float | Literal["send your state", "finish"]
 _STATUS = {
     "minimax/optimal_share": "optimal {:.2%}",
     "minimax/mistake_rate": "mistakes {:.1%}",
+    "minimax/given_away": "gives away {:.2%}",
+    "solitaire/mean_score": "score {:.4g}",
+    "solitaire/solve_rate": "solves {:.0%}",
     "ladder/elo": "Elo {:.0f}",
     "loss/total": "loss {:.3f}",
 }
@@ -40,7 +43,8 @@ class GameJob:
         self.counters["simulations"] += played.simulations
         if played.worker_cpu_seconds:
             self.counters["worker_cpu_seconds"] = self.counters.get("worker_cpu_seconds", 0) + played.worker_cpu_seconds
-        scalars, self.simulations = _curves(played, learned), self.simulations + played.simulations
+        self.simulations += played.simulations
+        scalars = _curves(played, learned, self.trainer.players)
         self.phases = {phase: seconds + scalars[f"speed/{phase}_seconds"] for phase, seconds in self.phases.items()}
         return scalars
 
@@ -82,7 +86,7 @@ def follow(trainer: Trainer, check: Callable[[], None]) -> None:
             trainer.cluster.gather(as_arrays(trainer.state()))  # rank 0 may not have this rank's device
 
 
-def _curves(played: SelfPlayReport, learned: LearningReport) -> Scalars:
+def _curves(played: SelfPlayReport, learned: LearningReport, players: int) -> Scalars:
     scalars = {
         "speed/simulations_per_second": played.simulations / played.seconds,
         "speed/evaluations_per_second": played.evaluations / played.seconds,
@@ -93,6 +97,7 @@ def _curves(played: SelfPlayReport, learned: LearningReport) -> Scalars:
     scalars |= {f"speed/{phase}_seconds": played.seconds * part / sum(parts.values()) for phase, part in parts.items()}
     if played.games:
         totals = {"first_player_wins": played.first, "draws": played.draws, "second_player_wins": played.second}
-        scalars |= {f"selfplay/{name}": n / played.games for name, n in {**totals, "moves": played.length}.items()}
+        totals = (totals if players == 2 else {}) | {"moves": played.length}
+        scalars |= {f"selfplay/{name}": total / played.games for name, total in totals.items()}
     losses = {f"loss/{name}": loss for name, loss in learned.losses._asdict().items()} if learned.losses else {}
     return scalars | {"training/replay": learned.replay, "training/rate": learned.rate} | losses

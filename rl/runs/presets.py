@@ -7,7 +7,7 @@ from typing import Any
 from envs.adapters.adapted import showing_board, shown_grid, slowness_of
 from envs.adapters.code import code_name, missing_code, names_code
 from envs.errors import UserError
-from envs.game import Adapted, Game, InARow, in_python, survey_of
+from envs.game import Adapted, Game, InARow, in_python, kind_of, survey_of
 from envs.registry import make_game
 from rl.console.messages import command_line, suggest
 from rl.nets.positions import one_observation
@@ -37,9 +37,10 @@ def preset_for(game: Game) -> str:
     if isinstance(game, InARow):
         cells, large = game.rows * game.columns, "connect4" if game.gravity else "gomoku"
         return "tictactoe" if cells <= 9 else "small-board" if cells <= 25 else large
-    if survey_of(game).positions is not None:
-        return "small-game"
-    return "large-game" if read_marks(showing_board(game, True)) is None else "large-board"
+    kind, small = kind_of(game), survey_of(game).positions is not None
+    if not (small or kind.chance) and read_marks(showing_board(game, True)) is not None:
+        return "large-board"
+    return "chance" if not kind.classic else "small-game" if small else "large-game"
 
 
 def _preset(game: Game) -> dict[str, Any]:

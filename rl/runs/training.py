@@ -118,8 +118,8 @@ def _did_it_work(game: Game, job: GameJob, hardware: Hardware, net: Any) -> Iter
     config, seconds = job.trainer.config, job.counters["seconds"]
     untrained = build_network(game, config.net, config.seed, net, job.trainer.weights)
     evaluators = make_evaluator(game, job.trainer.network, hardware), make_evaluator(game, untrained)
-    players = (network_player(game, evaluate, config.search, config.judge, 0) for evaluate in evaluators)
-    result, learned = against_the_control(game, *players, max(2.0, seconds / 40))
+    trained, control = (network_player(game, evaluate, config.search, config.judge, 0) for evaluate in evaluators)
+    result, learned = against_the_control(game, trained, control, max(2.0, seconds / 40))
     perfect = job.latest.get("minimax/optimal_share") == 1
     yield result
     if not (learned or perfect):

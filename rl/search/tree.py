@@ -153,7 +153,7 @@ def visit(forest: Forest, node: Any, edge: Any, child: Any) -> None:
 
 
 @kernel(_nrt=False, forceinline=True)
-def _minimax(node: Any, edges: Array) -> float:
+def _minimax(node: Any, edges: Array) -> float | np.float32:
     """The best of a node's moves, once all of them are proven."""
     best = np.float32(LOST)
     for e in range(node.first, node.first + node.count):

@@ -61,7 +61,14 @@ def shell(command, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("page", "least"), [("docs/your-game.md", 9), ("docs/game-class.md", 4), ("docs/api.md", 5), ("docs/export.md", 3), ("docs/drawings.md", 1)]
+    ("page", "least"),
+    [
+        ("docs/your-game.md", 9),
+        ("docs/game-class.md", 4),
+        ("docs/api.md", 5),
+        ("docs/export.md", 3),
+        ("docs/drawings.md", 1),
+    ],
 )
 def test_every_block_runs(shell, monkeypatch, tmp_path, page, least):
     monkeypatch.setattr(sys, "path", [*sys.path, str(ROOT / "examples")])

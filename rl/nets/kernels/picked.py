@@ -26,7 +26,7 @@ class _Picked(torch.autograd.Function):
         return torch.from_numpy(y)
 
     @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(context: Any, slopes: Tensor) -> tuple[Tensor | None, ...]:
         x, weights, picks = context.arrays
         gradients = tuple(np.zeros(shape, np.float32) for shape in (x.shape, weights.shape, len(weights)))
         _add_gradients(x, weights, picks, slopes.contiguous().numpy(), *gradients)

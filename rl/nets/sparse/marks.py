@@ -147,7 +147,7 @@ def _move_cells(game: Game, moves: _Moves, kept: Array) -> Array:
 
 
 def _number_marks(bits: Array, players: Array, planes: int, named: Array) -> Array:
-    """`[2, 2 ** planes]`. Bits that are neither `named` nor shown by random play count as the mark whose bits differ least."""
+    """`[2, 2 ** planes]`. Bits that are neither `named` nor seen in random play count as the nearest mark."""
     table = np.zeros((2, 2**planes), np.int64)
     for player in (0, 1):
         if len(seen := np.union1d(bits[players == player], named)):

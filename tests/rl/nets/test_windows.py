@@ -1,3 +1,5 @@
+import inspect
+
 import numpy as np
 import onnxruntime
 import pytest
@@ -74,6 +76,15 @@ def test_strips_run_the_ways_in_which_moves_change_cells_and_blocks_cover_the_bo
     assert {cell for w in chosen if w.playable for cell in w.cells} == set(range(64))
 
 
+def test_a_board_of_smaller_boards_gets_the_lines_of_each():
+    ends = np.zeros((4, 6, 6), bool)  # in each position, the legal moves fill one quarter
+    for position, (top, left) in enumerate([(0, 0), (0, 3), (3, 0), (3, 3)]):
+        ends[position, top : top + 3, left : left + 3] = True
+    chosen = {tuple(sorted(window.cells)) for window in choose_windows(ends, ends, 3, 4, 256)}
+    lines = [(0, 1, 2), (6, 7, 8), (12, 13, 14), (0, 6, 12), (1, 7, 13), (2, 8, 14), (0, 7, 14), (2, 7, 12)]
+    assert chosen == {tuple(cell + corner for cell in line) for line in lines for corner in (0, 3, 18, 21)}
+
+
 def test_a_position_s_images_have_its_own_views_in_another_order():
     game = make_game("othello")
     network, (observation, to_play, legal) = windows(game), inputs_of(game, random_positions(game, 1, 30))
@@ -126,3 +137,18 @@ def test_the_export_matches_the_search_s_evaluator(tmp_path, spec, names, versio
     for got, wanted in zip(found, make_evaluator(agent.game, agent.network)(states), strict=True):
         np.testing.assert_allclose(got, wanted, atol=1e-4)
     assert session.get_modelmeta().custom_metadata_map["nought_format"] == version
+
+
+def test_a_run_keeps_its_inputs_when_its_class_gains_a_board(tmp_path):
+    file, source = tmp_path / "race.py", inspect.getsource(PawnRace)
+    file.write_text(f"import numpy as np\n{source}", encoding="utf-8")
+    game = f"{file}:PawnRace"
+    before = api.train(game, settings=TINY, run_dir=tmp_path / "before")
+    board = "[[(6 * r + c in state[0]) + 2 * (6 * r + c in state[1]) for c in range(6)] for r in range(6)]"
+    member = f"\n    def board_rows(self, state):\n        return {board}\n"
+    file.write_text(f"import numpy as np\n{source}{member}", encoding="utf-8")
+    after = api.train(game, settings=TINY, run_dir=tmp_path / "after")
+    api.train(game, settings={"iterations": 3}, run_dir=before, resume=True)
+    assert load_agent(before, game).game.observation_shape == (2, 6, 6)
+    assert load_agent(after, game).game.observation_shape == (144,)
+    assert api.evaluate(after, game=game, vs=before, games=2, sims=0)["network"]["games"] == 2
