@@ -4,7 +4,6 @@ from typing import cast
 
 import numpy as np
 
-from envs.batches import random_actions
 from envs.game import Array, Chances, Game, HasChance, kind_of
 
 NO_EVENT = -1
@@ -45,6 +44,8 @@ def draw_events(game: Game, states: Array, luck: Array) -> Array:
 
 def random_moves(game: Game, states: Array, random: np.random.Generator) -> Array:
     """`[B]` int64 for unfinished states: an event by its probability, or any legal action."""
+    from envs.batches import random_actions  # notation reads this file, and must not wait for Numba
+
     actions = random_actions(game.legal(states), random)
     if not kind_of(game).chance:
         return actions

@@ -1,6 +1,7 @@
 """What is measured while a network trains. It only ever reaches the curves, never the training."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from time import perf_counter
 from typing import Any, cast
 
@@ -236,7 +237,7 @@ class Monitor:
     ) -> None:
         """Play the random player, the `opponents` and the ladder, as often as takes `aim` seconds at the last pace."""
 
-        def against(name: str, games: int) -> Match:
+        def against(name: str, games: int, random: np.random.Generator = random) -> Match:
             match = play_match(self.game, player, opponents.get(name, random_player(self.game)), games, random, in_time)
             self._record(name, match)
             return match
@@ -244,7 +245,7 @@ class Monitor:
         began, games, trial, done = allowance.spent, 2, None, False
         try:
             if in_python(self.game) and not self._pace:  # one move in each of many games could outlast the allowance
-                trial = against("random", 2)
+                trial = against("random", 2, deepcopy(random))  # a resumed run must then play the same games
                 self._pace = (RUNG_COST if self.ladder else 1) * (allowance.spent - began) / 2
             affordable = aim / max(self._pace, 1e-9)
             games = min(self.config.judge.games, max(self._fewest_games, int(affordable) // 2 * 2))

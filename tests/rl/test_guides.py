@@ -40,7 +40,7 @@ def shell(command, monkeypatch, tmp_path):
     monkeypatch.setattr(server, "serve", lambda *arguments: None)
 
     def run(line):
-        if line.startswith(NOT_NOUGHT):
+        if not line or line.startswith(NOT_NOUGHT):
             return ""
         line = re.sub(r" --minutes \d+", "", line.replace("make train", "python -m rl.train"))
         match shlex.split(line, comments=True):

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -51,6 +52,15 @@ def is_running(pid):
     return status.exists() and status.read_text(encoding="utf-8").rpartition(")")[2].split()[0] not in "ZX"
 
 
+def ends(pid):
+    """A kill takes a moment, and only a parent can wait for it."""
+    for _ in range(1000):
+        if not is_running(pid):
+            return True
+        time.sleep(0.01)
+    return False
+
+
 @pytest.mark.parametrize(
     ("protocol", "answer", "said"),
     [
@@ -71,7 +81,7 @@ def test_a_faulty_engine_ends_the_match_and_leaves_no_process(
     result = command("rl.eval", tictactoe_run, "--sims", 0, "--games", 2, "--vs", fake(protocol, answer), *timeout)
     assert (result.returncode, result.stdout) == (2, "")
     assert said in result.stderr
-    assert not any(map(is_running, Path("pids").read_text(encoding="utf-8").split()))
+    assert all(map(ends, Path("pids").read_text(encoding="utf-8").split()))
 
 
 def test_a_resignation_is_a_win_and_is_reported(command, tictactoe_run):

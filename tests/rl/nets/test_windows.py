@@ -145,7 +145,7 @@ def test_a_run_keeps_its_inputs_when_its_class_gains_a_board(tmp_path):
     game = f"{file}:PawnRace"
     before = api.train(game, settings=TINY, run_dir=tmp_path / "before")
     board = "[[(6 * r + c in state[0]) + 2 * (6 * r + c in state[1]) for c in range(6)] for r in range(6)]"
-    member = f"\n    def board_rows(self, state):\n        return {board}\n"
+    member = f"\n    marks = '.XO'\n\n    def board_rows(self, state):\n        return {board}\n"
     file.write_text(f"import numpy as np\n{source}{member}", encoding="utf-8")
     after = api.train(game, settings=TINY, run_dir=tmp_path / "after")
     api.train(game, settings={"iterations": 3}, run_dir=before, resume=True)

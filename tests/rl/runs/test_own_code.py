@@ -47,7 +47,8 @@ def test_raw_counts_are_learned(tmp_path):
 
 
 @pytest.mark.parametrize("game", [f"{ROOT}/tests/own_games.py:{Corridor.__name__}", "openspiel:nim"])
-def test_a_resumed_run_equals_an_unbroken_one(command, game):
+def test_a_resumed_run_equals_an_unbroken_one(command, game, monkeypatch):
+    monkeypatch.setattr("rl.judge.schedule.LEAST_SECONDS", 600)  # or a slow moment would shorten a match
     flags = ["--game", game, *SHORT, *sets("learn.decay_from=1")]
     command("rl.train", *flags, "--run-dir", "unbroken")
     command("rl.train", *flags, "--run-dir", "broken", *sets("iterations=4"))
