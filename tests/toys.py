@@ -39,13 +39,16 @@ class Encore:
 
 
 def uniform(game):
-    return lambda states: (np.zeros((len(states), game.num_actions), np.float32), np.zeros(len(states), np.float32))
+    return lambda states, legal=None: (
+        np.zeros((len(states), game.num_actions), np.float32),
+        np.zeros(len(states), np.float32),
+    )
 
 
 def arbitrary(game):
     """Meaningless but repeatable logits and values, with no ties."""
 
-    def evaluate(states):
+    def evaluate(states, legal=None):
         draws = np.array(
             [np.random.default_rng(int(key)).uniform(-1, 1, game.num_actions + 1) for key in game.keys(states)]
         )

@@ -1,8 +1,10 @@
 """A user's class whose states are arrays, batched or compiled, as a `Game`."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, NoReturn
+import threading
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import cached_property, wraps
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -16,7 +18,22 @@ from envs.chance import at_chance, random_moves
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Chances, Symmetry
 
+Answer = TypeVar("Answer")
+
 _MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+
+
+def _asked_once(method: Callable[[Any, Array], Answer]) -> Callable[[Any, Array], Answer]:
+    """Keep each thread's last answer. Each question about a batch needs to know where its games go on."""
+    last = threading.local()
+
+    @wraps(method)
+    def answer(game: Any, states: Array) -> Answer:
+        if getattr(last, "question", None) != (question := (game, states.tobytes())):
+            last.answer, last.question = method(game, states), question
+        return deepcopy(last.answer)  # the caller may change it
+
+    return answer
 
 
 class BatchedGame(AdaptedGame):
@@ -56,6 +73,7 @@ class BatchedGame(AdaptedGame):
             self._refuse("legal", states, _rows(stuck))
         return mask
 
+    @_asked_once
     def chances(self, states: Array) -> Chances:
         going = np.flatnonzero(self.outcome(states) == ONGOING)
         shares = self._ask("chances", None, states[going]).astype(np.float64)
@@ -76,6 +94,7 @@ class BatchedGame(AdaptedGame):
             self._refuse("to_play", states, wrong)
         return second.astype(np.int8)
 
+    @_asked_once
     def outcome(self, states: Array) -> Array:
         given = self._ask("outcome", (), states)
         going, (low, high) = unfinished(given, self.rules.members), self.kind.score_range or (-1, 1)

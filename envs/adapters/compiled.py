@@ -42,7 +42,7 @@ class CompiledRules:
     """`like` is a batch of one state."""
 
     def __init__(self, user: Any, members: Members, like: Array) -> None:
-        self._user, self._members = user, members
+        self._user, self._members, self._like = user, members, like
         optional = sorted(members.optional & {"to_play", "observe", "board_rows"}) + ["chances"] * members.kind.chance
         moves = _move_table(members)
         move = (0,) * moves.shape[1] if moves.ndim > 1 else 0
@@ -55,6 +55,9 @@ class CompiledRules:
         """One answer of `observe` and of `board_rows`, for its shape and dtype."""
         self._events = 8
         """Room for this many is made at first. It grows when an event does not fit."""
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return CompiledRules, (self._user, self._members, self._like)  # another process finds the kernels on disk
 
     def step(self, states: Array, actions: Array) -> Array:
         return self._run("step", states, actions, np.empty_like(states))

@@ -73,25 +73,25 @@ def batch_loops(this: Any, moves: Array, has_chance: bool, digest: str) -> dict[
 
     def step(states: Array, actions: Array, after: Array) -> None:
         for b in range(len(states)):
-            _store(after[b], after_move(states[b], actions[b]))
+            _store(after[b], after_move(_row(states, b), actions[b]))
 
     def legal(states: Array, mask: Array) -> None:
         for b in range(len(states)):
-            for move in _present(this.legal_or_none(states[b])):
+            for move in _present(this.legal_or_none(_row(states, b))):
                 mask[b, action_for(move)] = True
 
     def to_play(states: Array, players: Array) -> None:
         for b in range(len(states)):
-            players[b] = this.to_play(states[b])
+            players[b] = this.to_play(_row(states, b))
 
     def outcome(states: Array, unfinished: float, outcomes: Array) -> None:
         for b in range(len(states)):
-            result = this.outcome(states[b])
+            result = this.outcome(_row(states, b))
             outcomes[b] = unfinished if result is None else np.inf if result == unfinished else result
 
     def chances(states: Array, highest: Array, shares: Array) -> None:
         for b in range(len(states)):
-            odds = this.chances_or_none(states[b])
+            odds = this.chances_or_none(_row(states, b))
             if _length(odds):
                 total = 0.0
                 for pair in _present(odds):
@@ -103,15 +103,15 @@ def batch_loops(this: Any, moves: Array, has_chance: bool, digest: str) -> dict[
 
     def observe(states: Array, seen: Array) -> None:
         for b in range(len(states)):
-            _store(seen[b], this.observe(states[b]))
+            _store(seen[b], this.observe(_row(states, b)))
 
     def board_rows(states: Array, rows: Array) -> None:
         for b in range(len(states)):
-            _store(rows[b], this.board_rows(states[b]))
+            _store(rows[b], this.board_rows(_row(states, b)))
 
     def play_on(states: Array, moves_left: Array, seeds: Array, played: Array) -> None:
         for b in range(len(states)):
-            state, bits = states[b], np.uint64(seeds[b])
+            state, bits = _row(states, b), np.uint64(seeds[b])
             while played[b] < moves_left[b] and this.outcome(state) is None:
                 bits = bits * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's generator
                 luck = (bits >> np.uint64(11)) / 2**53
@@ -185,6 +185,26 @@ def _unwrap(_typing: Any, value: Any) -> Any:
 
 
 _present: Any = intrinsic(_unwrap)
+
+
+def _borrow(_typing: Any, array: Any) -> Any:
+    """The same array with no owner. Otherwise each call of a helper method counts references to it, atomically."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        view = context.make_array(array)(context, builder, value=arguments[0])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return signature(array, array), emit
+
+
+_borrowed: Any = intrinsic(_borrow)
+
+
+@register_jitable
+def _row(states: Array, b: int) -> Array:
+    """A state, which is good for as long as the caller holds the batch."""
+    return _borrowed(states)[b]
 
 
 @_by_type

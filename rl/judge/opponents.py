@@ -94,7 +94,7 @@ def rollout_player(game: Game, simulations: int) -> Player:
     settings = settings.model_copy(update={"exploration": exploration})  # it may be beyond the range of the setting
 
     def play(states: Array, random: np.random.Generator) -> Array:
-        def evaluate(leaves: Array) -> tuple[Array, Array]:
+        def evaluate(leaves: Array, _legal: object = None) -> tuple[Array, Array]:
             ties_broken = 1e-3 * random.random((len(leaves), game.num_actions), np.float32)
             return ties_broken, for_mover(game, leaves, _roll_out(game, leaves, random))
 

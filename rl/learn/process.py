@@ -1,4 +1,4 @@
-"""A shard in a process of its own, for rules in Python, which hold the GIL.
+"""A shard in a process of its own, for a user's rules, which hold the GIL much of the time.
 
 The process is a new Python that runs this module. `multiprocessing` would run the user's script again in it.
 Messages are pickles on its standard input and output, and it ends when its input does, so it cannot be left behind.
@@ -27,10 +27,11 @@ import cloudpickle
 import torch
 
 from envs.adapters.code import load_module, loaded_file
+from envs.adapters.rows import OneAtATime, Uncompiled
 from envs.errors import UserError
 from rl.console.messages import say
 from rl.learn.samples import Samples
-from rl.learn.shard import Plan, Shard
+from rl.learn.shard import Plan, Shard, collector_paused
 
 _ENDED = object()
 _START = "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); from rl.learn.process import serve; serve()"
@@ -69,6 +70,7 @@ class ProcessShard(Shard):
 
     def _start(self) -> None:
         self._started, user = True, getattr(getattr(self.plan.game, "rules", None), "user", None)
+        user = user.user if isinstance(user, OneAtATime | Uncompiled) else user
         try:
             # A notebook's cells are in no file, and an error has to show their lines.
             cells = {name: lines for name, lines in linecache.cache.copy().items() if lines[1:2] == (None,)}
@@ -181,7 +183,6 @@ def _set_up(file: Path | None, cells: dict[str, Any], plan: bytes) -> Shard:
         load_module(file)
     shard = Shard(pickle.loads(plan))
     gc.freeze()
-    gc.set_threshold(50_000)  # the trees make many objects and no cycles
     return shard
 
 
@@ -192,6 +193,7 @@ def _play(shard: Shard, state: dict[str, Any] | None, weights: list[Any]) -> Any
     torch.autograd.graph.increment_version(list(shard.plan.network.dense.parameters()))
     if state is not None:
         shard.restore(state)
-    samples, counts = shard.play()
+    with collector_paused():
+        samples, counts = shard.play()
     counts["worker_cpu_seconds"] += time.process_time() - began  # type: ignore[assignment]
     return samples, counts, shard.state()

@@ -18,6 +18,7 @@ from envs.jit import kernel
 Samples: TypeAlias = dict[str, Array]
 
 FIELDS = ("observation", "to_play", "actions", "policy", "value")
+MOST_UNKNOWN = 0.25
 _PADDING = {"actions": -1, "policy": 0}
 
 
@@ -48,7 +49,7 @@ def settle(moves: Samples, games: int, td_lambda: float) -> tuple[Samples, Sampl
     targets = np.empty(len(moves["value"]), np.float32)
     chain = (moves[name] for name in ("game", "to_play", "value", "outcome", "cut"))
     if "first_value" in moves:
-        _luckless_targets(*chain, moves["first_value"], float(td_lambda), np.full(games, np.nan), targets)
+        _luckless_targets(*chain, moves["first_value"], float(td_lambda), np.zeros(games), np.ones(games), targets)
     else:
         _td_targets(*chain, moves["trained"], float(td_lambda), np.full(games, np.nan), targets)
     waiting = np.isnan(targets)
@@ -91,16 +92,19 @@ def _luckless_targets(
     first_value: Array,
     td_lambda: float,
     surprise: Array,
+    unknown: Array,
     targets: Array,
 ) -> None:
     """TD(lambda) with the luck taken out: target = value + lambda (the next target - what was expected of it).
 
     A search's value is already a mean over the rolls. So the position that the dice led to hands back only how much
     better it proved than that search took it to be, its `first_value`, and not how good a roll it was.
-    `surprise[g]` is that difference for player 0 at game g's next move, NaN until there is one.
+    `surprise[g]` is that difference for player 0 at game g's next move. `unknown[g]` is the weight of the moves that
+    are still to be played. Such games are long, so a target waits only until that is small.
     """
     for i in range(len(game) - 1, -1, -1):
         sign = 1 - 2 * to_play[i]
-        target = value[i] + (0.0 if cut[i] or outcome[i] != ONGOING else td_lambda * sign * surprise[game[i]])
-        surprise[game[i]] = sign * (target - first_value[i])
-        targets[i] = np.sign(target) if abs(target) > 1 else target
+        g, carried = game[i], 0.0 if cut[i] or outcome[i] != ONGOING else td_lambda
+        target = value[i] + carried * sign * surprise[g]
+        surprise[g], unknown[g] = sign * (target - first_value[i]), carried * unknown[g]
+        targets[i] = np.nan if unknown[g] > MOST_UNKNOWN else min(max(target, -1), 1)

@@ -37,7 +37,8 @@ class SelfPlay:
         random: np.random.Generator,
     ) -> None:
         self.game, self.settings, self.random = game, settings, random
-        self.searcher = Searcher(game, evaluate, search)
+        events = settings.chance_events or search.chance_events
+        self.searcher = Searcher(game, evaluate, search.model_copy(update={"chance_events": events}))
         self.rule = RootRule(
             settings.simulations,
             settings.uniform_share,

@@ -1,7 +1,9 @@
 """A share of the self-play games, with its own evaluator and its own clock."""
 
+import gc
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,3 +52,15 @@ class Shard:
 
     def close(self) -> None:
         pass
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """With rules in Python the trees are many objects and no cycles, and looking through them can double their cost."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

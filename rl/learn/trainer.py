@@ -15,7 +15,7 @@ from rl.learn import replay
 from rl.learn.cluster import Cluster
 from rl.learn.learner import Learner, Losses
 from rl.learn.samples import joined
-from rl.learn.shard import Plan, Shard
+from rl.learn.shard import Plan, Shard, collector_paused
 from rl.learn.workers import Workers, shares
 from rl.nets.build import build_network
 from rl.nets.hardware import Hardware
@@ -136,7 +136,7 @@ class Trainer:
 
     def _self_play(self, check: Callable[[], None]) -> SelfPlayReport:
         began, own = time.perf_counter(), None
-        with suppress(Interrupted):  # the other ranks have to hear of it
+        with suppress(Interrupted), collector_paused():  # the other ranks have to hear of it
             played = self.workers.map(lambda shard: shard.play(check), self.shards)
             self.replay.add(joined([samples for samples, _ in played]))
             own = sum((counts for _, counts in played), Counter[str]())
@@ -172,8 +172,8 @@ def _self_play_rules(game: Any, config: Config) -> Game:
 
 
 def _shard_class(game: Game, config: Config, hardware: Hardware) -> type[Shard]:
-    """Of every shard but the first. Rules in Python hold the GIL, so they get processes."""
-    if not (in_python(game) and hardware.device == "cpu" and config.threads > 1):
+    """Of every shard but the first. A user's rules, or the checks on them, hold the GIL, so they get processes."""
+    if not (config.survey == "large" and hardware.device == "cpu" and config.threads > 1):
         return Shard
     from rl.learn.process import ProcessShard
 

@@ -42,11 +42,11 @@ def make_evaluator(
     run_dense = _in_kernels(network) if is_compiled(network, hardware) else partial(_in_torch, network, hardware)
     most = MOST_NUMBERS // math.prod(game.observation_shape)
 
-    def evaluate(states: Array) -> tuple[Array, Array]:
+    def evaluate(states: Array, legal: Callable[[], Array] | None = None) -> tuple[Array, Array]:
         if len(states) > most:
             parts = [evaluate(states[start : start + most]) for start in range(0, len(states), most)]
             return np.concatenate([logits for logits, _ in parts]), np.concatenate([values for _, values in parts])
-        inputs = with_legal(network, game.observe(states), game.to_play(states), lambda: game.legal(states))
+        inputs = with_legal(network, game.observe(states), game.to_play(states), legal or partial(game.legal, states))
         width = game.num_actions if inputs.outputs is None else inputs.outputs.shape[1] - 1
         logits, raw = np.empty((len(states), width), np.float32), np.empty(len(states), np.float32)
         with _ONE_AT_A_TIME if hardware.device == "mps" else nullcontext():

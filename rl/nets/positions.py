@@ -13,6 +13,8 @@ from envs.game import ONGOING, Array, Game, in_python, survey_of
 
 _GAMES, _PYTHON_GAMES, _MOST_MOVES = 512, 96, 200
 _MOST_LEVELS = 1024
+_FEW_VALUES = 16
+"""In a large game, a number that takes more values than this is only scaled, so that what is learned is smooth."""
 
 
 class Ply(NamedTuple):
@@ -52,12 +54,18 @@ def one_observation(game: Game) -> Array:
     return game.observe(some_states(game, 1))[0]
 
 
+def usual_choice(game: Game) -> int:
+    """The most legal moves that a player has in nine random positions of ten."""
+    return int(np.quantile(np.concatenate([ply.legal.sum(axis=1) for ply in random_plies(game, 16)]), 0.9))
+
+
 def levels_of(game: Game) -> Array:
     """`Survey.levels` or, for a game that was too large to survey, those that random play shows."""
     if survey_of(game).positions is not None or math.prod(game.observation_shape) > _MOST_LEVELS:
         return survey_of(game).levels
     seen = np.concatenate([game.observe(ply.states).reshape(len(ply.states), -1) for ply in random_plies(game)])
     values = [np.union1d(column, (0, 1)) for column in seen.T]
-    levels = [(place, value) for place, taken in enumerate(values) if len(taken) > 2 for value in taken.tolist()]
-    widest = [(place, max(taken.tolist(), key=abs)) for place, taken in enumerate(values) if len(taken) > 2]
-    return np.array(levels if len(levels) <= _MOST_LEVELS else widest).reshape(-1, 2)
+    counts = [(place, taken.tolist()) for place, taken in enumerate(values) if len(taken) > 2]
+    widest = [(place, max(taken, key=abs)) for place, taken in counts]
+    levels = {*widest, *((place, value) for place, taken in counts if len(taken) <= _FEW_VALUES for value in taken)}
+    return np.array(sorted(levels) if len(levels) <= _MOST_LEVELS else widest).reshape(-1, 2)

@@ -10,7 +10,7 @@ from envs.errors import UserError
 from envs.game import Adapted, Game, InARow, in_python, kind_of, survey_of
 from envs.registry import make_game
 from rl.console.messages import command_line, suggest
-from rl.nets.positions import one_observation
+from rl.nets.positions import one_observation, usual_choice
 from rl.nets.sparse.marks import read_marks
 from rl.settings.base import build, flatten, merge, naming, read_toml
 from rl.settings.games import Config
@@ -28,6 +28,22 @@ OPENING_SHARE = 0.9
 
 PYTHON_RULES = {"selfplay.games": 512, "judge.simulations": 200}
 """Rules in Python make few samples, so a board game's preset learns from each sooner, and more often."""
+
+LARGE_CHANCE = {
+    "selfplay.games": 512,
+    "selfplay.temperature": 0.02,
+    "selfplay.random_moves": 0.2,
+    "selfplay.random_opening": 0,
+    "selfplay.td_lambda": 0.9,
+    "learn.steps": 48,
+    "learn.rate": 0.004,
+    "learn.replay_share": 0.15,
+}
+PYTHON_CHANCE = {"selfplay.games": 128, "learn.steps": 24}
+"""Values have a long way to travel back from the end of such a game, so fresh samples count for more than many."""
+
+POSITIONS_A_MOVE = 12
+"""What self-play looks at in a large game with chance: each move once, and as many events as that leaves room for."""
 
 FEWEST_GAMES = 32
 
@@ -51,6 +67,10 @@ def _preset(game: Game) -> dict[str, Any]:
         preset["selfplay.random_opening"] = round(OPENING_SHARE * marks.mean_length)
         preset["net.playable"] = not isinstance(game, Adapted) or preset["net.board"]
         preset |= PYTHON_RULES if in_python(game) else {}
+    if name == "chance" and kind_of(game).chance and survey_of(game).positions is None:
+        moves = min(max(usual_choice(game), 2), POSITIONS_A_MOVE)
+        preset |= LARGE_CHANCE | {"selfplay.simulations": moves, "selfplay.chance_events": POSITIONS_A_MOVE // moves}
+        preset |= PYTHON_CHANCE if in_python(game) else {}
     if isinstance(game, Adapted) and survey_of(game).positions is None:
         preset["selfplay.root_wins"] = False
         preset["selfplay.games"] = max(FEWEST_GAMES, preset["selfplay.games"] // slowness_of(game))

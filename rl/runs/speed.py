@@ -65,7 +65,7 @@ def signature(game: Game) -> str:
     size = int(np.prod(game.observation_shape))
     weights = (np.arange(size)[:, None] * 31 + 7) * (np.arange(game.num_actions + 1) * 17 + 3) % 1009
 
-    def evaluate(states: Array) -> tuple[Array, Array]:
+    def evaluate(states: Array, _legal: object = None) -> tuple[Array, Array]:
         cells = game.observe(states).reshape(len(states), -1).astype(np.int64)
         numbers = (cells @ weights + weights[0]) % 1021 - 510
         return (numbers[:, 1:] / 512).astype(np.float32), (numbers[:, 0] / 1024).astype(np.float32)

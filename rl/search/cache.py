@@ -5,7 +5,8 @@ Nothing that a search finds is written here, so a search's result does not depen
 """
 
 from collections.abc import Callable
-from typing import TypeAlias, cast
+from functools import partial
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -14,8 +15,14 @@ from envs.game import ONGOING, Array, Game, HasLookahead
 from envs.jit import kernel, prefetch
 from rl.search.pool import EMPTY, empty_index, with_room
 
-Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
-"""States to float32 logits `[B, num_actions]` and values `[B]`, from -1 to 1 for the player to move."""
+
+class Evaluator(Protocol):
+    def __call__(self, states: Array, legal: Callable[[], Array] | None = None, /) -> tuple[Array, Array]:
+        """Float32 logits `[B, num_actions]` and values `[B]`, from -1 to 1 for the player to move.
+
+        A caller that already has the states' legal moves offers them, to save asking the rules again.
+        """
+
 
 WON, LOST, UNPROVEN = 1, -1, ONGOING
 """A proof is a position's exact value for the mover: 0 for a draw, and with chance or scores anything from -1 to 1."""
@@ -96,8 +103,9 @@ class Cache:
         self.links_used, widest, count = _record(positions, self.links, self.links_used, *facts, self.lookahead, wanted)
         self.widest = max(self.widest, widest)
         if count:
-            logits, values = self.evaluate(states.take(wanted[:count], axis=0))
-            _store(positions, self.links, wanted[:count], logits, values)
+            rows = wanted[:count]
+            legal = None if self.lookahead else partial(moves.take, rows, axis=0)
+            _store(positions, self.links, rows, *self.evaluate(states.take(rows, axis=0), legal))
             self.evaluations += count
 
 

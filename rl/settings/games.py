@@ -76,6 +76,7 @@ class SelfPlaySettings(Section):
     stop_when_decided: bool = True
     share_searches: bool = False
     root_wins: bool = True
+    chance_events: int = Field(default=0, ge=0, le=1024)
     td_lambda: float = Field(default=0.9, ge=0, le=1)
     td_cut: float = Field(default=0.05, ge=0, le=2)
 

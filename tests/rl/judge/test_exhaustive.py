@@ -168,7 +168,7 @@ def test_circling_for_ever_in_a_won_position_is_no_win():
 
 
 def judged_search(game, simulations):
-    def evaluate(states):
+    def evaluate(states, legal=None):
         """Opinions that depend on the position alone, as a network's do."""
         seen = game.observe(states).reshape(len(states), -1).astype(np.float64)
         opinions = np.sin(seen @ np.arange(seen.shape[1] * 4).reshape(-1, 4) ** 2).astype(np.float32)

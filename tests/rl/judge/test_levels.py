@@ -69,7 +69,7 @@ def player(monkeypatch):
     """Its clock is a count of the positions that the network has seen, at a millisecond each."""
     seen, evaluate = itertools.count(), uniform(CONNECT4)
 
-    def counting(states):
+    def counting(states, legal):
         counting.now = [next(seen) for _ in states][-1] / 1000
         return evaluate(states)
 

@@ -1,4 +1,4 @@
-"""Self-play in a second process, for rules in Python."""
+"""Self-play in a second process, for a user's rules."""
 
 import linecache
 import os
@@ -70,6 +70,18 @@ def test_a_worker_plays_the_same_games_shows_the_users_line_and_ends(tmp_path, m
         with pytest.raises(UserError, match=r"(?s)it has blown.*<cell 1>, line 8, in step\n    assert not FUSE"):
             shared.iterate(0)
     assert shared.shards[1]._process.poll() is not None
+
+
+def test_compiled_rules_play_the_same_games_in_a_worker(monkeypatch):
+    monkeypatch.setattr("rl.learn.trainer.GAMES_PER_THREAD", 16)
+    game, config = resolve(None, {"game": f"{ROOT}/examples/ur.py:Ur(pieces=2)", **SMALL}, {})
+    with trainer_for(game, config) as shared:
+        shared.iterate(0)
+        wait_for_the_worker(shared)
+        with trainer_for(game, config.model_copy(update={"threads": 1}), shared.state()) as alone:
+            alone.network.load_state_dict(shared.weights)
+            assert alone.iterate(0)[0].worker_cpu_seconds == 0 < shared.iterate(0)[0].worker_cpu_seconds
+            assert all(torch.equal(alone.weights[name], shared.weights[name]) for name in shared.weights)
 
 
 def test_a_worker_ends_when_the_trainers_end_of_its_pipe_closes_as_at_a_kill():

@@ -49,14 +49,14 @@ def test_every_proof_is_the_exact_expectation(name, algorithm):
 def test_one_visit_of_a_move_gives_the_mean_over_every_roll(name):
     game, exact = game_of(name), true_values(name)
     states, settings = decisions(game)[:200], SearchSettings(chance_events=36, exploration=1000)
-    searcher = Searcher(game, lambda states: (uniform(game)(states)[0], exact(states)), settings)
+    searcher = Searcher(game, lambda states, legal: (uniform(game)(states)[0], exact(states)), settings)
     result = searcher.search(states, RootRule(2))
     assert np.nanmax(result.q, axis=1) == pytest.approx(exact(states), abs=1e-6)
 
 
 def test_a_sample_of_many_events_is_close_and_depends_on_the_position_alone():
     game, exact = game_of("lottery"), true_values("lottery")
-    searcher = Searcher(game, lambda s: (uniform(game)(s)[0], exact(s)), SearchSettings(exploration=1000))
+    searcher = Searcher(game, lambda s, legal: (uniform(game)(s)[0], exact(s)), SearchSettings(exploration=1000))
     spin = (17 * 2 + sum(n * (2 if n < 18 else 1) for n in range(36)) / 54) / 105 * 2 - 1
     fixed = searcher.search(game.initial(3), RootRule(2, root_wins=False)).q[:, 1]
     assert searcher.cache.evaluations <= 1 + 1 + 12
@@ -86,6 +86,24 @@ def test_a_lucky_roll_does_not_raise_the_target_but_a_misjudged_position_does():
 
     assert targets(-0.9) == pytest.approx([0.1, -0.9])
     assert targets(-0.5) == pytest.approx([0.3, -0.9])
+
+
+def test_a_target_in_a_long_game_waits_only_until_the_rest_counts_for_little():
+    moves = dict.fromkeys(("value", "first_value"), np.zeros(10, np.float32))
+    moves |= {"to_play": np.zeros(10, np.int8), "outcome": np.full(10, ONGOING, np.int8)}
+    moves |= {"game": np.zeros(10, np.int64), "cut": np.zeros(10, bool), "trained": np.ones(10, bool)}
+    moves |= dict.fromkeys(("observation", "actions", "policy"), np.zeros((10, 1)))
+    settled, waiting = settle(moves, 1, 0.7)  # 0.7 ** 4 is the first power below a quarter
+    assert (len(settled["value"]), len(waiting["value"])) == (7, 3)
+
+
+def test_self_play_can_follow_fewer_events_than_the_search():
+    def evaluations(events):
+        game, settings = game_of("lottery"), SelfPlaySettings(simulations=2, moves=1, chance_events=events)
+        play = SelfPlay(game, arbitrary(game), SearchSettings(exploration=1000), settings, 1, np.random.default_rng(0))
+        return play.play()[1]["evaluations"]
+
+    assert evaluations(2) < evaluations(0) == evaluations(12)
 
 
 @pytest.mark.parametrize("name", ["race", "coins", "jugs", "box"])

@@ -105,7 +105,7 @@ def test_the_root_sees_a_win_among_81_moves_with_two_simulations():
 def test_tiny_searches_and_weight_on_illegal_moves_still_give_a_legal_policy(
     examiner, simulations, illegal_logit, options
 ):
-    def evaluate(states):
+    def evaluate(states, legal=None):
         logits = np.where(TICTACTOE.legal(states), -1e30, illegal_logit).astype(np.float32)
         return logits, np.zeros(len(states), np.float32)
 
@@ -162,7 +162,7 @@ def test_simulations_left_at_a_proven_root_are_not_counted():
 def test_forced_moves_are_passed_through_without_the_network():
     seen = []
 
-    def evaluate(states):
+    def evaluate(states, legal=None):
         seen.append(states)
         return uniform(CONNECT4)(states)
 
