@@ -1,4 +1,4 @@
-"""Dice, scores and solitaires, with no settings: python -m benchmarks.chance [PART ...]. All parts take 35 minutes."""
+"""Dice, scores and solitaires, with no settings: python -m benchmarks.chance [PART ...]. All parts take 45 minutes."""
 
 import os
 import tempfile
@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.harness import answer, figure, measure, run_parts
+from benchmarks.harness import figure, measure, run_parts
 
 SEEDS = [int(seed) for seed in os.environ.get("SEEDS", "0").split(",")]
 PIG, UR = "examples/pig.py:Pig", "examples/ur.py:Ur(pieces={})"
@@ -47,9 +47,15 @@ def judge_exactly(game, *flags):
 
 
 def against_random(game):
+    from rl.judge.match import play_match
+    from rl.judge.players import random_player
+    from rl.runs.agent import load_agent
+
     for run, name in trained(game, "--minutes", 10):
-        result = answer("-m", "rl.eval", run, "--game", game, "--vs", "random", "--games", 400, "--sims", 0, "--json")
-        print(f"  {name}: the network alone has {result['network']}", flush=True)
+        agent = load_agent(run, game)
+        for sims in (0, 12):
+            match = play_match(agent.game, agent.player(sims), random_player(agent.game), 200, np.random.default_rng(0))
+            print(f"  {name}: with {sims} simulations, {match.summary()['wins']} wins in 200 games", flush=True)
 
 
 def solve():

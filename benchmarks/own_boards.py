@@ -60,6 +60,17 @@ def others():
         print(f"  {report['game']}: {rate:,.0f} a second; wins {wins}", flush=True)
 
 
+def small():
+    """Small games with board_rows: the share of positions in which the network alone is optimal"""
+    examples = (f"{ROOT}/examples/{name}" for name in ("ataxx.py:Ataxx(size=3)", "spacing.py:Spacing"))
+    for game in (*examples, f"{OWN}/quoridor.py:Quoridor(size=3, walls=1)"):
+        with tempfile.TemporaryDirectory() as folder:
+            seconds = measure("-m", "rl.train", "--game", game, "--run-dir", folder).seconds
+            report = api.evaluate(folder, game=game, games=20, sims=0)
+        share, positions = report["network"]["optimal_share"], report["unfinished_positions"]
+        print(f"  {report['game']}: {share:.2%} of {positions:,}, in {seconds:.0f} s", flush=True)
+
+
 def starting():
     """With a `legal` that takes a millisecond: seconds until training begins, and for a later command"""
     with tempfile.TemporaryDirectory() as folder:
@@ -77,4 +88,4 @@ def starting():
 if __name__ == "__main__":
     if not ULTIMATE.is_dir():
         sys.exit("the two classes for ultimate tic-tac-toe are not at ../shared/games")
-    run_parts([ultimate, cores, others, starting])
+    run_parts([ultimate, cores, others, small, starting])

@@ -29,6 +29,8 @@ OPENING_SHARE = 0.9
 PYTHON_RULES = {"selfplay.games": 512, "judge.simulations": 200}
 """Rules in Python make few samples, so a board game's preset learns from each sooner, and more often."""
 
+SMALL_CHANCE_ITERATIONS = 40
+
 LARGE_CHANCE = {
     "selfplay.games": 512,
     "selfplay.temperature": 0.02,
@@ -67,7 +69,9 @@ def _preset(game: Game) -> dict[str, Any]:
         preset["selfplay.random_opening"] = round(OPENING_SHARE * marks.mean_length)
         preset["net.playable"] = not isinstance(game, Adapted) or preset["net.board"]
         preset |= PYTHON_RULES if in_python(game) else {}
-    if name == "chance" and kind_of(game).chance and survey_of(game).positions is None:
+    if name == "chance" and survey_of(game).positions is not None:
+        preset["iterations"] = SMALL_CHANCE_ITERATIONS
+    elif name == "chance" and kind_of(game).chance:
         moves = min(max(usual_choice(game), 2), POSITIONS_A_MOVE)
         preset |= LARGE_CHANCE | {"selfplay.simulations": moves, "selfplay.chance_events": POSITIONS_A_MOVE // moves}
         preset |= PYTHON_CHANCE if in_python(game) else {}

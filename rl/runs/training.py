@@ -110,7 +110,8 @@ def _lead(
     with waiting("Playing the untrained network"):
         lines = [job.summary(finished=True), *_did_it_work(game, job, hardware, net)]
         pace = job.simulations / config.threads / max(sum(job.phases.values()) - job.phases["learning"], 1e-9)
-        return Outcome(run.folder, "\n".join(lines), stop, advice.match_flags(game, config, opponent, pace))
+        solved = len(monitor.expected.decisions) if monitor and monitor.expected else 0
+        return Outcome(run.folder, "\n".join(lines), stop, advice.match_flags(game, config, opponent, pace, solved))
 
 
 def _did_it_work(game: Game, job: GameJob, hardware: Hardware, net: Any) -> Iterator[str]:

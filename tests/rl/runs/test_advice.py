@@ -13,6 +13,7 @@ from rl.judge.players import random_player
 from rl.learn import clock
 from rl.runs import advice
 from rl.settings.games import Config
+from tests.chance_games import game_of
 from tests.own_games import Kalah
 from tests.runs import ROOT, SHORT, sets
 
@@ -45,6 +46,16 @@ def test_slow_python_rules_are_told_to_compile():
 def test_slower_rules_are_offered_a_smaller_match(monkeypatch, rollout, flags):
     monkeypatch.setattr(advice, "_random_game", lambda game: (rollout, 60))
     assert " ".join(advice.match_flags(make_game("othello"), Config(), "mcts:1000", 1e6)) == f"--vs {flags}"
+
+
+@pytest.mark.parametrize(
+    ("pace", "solved", "flags"),
+    [(1e6, 0, ""), (1e6, 10**5, " --sims 50"), (1e4, 0, " --games 100 --sims 20"), (100, 0, " --games 100 --sims 0")],
+)
+def test_a_game_with_dice_is_offered_a_search_that_it_can_afford(monkeypatch, pace, solved, flags):
+    monkeypatch.setattr(advice, "_random_length", lambda game: 100)
+    config = Config(selfplay={"chance_events": 6})
+    assert " ".join(advice.match_flags(game_of("pig"), config, "random", pace, solved)) == f"--vs random{flags}"
 
 
 def test_a_phase_inside_another_stops_that_ones_count(monkeypatch):
