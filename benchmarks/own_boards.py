@@ -50,14 +50,10 @@ def cores():
 
 
 def others():
-    """Other kinds of game: 100 games against the untrained network, alone and with 50 simulations each"""
+    """Other kinds of game: each run ends with its match against the untrained network"""
     for game in (f"{ROOT}/examples/ataxx.py:Ataxx", f"{OWN}/quoridor.py:Quoridor", f"{OWN}/amazons.py:Amazons"):
         with tempfile.TemporaryDirectory() as folder:
-            rate = trained(game, folder)
-            untrained = min(Path(folder, "checkpoints").glob("snapshot-*"))
-            report = api.evaluate(folder, game=game, vs=untrained, games=100, sims=50)
-        wins = [report[player]["wins"] for player in ("network", "search")]
-        print(f"  {report['game']}: {rate:,.0f} a second; wins {wins}", flush=True)
+            print(f"  {Path(game).name}: {trained(game, folder):,.0f} a second", flush=True)
 
 
 def small():
