@@ -151,4 +151,5 @@ def test_a_run_keeps_its_inputs_when_its_class_gains_a_board(tmp_path):
     api.train(game, settings={"iterations": 3}, run_dir=before, resume=True)
     assert load_agent(before, game).game.observation_shape == (2, 6, 6)
     assert load_agent(after, game).game.observation_shape == (144,)
-    assert api.evaluate(after, game=game, vs=before, games=2, sims=0)["network"]["games"] == 2
+    result = api.evaluate(after, game=game, vs=before, games=2, sims=0)["network"]
+    assert result["wins"] + result["draws"] + result["losses"] == 2
