@@ -1,7 +1,7 @@
 """The two loops in which a network spends its time on the CPU: a product of matrices, and a sum of rows.
 
-Numba alone would not keep their sums in registers, so the innermost loops are LLVM vectors. They are sized for AVX2,
-and LLVM fits them to other CPUs. Every matrix is C-contiguous float32.
+Numba alone would not keep their sums in registers, so the innermost loops are LLVM vectors. They are sized for AVX2 or
+AVX-512, and LLVM fits them to other CPUs. Every matrix is C-contiguous float32.
 """
 
 import math
@@ -9,7 +9,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
@@ -19,48 +19,65 @@ from envs.jit import kernel
 ROWS, LANES = 4, 16
 """The product is made in tiles of this shape."""
 
+TILES_AT_ONCE = 4 if "+avx512f" in (numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()) else 1
+"""Side by side. Their sums have to fit in the registers, and be enough to keep the multipliers busy."""
+
 _HUGE_PAGE = 2**21
 
 
-def _tile(_typing: Any, a: Any, _steps: Any, active: Any, b: Any, base: Any, c: Any, _at: Any, _floor: Any) -> Any:
-    """One tile of `multiply_add`, `at` a row and column of `c`.
+def _tiles(_typing: Any, a: Any, _steps: Any, active: Any, b: Any, base: Any, c: Any, _at: Any, _floor: Any) -> Any:
+    """Tiles of `multiply_add`. `at` is their row and first column in `c`, and how many they are.
 
-    `steps` lead in `a` to the next row and to the next term, and in `b` to the tile's first term and to the next.
+    `steps` lead in `a` to the next row and to the next term, and in `b` to the next column and to the next term.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        arrays = (context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 3, 4, 5))
-        a, active, b, base, c = arrays
-        (down, along, first, onward), (top, left) = (cgutils.unpack_tuple(builder, arguments[i]) for i in (1, 6))
-        vector, lane = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
-        kind = ir.FunctionType(vector, [vector] * 3)
-        fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
-
-        def spread(number: Any) -> Any:
-            one = builder.insert_element(vector(None), number, lane(0))
-            return builder.shuffle_vector(one, one, ir.VectorType(lane, LANES)(None))
-
-        rows = [builder.add(top, top.type(row)) for row in range(ROWS)]
-        inputs = [builder.gep(a.data, [builder.mul(row, down)]) for row in rows]
-        outputs = [_vector_at(builder, c, row, left, vector) for row in rows]
-        one_row = builder.icmp_signed("==", builder.extract_value(base.shape, 0), top.type(1))
-        starts = [_vector_at(builder, base, builder.select(one_row, top.type(0), row), left, vector) for row in rows]
-        sums = [cgutils.alloca_once_value(builder, builder.load(start, align=4)) for start in starts]
-        with cgutils.for_range(builder, active.nitems) as loop:
-            term = builder.zext(builder.load(builder.gep(active.data, [loop.index])), top.type)
-            place = builder.gep(builder.gep(b.data, [first]), [builder.mul(term, onward)])
-            weights = builder.load(builder.bitcast(place, vector.as_pointer()), align=4)
-            for row, total in zip(inputs, sums, strict=True):
-                factor = spread(builder.load(builder.gep(row, [builder.mul(term, along)])))
-                builder.store(builder.call(fused, [factor, weights, builder.load(total)]), total)
-        floors = spread(arguments[7])
-        for out, total in zip(outputs, sums, strict=True):
-            value = builder.load(total)
-            builder.store(builder.select(builder.fcmp_ordered("<", value, floors), floors, value), out, align=4)
+        arrays = [context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 3, 4, 5)]
+        steps, (top, left, count) = (cgutils.unpack_tuple(builder, arguments[i]) for i in (1, 6))
+        for tiles in range(1, TILES_AT_ONCE + 1):
+            with builder.if_then(builder.icmp_signed("==", count, count.type(tiles))):
+                rows = [builder.add(top, top.type(row)) for row in range(ROWS)]
+                columns = [builder.add(left, left.type(tile * LANES)) for tile in range(tiles)]
+                _emit_product(builder, arrays, steps, rows, columns, arguments[7])
         return context.get_dummy_value()
 
-    steps, at = (numba.types.UniTuple(numba.int64, size) for size in (4, 2))
+    steps, at = (numba.types.UniTuple(numba.int64, size) for size in (4, 3))
     return numba.void(a, steps, active, b, base, c, at, numba.float32), emit
+
+
+def _emit_product(builder: Any, arrays: Any, steps: Any, rows: Any, columns: Any, floor: Any) -> None:
+    """The loop over the terms, with a sum in a register for each of the `rows` and each vector of `columns`."""
+    (a, active, b, base, c), (down, along, across, onward) = arrays, steps
+    vector, lane, index = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32), down.type
+    kind = ir.FunctionType(vector, [vector] * 3)
+    fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
+
+    def spread(number: Any) -> Any:
+        one = builder.insert_element(vector(None), number, lane(0))
+        return builder.shuffle_vector(one, one, ir.VectorType(lane, LANES)(None))
+
+    def first_sum(row: Any, column: Any) -> Any:
+        start = _vector_at(builder, base, builder.select(one_row, index(0), row), column, vector)
+        return cgutils.alloca_once_value(builder, builder.load(start, align=4))
+
+    one_row = builder.icmp_signed("==", builder.extract_value(base.shape, 0), index(1))
+    inputs = [builder.gep(a.data, [builder.mul(row, down)]) for row in rows]
+    panels = [builder.gep(b.data, [builder.mul(column, across)]) for column in columns]
+    sums = [[first_sum(row, column) for column in columns] for row in rows]
+    with cgutils.for_range(builder, active.nitems) as loop:
+        term = builder.zext(builder.load(builder.gep(active.data, [loop.index])), index)
+        places = [builder.gep(panel, [builder.mul(term, onward)]) for panel in panels]
+        weights = [builder.load(builder.bitcast(place, vector.as_pointer()), align=4) for place in places]
+        for row, totals in zip(inputs, sums, strict=True):
+            factor = spread(builder.load(builder.gep(row, [builder.mul(term, along)])))
+            for weight, total in zip(weights, totals, strict=True):
+                builder.store(builder.call(fused, [factor, weight, builder.load(total)]), total)
+    floors = spread(floor)
+    for row, totals in zip(rows, sums, strict=True):
+        for column, total in zip(columns, totals, strict=True):
+            value = builder.load(total)
+            floored = builder.select(builder.fcmp_ordered("<", value, floors), floors, value)
+            builder.store(floored, _vector_at(builder, c, row, column, vector), align=4)
 
 
 def _strip(_typing: Any, matrix: Any, rows: Any, total: Any, _left: Any, columns: Any) -> Any:
@@ -92,7 +109,7 @@ def _vector_at(builder: Any, matrix: Any, row: Any, column: Any, vector: Any) ->
     return builder.bitcast(builder.gep(builder.gep(matrix.data, [column]), [start]), vector.as_pointer())
 
 
-_add_tile: Any = intrinsic(_tile)
+_add_tiles: Any = intrinsic(_tiles)
 _add_strip: Any = intrinsic(prefer_literal=True)(_strip)
 
 
@@ -110,6 +127,7 @@ def multiply_add(
     """
     rows, terms, columns = shape
     used, active = scratch[0], scratch[1]
+    steps = (1, a.shape[1], 1, b.shape[1]) if turned else (a.shape[1], 1, terms, LANES)
     for top in range(0, rows, ROWS):
         if turned:
             for i in range(terms):
@@ -124,11 +142,9 @@ def multiply_add(
             active[count] = i
             count += np.uint64(used[i])
         needed = active[: np.int64(count)]
-        for left in range(0, columns, LANES):
-            if turned:
-                _add_tile(a, (1, a.shape[1], left, b.shape[1]), needed, b, base, c, (top, left), floor)
-            else:
-                _add_tile(a, (a.shape[1], 1, left * terms, LANES), needed, b, base, c, (top, left), floor)
+        for left in range(0, columns, TILES_AT_ONCE * LANES):
+            tiles = min(TILES_AT_ONCE, (columns - left + LANES - 1) // LANES)
+            _add_tiles(a, steps, needed, b, base, c, (top, left, tiles), floor)
 
 
 @kernel(_nrt=False)
