@@ -1,14 +1,18 @@
 """Searching for a given time, with the tree kept from move to move."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
 
 from envs.chance import roll
-from envs.game import ONGOING, Array
+from envs.game import ONGOING, Adapted, Array
 from rl.judge.players import SearchPlayer
+from rl.learn.workers import Workers, shares
+from rl.nets.hardware import usable_cores
+from rl.search.cache import Evaluator
 from rl.search.nodes import Node
 from rl.search.root import Result
 from rl.search.searcher import Searcher, bytes_per_simulation
@@ -22,7 +26,25 @@ KEPT_BYTES_PER_SECOND = 100e6
 SLICES, LONGEST_SLICE = 20, 0.25
 """A move is searched in at least so many slices of at most so many seconds, with a look at the clock after each."""
 
+POSITIONS_PER_THREAD = 96
+"""With fewer, waking a thread costs more than it saves."""
+
 _THIS_GAME = np.zeros(1, np.int64)
+
+
+def on_every_core(evaluate: Evaluator) -> Evaluator:
+    """The same answers, with a large batch divided among threads."""
+    workers = Workers(cores := usable_cores())
+
+    def in_parts(states: Array, legal: Callable[[], Array] | None = None) -> tuple[Array, Array]:
+        if (threads := min(cores, len(states) // POSITIONS_PER_THREAD)) < 2:
+            return evaluate(states, legal)
+        logits, values = zip(
+            *workers.map(evaluate, [states[part] for part in shares(len(states), threads)]), strict=True
+        )
+        return np.concatenate(logits), np.concatenate(values)
+
+    return in_parts
 
 
 class TimedSearch:
@@ -32,7 +54,9 @@ class TimedSearch:
         game, self._rule, self.most_bytes = player.searcher.game, player.rule, MOST_BYTES
         # Gumbel's sequential halving has to know its budget at the start, and PUCT can stop at any time.
         settings = player.searcher.settings.model_copy(update={"algorithm": "puct", "reuse_tree": True})
-        self.searcher = Searcher(game, player.searcher.cache.evaluate, settings)
+        evaluate = player.searcher.cache.evaluate
+        # Other people's rules may hold the GIL, or not be safe in threads.
+        self.searcher = Searcher(game, evaluate if isinstance(game, Adapted) else on_every_core(evaluate), settings)
         self._bytes_per_simulation = bytes_per_simulation(game)
         first_turn, _ = roll(game, game.initial(1), np.random.default_rng(0))
         if game.outcome(first_turn)[0] == ONGOING:  # kernels load when first called, which must not be on the clock

@@ -10,6 +10,7 @@ from envs.game import Array, Game, HasLookahead
 from rl.search.cache import Evaluator
 from rl.search.root import Result, winning_moves
 from rl.search.searcher import KEPT_BYTES, RootRule, Searcher, bytes_per_simulation, check_size
+from rl.search.simulate import STEP
 from rl.settings.games import JudgeSettings, SearchSettings
 
 Player: TypeAlias = Callable[[Array, np.random.Generator], Array]
@@ -54,7 +55,9 @@ class SearchPlayer:
 
     def search(self, states: Array) -> Iterator[Result]:
         """The results for `states` in order, in chunks that bound the memory."""
-        per_position = bytes_per_simulation(self.searcher.game) * (self.rule.simulations + 1)
+        game = self.searcher.game
+        paths = self.searcher.descents(self.rule) * game.max_moves * STEP.itemsize
+        per_position = bytes_per_simulation(game) * (self.rule.simulations + 1) + paths
         chunk = min(max(self.chunk_bytes // per_position, 1), MOST_AT_ONCE)
         for start in range(0, len(states), chunk):
             yield self.searcher.search(states[start : start + chunk], self.rule)
@@ -63,7 +66,8 @@ class SearchPlayer:
 def network_player(
     game: Game, evaluate: Evaluator, search: SearchSettings, judge: JudgeSettings, simulations: int
 ) -> SearchPlayer:
-    return SearchPlayer(Searcher(game, evaluate, search), RootRule(simulations, judge.uniform_share, judge.caution))
+    rule = RootRule(simulations, judge.uniform_share, judge.caution, gather=True)
+    return SearchPlayer(Searcher(game, evaluate, search), rule)
 
 
 def random_player(game: Game) -> Player:

@@ -18,7 +18,10 @@ _SCORE_UNITS, _LOWEST = 2.0**26, -(2**62)
 
 @kernel(_nrt=False, forceinline=True)
 def puct(forest: Forest, node: Any, root_edges: Array, at_root: bool) -> int:
-    """argmax of Q + c P sqrt(sum of N) / (1 + N). An unvisited move's Q is its parent's value, less a penalty."""
+    """argmax of Q + c P sqrt(sum of N) / (1 + N). An unvisited move's Q is its parent's value, less a penalty.
+
+    Descents that are under way count in a move's N, so that the next one tends to go elsewhere.
+    """
     header = forest.header[0]
     unvisited = (value_of(node) if header.from_parent else 0.0) - (0.0 if at_root else header.penalty)
     start = np.int64(unvisited * _SCORE_UNITS)
@@ -27,7 +30,7 @@ def puct(forest: Forest, node: Any, root_edges: Array, at_root: bool) -> int:
     for i in range(np.uint32(node.count)):
         edge = forest.edges[np.uint32(node.first + i)]
         prior = root_edges[i].prior if at_root else edge.prior
-        score = np.int64((edge.q + reach * prior / (1 + edge.visits)) * _SCORE_UNITS)
+        score = np.int64((edge.q + reach * prior / (1 + edge.visits + edge.under_way)) * _SCORE_UNITS)
         score += start & (edge.visits - 1) >> 63  # if edge.visits == 0: score += start
         best = max(best, _LOWEST if edge.proof == LOST else (score << 16) - np.int64(i))  # max((score, -i))
     return -best & 0xFFFF  # that i

@@ -13,7 +13,7 @@ from rl.search.choose import halving_schedule
 from rl.search.nodes import Node
 from rl.search.pool import EMPTY, empty_index, with_room
 from rl.search.root import Result
-from rl.search.simulate import ROW, STEP, Searches, simulate
+from rl.search.simulate import DESCENT, ROW, STEP, Searches, simulate
 from rl.search.tree import Forest
 from rl.settings.games import SearchSettings
 
@@ -23,8 +23,11 @@ MAX_SEARCH_BYTES = 4 * 2**30
 KEPT_BYTES = 256 * 2**20
 """Past this, the trees and the cache are emptied before the next search."""
 
-FEW_ROWS, FEW_MOVES = 4, 16
+FEW_DESCENTS, FEW_MOVES = 4, 16
 """A network call costs little more for 16 positions than for one, so a tiny batch fetches a move's siblings with it."""
+
+ROUNDS, MOST_DESCENTS = 50, 1024
+"""A search that gathers has as many descents under way as let it finish in about so many rounds."""
 
 NODES_WITH_CHANCE = 16
 """About the most nodes that a simulation adds where it follows several events."""
@@ -46,6 +49,8 @@ class RootRule:
     """Break off after this many of the simulations, to look at the tree as it then is."""
     root_wins: bool = True
     """Step each of the root's moves, to see whether it wins at once. With slow rules that can double the cost."""
+    gather: bool = False
+    """Have several descents under way in a tree, where the search allows it."""
 
 
 def bytes_per_simulation(game: Game) -> int:
@@ -121,6 +126,15 @@ class Searcher:
         result, forest, roots = self._search(state, rule, games, None)
         return result, Node(forest, self.cache.states, int(self._header["nodes"][0]), int(roots[0]))
 
+    def descents(self, rule: RootRule, visits: int = 0) -> int:
+        """How many may be under way at once in a tree that already has `visits`.
+
+        Gumbel's halving, a roll's events and the textbook's policy all go by exact counts of visits, so they have one.
+        """
+        if not rule.gather or self.gumbel or self._events or self.settings.policy == "visits":
+            return 1
+        return max(1, min((visits + rule.simulations) // ROUNDS, rule.simulations, MOST_DESCENTS))
+
     def _search(
         self, states: Array, rule: RootRule, games: Array | None, random: np.random.Generator | None
     ) -> tuple[Result, Forest, Array]:
@@ -142,20 +156,24 @@ class Searcher:
         own = np.empty((count, cache.positions["count"][roots].max()), root.ROOT_EDGE)
         noise = self._noise(rule, random, own.shape)
         root.add_noise(forest, rows, own, rule.uniform_share, rule.dirichlet_share, noise)
-        forest = self._simulate(forest, rows, own, max(rule.simulations, 1), most_nodes)
+        at_once = self.descents(rule, int(forest.nodes["visits"][rows["root"]].min()))
+        forest = self._simulate(forest, rows, own, max(rule.simulations, 1), at_once, most_nodes)
 
         weights = float(settings.prior_weight), float(settings.value_weight), float(rule.caution)
         result = root.empty_result(count, own.shape[1], int(rows["done"].sum()))
         root.summarise(forest, rows, own, root.Recipe(settings.policy == "visits", *weights), result)
         return result, forest, rows["root"]
 
-    def _simulate(self, forest: Forest, rows: Array, own: Array, simulations: int, most_nodes: int) -> Forest:
+    def _simulate(
+        self, forest: Forest, rows: Array, own: Array, simulations: int, at_once: int, most_nodes: int
+    ) -> Forest:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
-        siblings = FEW_MOVES if len(rows) <= FEW_ROWS and not in_python(self.game) else 0
-        paths = np.empty((len(rows), self.game.max_moves + 1), STEP)
-        asked = np.empty((4, len(rows) * max(siblings, self._events, 1)), np.int64)
+        descents = np.zeros((len(rows), at_once), DESCENT)
+        siblings = FEW_MOVES if descents.size <= FEW_DESCENTS and not in_python(self.game) else 0
+        paths = np.empty((*descents.shape, self.game.max_moves + 1), STEP)
+        asked = np.empty((4, descents.size * max(siblings, self._events, 1)), np.int64)
         halving = halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)
-        searches = Searches(rows, own, paths, asked, siblings, halving, np.empty(self.game.max_legal))
+        searches = Searches(rows, own, descents, paths, asked, siblings, halving, np.empty(self.game.max_legal))
         while True:
             count = simulate(forest, searches)
             if self._events and self._header["nodes"][0] == most_nodes:

@@ -53,7 +53,9 @@ def trace(searcher: Searcher, rule: RootRule, state: Array, number: int) -> Simu
 
     A search with no noise is the same every time, so this compares one that stops just before with one just after.
     """
-    before, after = (searcher.grow(state, replace(rule, stop_after=done))[1] for done in (number - 1, number))
+    before, after = (
+        searcher.grow(state, replace(rule, stop_after=done, gather=False))[1] for done in (number - 1, number)
+    )
     choices: list[Choice] = []
     old: Node | None = before
     while old is not None and after.visits > old.visits:

@@ -37,8 +37,18 @@ NODE = np.dtype(
     ],
     align=True,
 )
-EDGE = np.dtype([("prior", "f4"), ("q", "f4"), ("visits", "i4"), ("node", "i4"), ("proof", "f4")], align=True)
-"""A move: the papers' P, Q and N, the node that it leads to, and its exact result once that is known."""
+EDGE = np.dtype(
+    [
+        ("prior", "f4"),  # the papers' P, Q and N
+        ("q", "f4"),
+        ("visits", "i4"),
+        ("under_way", "i4"),  # descents that have taken it, and are not backed up yet
+        ("node", "i4"),  # that it leads to
+        ("proof", "f4"),  # its exact result, once that is known
+    ],
+    align=True,
+)
+"""A move."""
 
 HEADER = np.dtype(
     [
@@ -114,7 +124,7 @@ def open_node(forest: Forest, node: Any) -> None:
         forest.header[0].edges += node.count
         for i in range(node.count):
             edge = forest.edges[node.first + i]
-            edge.prior, edge.visits, edge.node = forest.links[node.link + i].prior, 0, NONE
+            edge.prior, edge.visits, edge.under_way, edge.node = forest.links[node.link + i].prior, 0, 0, NONE
             edge.q, edge.proof = 0 if node.proof == UNPROVEN else node.proof, node.proof
 
 

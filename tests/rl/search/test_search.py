@@ -183,3 +183,42 @@ def test_a_searcher_that_is_never_cleared_stays_bounded(monkeypatch):
 def test_too_many_games_times_simulations_is_refused_with_the_limit():
     with pytest.raises(UserError, match="the limit is"):
         check_size(CONNECT4, 100_000, 100_000)
+
+
+def gathering(game, evaluate=None, **options):
+    return Searcher(game, evaluate or arbitrary(game), SearchSettings(**options))
+
+
+@pytest.mark.parametrize("lookahead", [False, True])
+def test_a_gathering_search_depends_on_the_position_alone(lookahead):
+    states, rule = random_positions(CONNECT4, 10, 24), RootRule(600, gather=True)
+    together = gathering(CONNECT4, lookahead=lookahead).search(states, rule)
+    alone = gathering(CONNECT4, lookahead=lookahead)
+    for row in (*range(len(states)), 0, 1):  # the last two find all their moves in the cache
+        result = alone.search(states[row : row + 1], rule)
+        assert np.array_equal(result.by_action(result.visits, 7)[0], together.by_action(together.visits, 7)[row])
+        assert result.value[0] == together.value[row]
+
+
+def test_gathering_asks_the_network_seldom_and_spends_every_simulation():
+    evaluate, calls = arbitrary(CONNECT4), []
+    searcher = gathering(CONNECT4, lambda states, legal: calls.append(len(states)) or evaluate(states))
+    result, root = searcher.grow(CONNECT4.initial(1), RootRule(2000, gather=True))
+    assert result.simulations == result.visits.sum() == 2000
+    assert sum(calls) <= 2001 and len(calls) < 100
+    assert not root.forest.edges["under_way"][: root.forest.header["edges"][0]].any()
+
+
+def test_what_a_gathering_search_proves_is_true(examiner, monkeypatch):
+    monkeypatch.setattr(searcher_module, "ROUNDS", 4)  # so that many descents meet in what is being proven
+    result = gathering(TICTACTOE).search(examiner.states, RootRule(200, gather=True))
+    assert result.proven.mean() > 0.9
+    assert (result.value == examiner.values)[result.proven].all()
+    assert examiner.optimal_share(result.moves) > 0.99
+
+
+@pytest.mark.parametrize("name", ["textbook", "gumbel"])
+def test_searches_that_go_by_visit_counts_keep_one_descent_at_a_time(name):
+    searcher, start = gathering(CONNECT4, **ALGORITHMS[name]), CONNECT4.initial(1)
+    plain, asked = (searcher.search(start, RootRule(400, gather=gather)).visits for gather in (False, True))
+    assert np.array_equal(plain, asked)

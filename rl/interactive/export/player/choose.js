@@ -16,8 +16,8 @@ export function bestEdge(edges, score) {
 export function puct(node, settings, priors) {
   const unvisited = (settings.unvisited === "parent" ? valueOf(node) : 0) - (priors ? 0 : settings.unvisited_penalty);
   const reach = settings.exploration * Math.sqrt(Math.max(node.visits, 1));
-  return bestEdge(node.edges, ({ prior, q, visits, proof }, i) => {
-    return proof === LOST ? -Infinity : q + (visits ? 0 : unvisited) + (reach * (priors ? priors[i] : prior)) / (1 + visits);
+  return bestEdge(node.edges, ({ prior, q, visits, underWay, proof }, i) => {
+    return proof === LOST ? -Infinity : q + (visits ? 0 : unvisited) + (reach * (priors ? priors[i] : prior)) / (1 + visits + underWay);
   });
 }
 

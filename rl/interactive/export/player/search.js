@@ -3,7 +3,9 @@
 import { gumbelAtRoot, gumbelBelow, halvingSchedule, puct } from "./choose.js";
 import { chooseEvent, eventsDue } from "./events.js";
 import { markWins, summarise } from "./root.js";
-import { makeTree, visit } from "./tree.js";
+import { LOST, makeTree, visit } from "./tree.js";
+
+const ROUNDS = 50, MOST_DESCENTS = 1024;
 
 /** Searches a position in which a player is to move, with a new tree. Gives what `summarise` does. */
 export function search(game, network, settings, position, simulations) {
@@ -12,7 +14,10 @@ export function search(game, network, settings, position, simulations) {
   const priors = root.edges.map(({ prior }) => (1 - share) * prior + share / root.edges.length);
   const budget = Math.max(simulations, root.forced ? 1 : 0);
   const schedule = gumbel && halvingSchedule(Math.min(root.edges.length, settings.gumbel_actions), budget);
-  let done = 0;
+  const gathers = !gumbel && !game.facts.chance && settings.policy !== "visits";
+  const atOnce = gathers ? Math.max(1, Math.min(Math.floor(simulations / ROUNDS), MOST_DESCENTS)) : 1;
+  const descents = Array.from({ length: atOnce }, () => ({ path: [], stop: null }));
+  let begun = 0, done = 0;
 
   function select(node, path) {
     if (node.chance) return chooseEvent(node, path);
@@ -20,38 +25,48 @@ export function search(game, network, settings, position, simulations) {
     return path.length ? gumbelBelow(node, settings) : gumbelAtRoot(node, settings, priors, schedule[done]);
   }
 
-  /** Gives `edge` its node, past any moves that the look-ahead forces. True if the path ends there. */
-  function expand(node, edge) {
-    let child = nodeOf(game.step(node.position, edge.move, node.chance));
-    while (child.forced) child = nodeOf(game.step(child.position, child.edges[0].move));
-    edge.child = child;
-    const isNew = !reached.has(child);
-    reached.add(child);
-    return isNew ? !child.chance : node.chance; // a new roll has no value yet, and a move that meets another line joins it
-  }
+  const mayBegin = () => begun < budget && root.proof === null;
 
-  function descend(from, path) {
-    for (let node = from; node.proof === null; node = path.at(-1).edge.child) {
-      const edge = select(node, path);
-      path.push({ node, edge });
-      if (!edge.child && expand(node, edge)) return;
+  /** Goes down until a move leaves the tree. A simulation that meets a proof ends there, and another begins. */
+  function setOut(descent) {
+    const { path } = descent;
+    while (!descent.stop && (path.length || mayBegin())) {
+      if (!path.length) begun += 1;
+      let node = path.length ? path.at(-1).edge.child : root;
+      for (; node && node.proof === null; node = path.at(-1).edge.child) {
+        path.push({ node, edge: select(node, path) });
+        path.at(-1).edge.underWay += 1;
+      }
+      if (node) backUp(path);
+      else descent.stop = path.at(-1);
     }
   }
 
-  /** Empties the path, unless it comes to a roll that wants more events. Then it gives that node. */
+  /** Makes the move that a descent has stopped at. If the look-ahead forces the next one, it stops there in turn. */
+  function arrive(descent) {
+    const { stop, path } = descent, child = nodeOf(game.step(stop.node.position, stop.edge.move, stop.node.chance));
+    descent.stop = child.forced ? { node: child, edge: child.edges[0] } : null;
+    if (child.forced) return;
+    const { node, edge } = path.at(-1), isNew = !reached.has(child);
+    reached.add((edge.child = child));
+    if (isNew ? !child.chance : node.chance) backUp(path); // a new roll has no value yet, and a move that meets another line joins it
+  }
+
+  /** Empties the path, unless it comes to a roll that wants more events. */
   function backUp(path) {
     while (path.length) {
       const { node, edge } = path.pop();
-      visit(node, edge, settings.proofs);
-      if (node.chance && node.visits < eventsDue(node, path, settings.chance_events)) return node;
+      edge.underWay -= 1;
+      if (node.proof === null && edge.proof !== LOST) visit(node, edge, settings.proofs);
+      if (node.chance && node.visits < eventsDue(node, path, settings.chance_events)) return;
     }
-    return undefined;
+    done += 1;
   }
 
   if (settings.proofs && simulations && !settings.lookahead) markWins(game, root);
-  for (; done < budget && root.proof === null; done++) {
-    const path = [];
-    for (let from = root; from; from = backUp(path)) descend(from, path);
+  while (done < begun || mayBegin()) {
+    for (const descent of descents) if (descent.stop) arrive(descent);
+    descents.slice(0, 1 + root.visits).forEach(setOut);
   }
   return { ...summarise(root, settings, priors), simulations: done };
 }

@@ -37,7 +37,7 @@ export function makeTree(game, network, lookahead) {
   };
 }
 
-const newEdge = (move, prior, proof) => ({ move, prior: Math.fround(prior), q: proof ?? 0, visits: 0, proof, child: null });
+const newEdge = (move, prior, proof) => ({ move, prior: Math.fround(prior), q: proof ?? 0, visits: 0, underWay: 0, proof, child: null });
 
 export function softmax(logits, least = 0) {
   const top = logits.reduce((a, b) => Math.max(a, b));
