@@ -11,6 +11,7 @@ from torch.optim.adamw import adamw
 
 from envs.game import Array
 from rl.learn.cluster import Cluster
+from rl.learn.exchange import average_table
 from rl.learn.replay import Batch, Replay
 from rl.learn.table import TableOptimiser
 from rl.learn.workers import Workers, shares
@@ -62,7 +63,7 @@ class Learner:
     ) -> Losses:
         """Take `settings.steps` gradient steps on batches from `replay`. `check` is called before each."""
         losses = np.zeros((len(self.parts), 2))
-        with self._training(random):
+        with self._training(random), self._together():
             for _ in range(self.settings.steps):
                 check()
                 self._step(replay, replay.draw(self.settings.batch, random), rate, losses)
@@ -92,10 +93,20 @@ class Learner:
             self.network.train()
             yield
         self.network.eval()
-        self.cluster.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
         torch.autograd.graph.increment_version(self.parameters)  # for evaluators; the fused step does not count
         if self.table is not None:
             self.table.refresh()
+
+    @contextmanager
+    def _together(self) -> Iterator[None]:
+        """Afterwards, every rank has the mean of their weights. Each keeps its own optimiser."""
+        table = self.network.sparse_table() if self.cluster.size > 1 else None
+        before = None if table is None else table.copy()
+        yield
+        buffers = [buffer for buffer in self.network.dense.buffers() if buffer.is_floating_point()]
+        self.cluster.average([parameter.detach() for parameter in self.parameters] + buffers)
+        if table is not None and before is not None:
+            average_table(table, before, self.cluster)
 
     def _step(self, replay: Replay, picks: Array, rate: float, losses: Array) -> None:
         if self.table is not None:  # a thread then stays in one player's half of the table, which it also updates
@@ -112,10 +123,9 @@ class Learner:
         for other in others:
             for total, part in zip(gradients, other, strict=True):
                 total += part
-        self.cluster.average(gradients)
         self._adamw(gradients, rate)
         if self.table is not None:
-            self.table.step(rate, self.cluster)
+            self.table.step(rate)
 
     def gradients(self, shard: int, batch: Batch, losses: Array) -> list[Tensor]:
         """A shard's part of the gradient of each of `parameters`. The table's optimiser is told its part."""

@@ -56,7 +56,7 @@ class ProcessShard(Shard):
             return super().play(check)
         assert self._process is not None and self._process.stdin is not None
         with suppress(OSError):  # the reply says that it has ended
-            _send(self._process.stdin, (handed_over, [array.copy() for array in _weights(self.plan)]))
+            _send(self._process.stdin, (handed_over, [array.copy() for array in self.plan.weights()]))
         samples, counts, self._state = self._reply(check)
         return samples, counts
 
@@ -134,13 +134,6 @@ def _carry_on(cause: object) -> None:
     say(f"warning: the rules cannot run in a second process, so self-play uses one core: {str(cause)[:300]}")
 
 
-def _weights(plan: Plan) -> list[Any]:
-    """The arrays that learning changes and that the evaluator reads."""
-    dense = [tensor.numpy() for tensor in plan.network.dense.state_dict().values()]
-    table = plan.network.sparse_table()
-    return dense + list(plan.table or ([] if table is None else [table]))
-
-
 def _send(pipe: IO[bytes], message: Any) -> None:
     pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
@@ -188,9 +181,7 @@ def _set_up(file: Path | None, cells: dict[str, Any], plan: bytes) -> Shard:
 
 def _play(shard: Shard, state: dict[str, Any] | None, weights: list[Any]) -> Any:
     began = time.process_time()
-    for own, new in zip(_weights(shard.plan), weights, strict=True):
-        own[...] = new
-    torch.autograd.graph.increment_version(list(shard.plan.network.dense.parameters()))
+    shard.plan.take_weights(weights)
     if state is not None:
         shard.restore(state)
     with collector_paused():

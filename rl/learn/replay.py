@@ -50,7 +50,7 @@ class Replay:
             "key": np.empty((size, int(settings.distinct)), np.uint64),
         }
         self.added = 0
-        self._window, self._distinct = 0, np.empty(0, np.int64)
+        self.window, self._distinct = 0, np.empty(0, np.int64)
         """How many of the newest samples are drawn from, and the numbers of those that are a position's newest."""
         symmetries = game.symmetries if settings.symmetries else game.symmetries[:1]
         self._cell_sources = np.array([s.observation for s in symmetries], np.uint32)
@@ -69,15 +69,15 @@ class Replay:
         slots = (self.added + np.arange(count)[-size:]) % size
         for name, array in samples.items():
             self.ring[name][slots] = array[-size:]
-        earliest, latest = self.added - self._window, self.added
+        earliest, latest = self.added - self.window, self.added
         self.added += count
-        self._window = min(len(self), max(count, math.ceil(self.settings.replay_share * self.added)))
+        self.window = min(len(self), max(count, math.ceil(self.settings.replay_share * self.added)))
         if self.settings.distinct:
             self._find_distinct(earliest, latest)
 
     def _find_distinct(self, earliest: int, latest: int) -> None:
         """Of the samples numbered from `earliest` up to `latest`, only those that were distinct can be so now."""
-        start = self.added - self._window
+        start = self.added - self.window
         older, newer = np.arange(start, earliest), np.arange(max(start, latest), self.added)
         candidates = np.concatenate([newer[::-1], self._distinct[self._distinct >= start], older[::-1]])
         keys = self.ring["key"][candidates % self.settings.replay_size, 0]
@@ -89,7 +89,7 @@ class Replay:
         if self.settings.distinct:
             picks[:, 0] = self._distinct[random.integers(len(self._distinct), size=size)] % len(self)
         else:
-            picks[:, 0] = (self.added - 1 - random.integers(self._window, size=size)) % len(self)
+            picks[:, 0] = (self.added - 1 - random.integers(self.window, size=size)) % len(self)
         picks[:, 1] = random.integers(len(self._cell_sources), size=size)
         return picks
 
@@ -117,11 +117,14 @@ class Replay:
         """
         return {"added": added, "ring": {name: array[:added] for name, array in self.ring.items()}}
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: dict[str, Any], window: int = 0) -> None:
+        """With the `window` that it had, it can be drawn from before the next `add`."""
         self._widen(state["ring"]["actions"].shape[1])
-        self.added, self._window, self._distinct = state["added"], 0, np.empty(0, np.int64)
+        self.added, self.window, self._distinct = state["added"], window, np.empty(0, np.int64)
         for name, array in state["ring"].items():
             self.ring[name][: len(self)] = array
+        if self.settings.distinct:
+            self._find_distinct(self.added, self.added)
 
     def _widen(self, width: int) -> None:
         """Only as many moves are stored as the widest position so far had."""

@@ -1,19 +1,25 @@
 """A share of the self-play games, with its own evaluator and its own clock."""
 
+import copy
 import gc
-from collections import Counter
+import time
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 
-from envs.game import Game
+from envs.game import Array, Game
+from rl.console.interrupts import Interrupted
 from rl.learn.clock import Clock
 from rl.learn.samples import Samples
 from rl.learn.selfplay import SelfPlay
+from rl.learn.workers import Workers
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
+from rl.nets.kernels.vectors import aligned_zeros
 from rl.nets.network import Network, ScaledRows
 from rl.settings.games import Config
 
@@ -29,6 +35,27 @@ class Plan(NamedTuple):
     config: Config
     games: int
     random: np.random.Generator
+
+    def weights(self) -> list[Array]:
+        """The arrays that learning changes and that the evaluator reads, on the CPU."""
+        dense = [tensor.numpy() for tensor in self.network.dense.state_dict().values()]
+        table = self.network.sparse_table()
+        return dense + list(self.table or ([] if table is None else [table]))
+
+    def take_weights(self, weights: list[Array]) -> None:
+        """Overwrite its own with another plan's."""
+        for own, new in zip(self.weights(), weights, strict=True):
+            own[...] = new
+        torch.autograd.graph.increment_version(list(self.network.dense.parameters()))
+
+    def apart(self) -> "Plan":
+        """The same, with a copy of the `weights`, which learning then leaves alone."""
+        network = copy.deepcopy(self.network)
+        if self.table is None:
+            return self._replace(network=network)
+        rows = aligned_zeros(*self.table.rows.shape, dtype=np.int8)
+        rows[:] = self.table.rows
+        return self._replace(network=network, table=ScaledRows(rows, self.table.units.copy()))
 
 
 class Shard:
@@ -52,6 +79,34 @@ class Shard:
 
     def close(self) -> None:
         pass
+
+
+class Games:
+    """One iteration of all the shards. A free thread takes the next, and which thread that is changes nothing."""
+
+    def __init__(self, shards: list[Shard], check: Callable[[], None]) -> None:
+        self.began, self._check = time.perf_counter(), check
+        self._waiting, self._played = deque(enumerate(shards)), dict[int, tuple[Samples, Counter[str]]]()
+        self._count = len(shards)
+
+    def play(self, workers: Workers, threads: int) -> None:
+        workers.map(lambda _: self.play_next(), range(min(threads, self._count)))
+
+    def play_next(self) -> None:
+        """Until none is waiting."""
+        while taken := self._take():
+            with suppress(Interrupted):
+                self._played[taken[0]] = taken[1].play(self._check)
+
+    def results(self) -> list[tuple[Samples, Counter[str]]]:
+        """What each shard's `play` gave, or nothing if any was interrupted."""
+        return [self._played[number] for number in range(self._count)] if len(self._played) == self._count else []
+
+    def _take(self) -> tuple[int, Shard] | None:
+        try:
+            return self._waiting.popleft()
+        except IndexError:
+            return None
 
 
 @contextmanager

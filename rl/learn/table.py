@@ -5,11 +5,9 @@ never stored.
 """
 
 import numpy as np
-import torch
 
 from envs.game import Array
 from envs.jit import kernel, prefetch
-from rl.learn.cluster import Cluster
 from rl.learn.workers import Workers, shares
 from rl.nets.kernels.vectors import add_rows, aligned_zeros
 from rl.nets.network import Front
@@ -51,10 +49,9 @@ class TableOptimiser:
         _back_through_gate(front.sums, gated.reshape(len(front.sums), -1))
         _invert(front.selected, self.parts[shard].start, self._bounds[shard], self._samples[shard])
 
-    def step(self, rate: float, cluster: Cluster) -> None:
+    def step(self, rate: float) -> None:
         """Update the rows that the noted samples selected. Each thread takes a range of the table."""
-        terms = (self.slopes, self._bounds, self._samples) if cluster.size == 1 else self._averaged(cluster)
-        rounded = self._bytes
+        terms, rounded = (self.slopes, self._bounds, self._samples), self._bytes
         copy = _NO_COPY if rounded is None else (rounded.table.rows, 1 / rounded.table.units, rounded.largest)
         rate *= self.settings.table_rate_factor
 
@@ -62,18 +59,6 @@ class TableOptimiser:
             _update(self.table, self.moments, terms, copy, rate, rows.start, rows.stop)
 
         self.workers.map(update, shares(len(self.table), len(self.parts)))
-
-    def _averaged(self, cluster: Cluster) -> tuple[Array, Array, Array]:
-        """Ranks agree on the rows that any of them used, and send only those. Each then has one term."""
-        anywhere = torch.from_numpy(np.diff(self._bounds[:, :-1]).any(axis=0)).float()
-        cluster.average([anywhere])
-        rows = np.flatnonzero(anywhere.numpy())
-        totals = np.empty((len(rows), self.table.shape[1]), np.float32)
-        for row, total in zip(rows.tolist(), totals, strict=True):
-            _row_gradient(self.slopes, self._bounds, self._samples, row, total)
-        cluster.average([torch.from_numpy(totals)])
-        bounds = np.searchsorted(rows, np.arange(len(self.table) + 1)).astype(np.int32)
-        return totals, bounds[None], np.arange(len(rows), dtype=np.int32)[None]
 
 
 @kernel(_nrt=False)

@@ -1,10 +1,13 @@
-"""One iteration of training: self-play, then gradient steps."""
+"""One iteration of training: self-play, then gradient steps.
+
+With `learn.overlap` the two run side by side. The games are played with a copy of the weights as the iteration found
+them, and the steps draw on the games of earlier iterations. So neither depends on how far the other has got.
+"""
 
 import math
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +18,8 @@ from rl.learn import replay
 from rl.learn.cluster import Cluster
 from rl.learn.learner import Learner, Losses
 from rl.learn.samples import joined
-from rl.learn.shard import Plan, Shard, collector_paused
+from rl.learn.shard import Games, Plan, Shard, collector_paused
+from rl.learn.split import Split, choose_split
 from rl.learn.workers import Workers, shares
 from rl.nets.build import build_network
 from rl.nets.hardware import Hardware
@@ -24,10 +28,8 @@ from rl.search import searcher
 from rl.settings.base import build, flatten
 from rl.settings.games import Config, LearnSettings
 
-GAMES_PER_THREAD, SAMPLES_PER_THREAD = 256, 512
-"""With less than this to do, a thread spends its time waiting for the GIL."""
-
-GAMES_PER_PROCESS = 16
+_Copy = tuple[dict[str, Any], dict[str, Any]]
+"""Of the weights and of the optimisers' state."""
 
 
 class SelfPlayReport(NamedTuple):
@@ -93,25 +95,27 @@ class Trainer:
         self, game: Game, network: Network, config: Config, hardware: Hardware, cluster: Cluster, state: Any = None
     ) -> None:
         self.config, self.network, self.cluster, self.players = config, network, cluster, kind_of(game).players
-        self.split = _split(game, config, hardware) if state is None else state["split"]
-        self.workers = Workers(min(config.threads, max(self.split)))
-        streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + self.split[0])
+        self.split = split = choose_split(game, config, hardware) if state is None else Split(*state["split"])
+        self.workers = Workers(min(config.threads, max(split.games, split.batch) + split.overlap))
+        streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + split.games)
         self.random, *randoms = map(np.random.default_rng, streams)
-        self.learner = Learner(network, config.learn, hardware, self.split[1], self.workers, cluster)
+        self.learner = Learner(network, config.learn, hardware, split.batch, self.workers, cluster)
         table, rules = self.learner.table.stand_in if self.learner.table else None, _self_play_rules(game, config)
+        self._learned = Plan(rules, network, table, hardware, config, config.selfplay.games, self.random)
+        playing = self._learned.apart() if split.overlap else self._learned
         plans = [
-            Plan(rules, network, table, hardware, config, part.stop - part.start, random)
-            for part, random in zip(shares(config.selfplay.games, self.split[0]), randoms, strict=True)
+            playing._replace(games=part.stop - part.start, random=random)
+            for part, random in zip(shares(config.selfplay.games, split.games), randoms, strict=True)
         ]
         self.shards = [Shard(plans[0]), *map(_shard_class(game, config, hardware), plans[1:])]
         self.replay = replay.Replay(game, config.learn)
         if state is not None:
             for shard, games in zip(self.shards, state["games"], strict=True):
                 shard.restore(games)
-            self.replay.restore(state["replay"])
+            self.replay.restore(state["replay"], state["window"] if split.overlap else 0)
             self.learner.restore(state["optimiser"])
             self.random.bit_generator.state = state["random"]
-        self._settle()
+        self._settle(self._copy_learned())
 
     def iterate(
         self, progress: float, check: Callable[[], None] = lambda: None
@@ -120,9 +124,15 @@ class Trainer:
 
         `check` is called often, and may raise `Interrupted`. The trainer is then of no more use, except to be saved.
         """
-        played = self._self_play(check)
-        learned = self._learn(learning_rate(self.config.learn, progress), check)
-        self._settle()
+        rate, games = learning_rate(self.config.learn, progress), Games(self.shards, check)
+        with collector_paused():
+            if self.split.overlap:
+                played, learned, copied = self._side_by_side(rate, games, check)
+            else:
+                games.play(self.workers, self.workers.threads)
+                played = self._keep(games)
+                learned, copied = self._learn(rate, check), self._copy_learned()
+        self._settle(copied)
         return played, learned
 
     def state(self) -> dict[str, Any]:
@@ -134,15 +144,26 @@ class Trainer:
             shard.close()
         self.workers.close()
 
-    def _self_play(self, check: Callable[[], None]) -> SelfPlayReport:
-        began, own = time.perf_counter(), None
-        with suppress(Interrupted), collector_paused():  # the other ranks have to hear of it
-            played = self.workers.map(lambda shard: shard.play(check), self.shards)
-            self.replay.add(joined([samples for samples, _ in played]))
-            own = sum((counts for _, counts in played), Counter[str]())
-        if None in (counts := self.cluster.gather(own, everywhere=True)):
+    def _side_by_side(
+        self, rate: float, games: Games, check: Callable[[], None]
+    ) -> tuple[SelfPlayReport, LearningReport, _Copy]:
+        """Some threads begin with the gradient steps, and join the others at the games when those are done."""
+        self.shards[0].plan.take_weights(self._learned.weights())
+        learners = min(self.split.batch, self.workers.threads)
+        with self.workers.meanwhile(games.play_next, self.workers.threads - learners):
+            learned, copied = self._learn(rate, check), self._copy_learned()
+            games.play(self.workers, learners)
+        played, share = self._keep(games), learned.seconds * learners / self.workers.threads
+        return played._replace(seconds=played.seconds - share), learned._replace(seconds=share), copied
+
+    def _keep(self, games: Games) -> SelfPlayReport:
+        """Put the samples in the replay, and count what all ranks played."""
+        played = games.results()
+        own = sum((counts for _, counts in played), Counter[str]()) if played else None
+        if None in (counts := self.cluster.gather(own, everywhere=True)):  # an interruption has to reach every rank
             raise Interrupted
-        return SelfPlayReport(time.perf_counter() - began, **sum(filter(None, counts), Counter[str]()))
+        self.replay.add(joined([samples for samples, _ in played]))
+        return SelfPlayReport(time.perf_counter() - games.began, **sum(filter(None, counts), Counter[str]()))
 
     def _learn(self, rate: float, check: Callable[[], None]) -> LearningReport:
         began, losses = time.perf_counter(), None
@@ -158,12 +179,20 @@ class Trainer:
                 )
         return LearningReport(time.perf_counter() - began, rate, len(self.replay), losses)
 
-    def _settle(self) -> None:
-        """Copy what a checkpoint holds. An iteration can then be dropped at any moment, with nothing to undo."""
-        self.weights = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
+    def _copy_learned(self) -> _Copy:
+        return {name: tensor.clone() for name, tensor in self.network.state_dict().items()}, self.learner.state()
+
+    def _settle(self, learned: _Copy) -> None:
+        """Keep a copy of what a checkpoint holds. An iteration can then be dropped, with nothing to undo."""
+        self.weights, optimiser = learned
         games, random = [shard.state() for shard in self.shards], self.random.bit_generator.state
-        self._state = {"split": self.split, "games": games, "optimiser": self.learner.state(), "random": random}
-        self._added = self.replay.added
+        self._state: dict[str, Any] = {
+            "split": list(self.split),
+            "games": games,
+            "optimiser": optimiser,
+            "random": random,
+        }
+        self._added, self._state["window"] = self.replay.added, self.replay.window
 
 
 def _self_play_rules(game: Any, config: Config) -> Game:
@@ -178,14 +207,3 @@ def _shard_class(game: Game, config: Config, hardware: Hardware) -> type[Shard]:
     from rl.learn.process import ProcessShard
 
     return ProcessShard
-
-
-def _split(game: Game, config: Config, hardware: Hardware) -> list[int]:
-    """Into how many parts the games and the batch are split. A GPU needs no help, nor do remembered answers."""
-    if config.net.custom:  # it may have batch norm, dropout or state of its own, so torch's threads do the work
-        return [1, 1]
-    games = config.selfplay.games // GAMES_PER_THREAD
-    if in_python(game):
-        games = config.selfplay.games // GAMES_PER_PROCESS * (config.survey == "large" and hardware.device == "cpu")
-    batch = config.learn.batch // SAMPLES_PER_THREAD if hardware.device == "cpu" else 1
-    return [max(1, min(parts, config.threads)) for parts in (games, batch)]

@@ -1,7 +1,8 @@
 """Python threads over kernels that release the GIL. Work is split the same way however they are scheduled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -10,6 +11,7 @@ R = TypeVar("R")
 
 class Workers:
     def __init__(self, threads: int) -> None:
+        self.threads = threads
         self._pool = ThreadPoolExecutor(threads - 1) if threads > 1 else None
 
     def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -21,6 +23,17 @@ class Workers:
             return [work(items[0]), *(other.result() for other in others)]
         finally:
             wait(others)
+
+    @contextmanager
+    def meanwhile(self, work: Callable[[], None], threads: int) -> Iterator[None]:
+        """So many threads do `work`, while the caller goes on with the rest. Leaving the block waits for them."""
+        others = [self._pool.submit(work) for _ in range(threads)] if self._pool else []
+        try:
+            yield
+        finally:
+            wait(others)
+        for other in others:
+            other.result()
 
     def close(self) -> None:
         if self._pool is not None:

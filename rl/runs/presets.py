@@ -10,6 +10,7 @@ from envs.errors import UserError
 from envs.game import Adapted, Game, InARow, in_python, kind_of, survey_of
 from envs.registry import make_game
 from rl.console.messages import command_line, suggest
+from rl.learn.split import GAMES_PER_THREAD
 from rl.nets.positions import one_observation, usual_choice
 from rl.nets.sparse.marks import read_marks
 from rl.settings.base import build, flatten, merge, naming, read_toml
@@ -49,6 +50,8 @@ POSITIONS_A_MOVE = 12
 
 FEWEST_GAMES = 32
 
+SCALED_PRESETS, MOST_SCALING = ("connect4", "gomoku", "large-board", "large-game", "chance"), 16
+
 
 def preset_for(game: Game) -> str:
     """The name of the preset that `game` gets."""
@@ -61,8 +64,8 @@ def preset_for(game: Game) -> str:
     return "chance" if not kind.classic else "small-game" if small else "large-game"
 
 
-def _preset(game: Game) -> dict[str, Any]:
-    """The game's preset, fitted to the length of its games, the speed of its rules and the size of its observation."""
+def _preset(game: Game, threads: int) -> dict[str, Any]:
+    """The game's preset, fitted to its length, its rules' speed, its observation's size and the number of threads."""
     name = preset_for(game)
     preset = read_toml(PRESETS / f"{name}.toml") | {"net.board": shown_grid(game) is not None}
     if name == "large-board" and (marks := read_marks(game)):
@@ -78,6 +81,8 @@ def _preset(game: Game) -> dict[str, Any]:
     if isinstance(game, Adapted) and survey_of(game).positions is None:
         preset["selfplay.root_wins"] = False
         preset["selfplay.games"] = max(FEWEST_GAMES, preset["selfplay.games"] // slowness_of(game))
+    if name in SCALED_PRESETS and survey_of(game).positions is None and not in_python(game) and slowness_of(game) == 1:
+        preset |= _work_for(threads, flatten(Config().model_dump()) | preset)
     if not isinstance(game, InARow):
         size = one_observation(game).nbytes
         fitting = {
@@ -88,6 +93,12 @@ def _preset(game: Game) -> dict[str, Any]:
         usual = flatten(Config().model_dump()) | preset
         preset |= {key: min(usual[key], most) for key, most in fitting.items()}
     return preset
+
+
+def _work_for(threads: int, usual: Mapping[str, Any]) -> dict[str, int]:
+    """Enough games for every thread, and a batch that grows with them, so that a sample is learned from as often."""
+    factor = min(-(-threads * GAMES_PER_THREAD // usual["selfplay.games"]), MOST_SCALING)
+    return {key: usual[key] * factor for key in ("selfplay.games", "learn.batch")}
 
 
 def find_config(source: str) -> Path:
@@ -119,11 +130,15 @@ def _inherited(start: Any, written: Mapping[str, Any], overrides: Mapping[str, A
 
 
 def resolve(
-    source: str | None, overrides: Mapping[str, Any], saved: Mapping[str, Any], saved_in: Path | None = None
+    source: str | None,
+    overrides: Mapping[str, Any],
+    saved: Mapping[str, Any],
+    saved_in: Path | None = None,
+    cores: int = 1,
 ) -> tuple[Game, Config]:
     """`saved` is the settings of a run being resumed, if any, from the file `saved_in`. They replace the game's preset.
 
-    Only `overrides` can bring the user's code, as `game` or `net.kind`.
+    Only `overrides` can bring the user's code, as `game` or `net.kind`. `cores` is what `threads = 0` stands for.
     """
     path = None if source is None else find_config(source)
     written = {} if path is None else read_toml(path)
@@ -146,7 +161,9 @@ def resolve(
         written = {key: value for key, value in written.items() if key not in ("iterations", "minutes")}
     kind = merge(stored, overrides).get("net.kind")
     has_own_shape = kind == "resnet" or names_code(kind)  # such a network is made for what `observe` gives
-    base = saved or _preset(game := showing_board(game, not has_own_shape))
+    asked = merge(stored, overrides).get("threads")
+    threads = asked if isinstance(asked, int) and asked > 0 else cores
+    base = saved or _preset(game := showing_board(game, not has_own_shape), threads)
     found = "large" if survey_of(game).positions is None else "small"
     names = {"game": game.name, "survey": saved.get("survey", "") if saved else found * isinstance(game, Adapted)}
     if names_code(overrides.get("net.kind")):

@@ -136,9 +136,9 @@ def _settings(
 ) -> tuple[Game, Config]:
     """The same on every rank. The number of threads shapes the weights, so the run records what "all cores" meant."""
     saved = cluster.broadcast(folders.saved_settings(resumed) if resumed and cluster.rank == 0 else {})
-    game, config = resolve(source, overrides, saved, resumed and resumed / folders.CONFIG_FILE)
-    threads = config.threads or max(1, usable_cores() // cluster.local_size)
-    return game, cluster.broadcast(config.model_copy(update={"threads": threads}))
+    cores = max(1, usable_cores() // cluster.local_size)
+    game, config = resolve(source, overrides, saved, resumed and resumed / folders.CONFIG_FILE, cores)
+    return game, cluster.broadcast(config.model_copy(update={"threads": config.threads or cores}))
 
 
 def _has_state(run_dir: str | Path | None, resume: bool) -> bool:

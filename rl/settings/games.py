@@ -95,6 +95,7 @@ class LearnSettings(Section):
     distinct: bool = False
     table_rate_factor: float = Field(default=1, gt=0, le=1000)
     byte_table: bool = False
+    overlap: bool = False
 
 
 class JudgeSettings(Section):

@@ -346,3 +346,37 @@ def test_a_trainer_saved_after_an_interruption_goes_on_as_if_there_had_been_none
     network.load_state_dict(disturbed.weights)
     Trainer(TICTACTOE, network, steady.config, Hardware(), Cluster(), disturbed.state()).iterate(0)
     assert all(map(torch.equal, steady.network.parameters(), network.parameters()))
+
+
+SIDE_BY_SIDE = {"threads": 2, "learn.overlap": True, "selfplay.games": 1024, "selfplay.moves": 2, "learn.steps": 3}
+SIDE_BY_SIDE |= {"selfplay.simulations": 2, "net.kind": "lines", "net.width": 8, "learn.replay_size": 2500}
+
+
+@pytest.mark.parametrize("byte_table", [False, True])
+def test_overlapped_games_are_played_with_the_weights_that_the_iteration_began_with(byte_table):
+    options = SIDE_BY_SIDE | {"learn.byte_table": byte_table}
+    quick, slow = (trainer(CONNECT4, **options, **{"learn.rate": rate}) for rate in (0.1, 1e-6))
+    same_games = []
+    for _ in range(3):
+        for each in (quick, slow):
+            each.iterate(0)
+        same_games.append(np.array_equal(*(each.shards[-1].games.moves for each in (quick, slow))))
+    assert same_games == [True, True, False]  # the first has nothing to learn from, and the second plays meanwhile
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_an_overlapped_run_goes_on_to_the_same_bits_on_any_threads(distinct, threads):
+    steady = trainer(CONNECT4, **SIDE_BY_SIDE, **{"learn.distinct": distinct, "learn.byte_table": True})
+    for _ in range(3):
+        steady.iterate(0)
+    with pytest.raises(Interrupted):
+        steady.iterate(0, StopRequest(2).check)
+    network, config = build_network(CONNECT4, steady.config.net, 0), steady.config
+    network.load_state_dict(steady.weights)
+    config = config.model_copy(update={"threads": threads})
+    resumed = Trainer(CONNECT4, network, config, Hardware(), Cluster(), steady.state())
+    unbroken = trainer(CONNECT4, **SIDE_BY_SIDE, **{"learn.distinct": distinct, "learn.byte_table": True})
+    for each in [unbroken] * 5 + [resumed] * 2:
+        each.iterate(0)
+    assert all(map(torch.equal, unbroken.network.parameters(), network.parameters()))

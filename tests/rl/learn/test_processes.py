@@ -73,7 +73,7 @@ def test_a_worker_plays_the_same_games_shows_the_users_line_and_ends(tmp_path, m
 
 
 def test_compiled_rules_play_the_same_games_in_a_worker(monkeypatch):
-    monkeypatch.setattr("rl.learn.trainer.GAMES_PER_THREAD", 16)
+    monkeypatch.setattr("rl.learn.split.GAMES_PER_THREAD", 16)
     game, config = resolve(None, {"game": f"{ROOT}/examples/ur.py:Ur(pieces=2)", **SMALL}, {})
     with trainer_for(game, config) as shared:
         shared.iterate(0)
