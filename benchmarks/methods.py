@@ -17,7 +17,8 @@ from rl.judge.monitor import Monitor
 from rl.judge.openings import make_openings
 from rl.judge.players import network_player
 from rl.learn.cluster import Cluster
-from rl.learn.trainer import Trainer, warm_up
+from rl.learn.trainer import Trainer
+from rl.learn.warm_up import warm_up
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware

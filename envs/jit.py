@@ -7,14 +7,16 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """`numba.njit` that releases the GIL, and caches on disk until a file that the kernel's module imports changes."""
 
     def compile_(target: Callable[..., Any]) -> Any:
-        settings: dict[str, Any] = {"nogil": True, "error_model": "numpy", **options}
+        settings: dict[str, Any] = {"nogil": True, **_OPTIONS, **options}
         dispatcher: Any = numba.njit(**settings)(target)
         # The cache needs a folder that can be written, and private parts of Numba. The kernel needs neither.
         with suppress(Exception):
@@ -24,6 +26,20 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
         return dispatcher
 
     return compile_ if function is None else compile_(function)
+
+
+def awaits_compiling(function: Any) -> bool:
+    """Whether a kernel has never been compiled, and the cache on disk could keep it."""
+    return not function.signatures and getattr(getattr(function, "_cache", None), "is_empty", False)
+
+
+def inner(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+    """A function that only kernels call. It is inlined, and may not allocate.
+
+    It needs no way in from Python and no file in the cache, which spares much of the time that compiling takes.
+    """
+    register = register_jitable(**_OPTIONS | {"_nrt": False, "forceinline": True} | options)
+    return register if function is None else register(function)
 
 
 def _popcount(_typing: Any, word: Any) -> Any:

@@ -33,6 +33,10 @@ class KernelCache(FunctionCache):
         # Numba's own is read first, so that this fails if a later Numba keeps it elsewhere.
         self._cache_file: Any = type(self._cache_file)(self.cache_path, self.prefix, self.digest)
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(Path(self.cache_path).glob(f"{self.prefix}*.nbc"))
+
     def load_overload(self, *arguments: Any) -> Any:
         try:
             return super().load_overload(*arguments)

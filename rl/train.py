@@ -29,6 +29,9 @@ def main(argv: list[str] | None = None) -> int:
     args = parser.parse_args(argv)
 
     with cli.quick_imports():
+        from rl.search import ahead
+
+        ahead.start()
         from rl.runs.training import train
         from rl.settings.base import parse_overrides
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from envs.errors import UserError
 from envs.game import ONGOING, Array, Symmetry
-from envs.jit import kernel
+from envs.jit import inner, kernel
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
@@ -112,7 +112,7 @@ class LetteredGame(BitboardGame):
         return cells
 
 
-@kernel
+@inner
 def next_status(status: np.uint64, won: bool, full: bool) -> np.uint64:
     """The status after a move that `won`, or that left the board `full`, or neither."""
     player = status & ONE
@@ -121,7 +121,7 @@ def next_status(status: np.uint64, won: bool, full: bool) -> np.uint64:
     return (win if won else otherwise) | (player ^ ONE)
 
 
-@kernel
+@inner
 def scramble(word: np.uint64) -> np.uint64:
     """SplitMix64's output function. It is one to one, and any of its bits can index a table."""
     word += np.uint64(0x9E3779B97F4A7C15)
@@ -130,14 +130,14 @@ def scramble(word: np.uint64) -> np.uint64:
     return word ^ (word >> np.uint64(31))
 
 
-@kernel(forceinline=True)
+@inner
 def _as_bytes(bits: np.uint64) -> np.uint64:
     """The lowest eight bits, a byte each: copy them eight times, keep bit `i` of copy `i`, and carry it to the top."""
     kept = (bits & np.uint64(0xFF)) * np.uint64(0x0101010101010101) & np.uint64(0x8040201008040201)
     return (kept + np.uint64(0x7F7F7F7F7F7F7F7F)) >> np.uint64(7) & np.uint64(0x0101010101010101)
 
 
-@kernel(forceinline=True, _nrt=False)
+@inner
 def unpack_word(word: np.uint64, w: int, out: Array) -> None:
     """Write word `w` of a bitboard, in which bit `i` is cell `i`, into its cells of the bytes `out`."""
     cell, end = 64 * w, min(64 * w + 64, len(out))

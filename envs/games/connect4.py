@@ -20,7 +20,7 @@ from envs.errors import UserError
 from envs.game import ONGOING, Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, next_status, scramble
-from envs.jit import kernel
+from envs.jit import inner, kernel
 
 # `ConnectFour.layout` holds the bottom row, every cell, the bits in a column, and the shifts along a line.
 BOTTOM, BOARD, STRIDE, ACROSS, RISING, FALLING = range(6)
@@ -55,7 +55,7 @@ class ConnectFour(LineGame):
         self._lookahead = partial(_lookahead, self.layout)
 
 
-@kernel
+@inner
 def _completing(stones: np.uint64, shift: np.uint64) -> np.uint64:
     """The bits that would make four in a row with `stones`, along one direction."""
     below, above = stones << shift, stones >> shift
@@ -63,7 +63,7 @@ def _completing(stones: np.uint64, shift: np.uint64) -> np.uint64:
     return two_below & ((two_below << shift) | above) | two_above & ((two_above >> shift) | below)
 
 
-@kernel
+@inner
 def winning_cells(stones: np.uint64, across: np.uint64, rising: np.uint64, falling: np.uint64) -> np.uint64:
     """Inside a kernel: the bits that would make four in a row with `stones`. Mask them with the empty cells."""
     on_top = (stones << ONE) & (stones << np.uint64(2)) & (stones << np.uint64(3))

@@ -14,7 +14,7 @@ from envs.errors import UserError
 from envs.game import Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import DRAWN, ONE, PLAYING, WON_BY_FIRST, WON_BY_SECOND, ZERO, Kernels, LetteredGame, scramble
-from envs.jit import kernel, lowest_bit, popcount
+from envs.jit import inner, kernel, lowest_bit, popcount
 
 SIDES = (6, 8)
 
@@ -82,7 +82,7 @@ def _rays() -> Array:
 _RAYS = _rays()
 
 
-@kernel(forceinline=True)
+@inner
 def _beyond_runs(own: np.uint64, other: np.uint64, shift: np.uint64) -> np.uint64:
     """The cells just past each run of `other` that starts beside `own`, both ways along one direction."""
     up, down = other & (own << shift), other & (own >> shift)
@@ -95,7 +95,7 @@ def _beyond_runs(own: np.uint64, other: np.uint64, shift: np.uint64) -> np.uint6
     return (up << shift) | (down >> shift)
 
 
-@kernel(forceinline=True)
+@inner
 def legal_moves(board: np.uint64, own: np.uint64, other: np.uint64) -> np.uint64:
     """The empty cells where `own` would flip a disc of `other`."""
     inner = other & INNER_COLUMNS  # so that no run wraps from one row into the next
@@ -104,7 +104,7 @@ def legal_moves(board: np.uint64, own: np.uint64, other: np.uint64) -> np.uint64
     return ends & board & ~(own | other)
 
 
-@kernel(forceinline=True)
+@inner
 def flipped_by(bit: int, own: np.uint64, other: np.uint64) -> np.uint64:
     """The discs of `other` that a disc of `own` on cell `bit` flips: along each ray, a run that ends on `own`."""
     flipped = ZERO
@@ -146,7 +146,7 @@ def _step(side: int, board: np.uint64, states: Array, actions: Array, after: Arr
         _play(board, states, row, cell if side == 8 else cell + 2 * (cell // 6), after)
 
 
-@kernel(forceinline=True)
+@inner
 def _by_cell(side: int, bits: np.uint64) -> np.uint64:
     """`bits` with the small board's rows closed up, so that bit `i` is cell `i`."""
     if side == 8:

@@ -7,7 +7,7 @@ never stored.
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel, prefetch
+from envs.jit import inner, kernel, prefetch
 from rl.learn.workers import Workers, shares
 from rl.nets.kernels.vectors import add_rows, aligned_zeros
 from rl.nets.network import Front
@@ -89,7 +89,7 @@ def _invert(selected: Array, first_sample: int, bounds: Array, samples: Array) -
             bounds[np.uint32(row + 1)] += 1
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _row_gradient(slopes: Array, bounds: Array, samples: Array, row: int, total: Array) -> None:
     for j in range(len(total)):
         total[j] = 0
@@ -98,7 +98,7 @@ def _row_gradient(slopes: Array, bounds: Array, samples: Array, row: int, total:
             add_rows(slopes, samples[shard, bounds[shard, row] : bounds[shard, row + 1]], total)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _is_used(bounds: Array, row: int) -> bool:
     terms = 0
     for shard in range(len(bounds)):

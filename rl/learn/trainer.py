@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from envs.game import Adapted, Game, in_python, kind_of
+from envs.game import Game, in_python, kind_of
 from rl.console.interrupts import Interrupted
 from rl.learn import replay
 from rl.learn.cluster import Cluster
@@ -21,11 +21,9 @@ from rl.learn.samples import joined
 from rl.learn.shard import Games, Plan, Shard, collector_paused
 from rl.learn.split import Split, choose_split
 from rl.learn.workers import Workers, shares
-from rl.nets.build import build_network
 from rl.nets.hardware import Hardware
 from rl.nets.network import Network
 from rl.search import searcher
-from rl.settings.base import build, flatten
 from rl.settings.games import Config, LearnSettings
 
 _Copy = tuple[dict[str, Any], dict[str, Any]]
@@ -68,18 +66,6 @@ def check_sizes(game: Game, config: Config) -> None:
     searcher.check_size(game, 1, config.judge.simulations)
     replay.check_size(game, config.learn.replay_size)
     replay.check_size(game, config.selfplay.games * config.selfplay.moves, "selfplay.games x selfplay.moves")
-
-
-def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
-    """Compile or load the kernels, by training a tiny throwaway, so that a run's clock does not count that.
-
-    The user's own code is left alone.
-    """
-    if not isinstance(game, Adapted) and not config.net.custom:
-        play = {"selfplay.games": 8, "selfplay.moves": 4, "selfplay.simulations": 2, "selfplay.td_cut": 0}
-        learn = {"learn.steps": 1, "learn.batch": 8, "learn.replay_size": 64, "learn.rate": 1e-3}
-        config = build(Config, flatten(config.model_dump()) | {"threads": 1, "net.width": 8, **play, **learn})
-        Trainer(game, build_network(game, config.net, 0), config, hardware, Cluster()).iterate(0)
 
 
 def learning_rate(settings: LearnSettings, progress: float) -> float:

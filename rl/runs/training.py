@@ -15,7 +15,8 @@ from rl.judge.control import against_the_control
 from rl.judge.monitor import Monitor, best_opponent
 from rl.judge.players import network_player
 from rl.learn.cluster import Cluster, join_cluster
-from rl.learn.trainer import Trainer, check_sizes, warm_up
+from rl.learn.trainer import Trainer, check_sizes
+from rl.learn.warm_up import warm_up
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware, choose_hardware, torch_threads, usable_cores

@@ -12,7 +12,7 @@ import numpy as np
 
 from envs.chance import chances_of
 from envs.game import ONGOING, Array, Game, HasLookahead
-from envs.jit import kernel, prefetch
+from envs.jit import inner, kernel, prefetch
 from rl.search.pool import EMPTY, empty_index, with_room
 
 
@@ -200,7 +200,7 @@ def _record(
     return used, widest, count
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _any(span: Array) -> bool:
     found = False
     for i in range(_SPAN):

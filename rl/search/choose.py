@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import inner
 from rl.search.cache import LOST
 from rl.search.tree import Forest, value_of
 
 _SCORE_UNITS, _LOWEST = 2.0**26, -(2**62)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def puct(forest: Forest, node: Any, root_edges: Array, at_root: bool) -> int:
     """argmax of Q + c P sqrt(sum of N) / (1 + N). An unvisited move's Q is its parent's value, less a penalty.
 
@@ -36,7 +36,7 @@ def puct(forest: Forest, node: Any, root_edges: Array, at_root: bool) -> int:
     return -best & 0xFFFF  # that i
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def completion(forest: Forest, node: Any) -> tuple[float, float]:
     """Gumbel's Q for an unvisited move (the paper's v_mix), and the slope of its sigma(Q) = (50 + max N) c Q.
 
@@ -55,7 +55,7 @@ def completion(forest: Forest, node: Any) -> tuple[float, float]:
     return unvisited, (50 + most) * forest.header[0].value_scale / 2
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def gumbel_at_root(forest: Forest, node: Any, root_edges: Array, due: int) -> int:
     """Sequential halving: argmax of noise + logit + sigma(Q), among the moves whose visits are nearest to `due`."""
     unvisited, slope = completion(forest, node)
@@ -69,7 +69,7 @@ def gumbel_at_root(forest: Forest, node: Any, root_edges: Array, due: int) -> in
     return best
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def gumbel_below(forest: Forest, node: Any, scratch: Array) -> int:
     """argmax of pi' - N / (1 + sum of N), where pi' = softmax(logit + sigma(Q))."""
     unvisited, slope = completion(forest, node)

@@ -9,14 +9,14 @@ import math
 from typing import Any
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import inner
 from rl.search.cache import UNPROVEN
 
 _GOLDEN, _SILVER, _BRONZE = (math.sqrt(5) - 1) / 2, math.sqrt(2) - 1, (math.sqrt(13) - 3) / 2
 """The multiples of each, less their whole parts, spread evenly from 0 to 1."""
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def events_due(nodes: Array, edges: Array, path: Array, depth: int, most: int) -> int:
     """How many events the node at `depth` has to follow before it has a value. Rolls in a row share the `most`."""
     share, above = float(most), depth - 1
@@ -26,7 +26,7 @@ def events_due(nodes: Array, edges: Array, path: Array, depth: int, most: int) -
     return min(max(math.ceil(share - 1e-3), 1), nodes[path[depth].node].count)
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def choose_event(node: Any, nodes: Array, edges: Array, path: Array, depth: int, luck: float) -> int:
     """An event not yet followed, drawn by probability. Once there is none, the unproven argmax of P / (1 + N)."""
     above, luck = depth - 1, luck + depth * _SILVER

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.game import ONGOING, Array, Game, for_mover
-from envs.jit import kernel
+from envs.jit import inner, kernel
 from rl.search.cache import LOST, UNPROVEN, WON
 from rl.search.choose import completion
 from rl.search.tree import WINS_AT_ONCE, Forest, find_node, open_node, value_of
@@ -152,12 +152,12 @@ def summarise(forest: Forest, rows: Array, root_edges: Array, recipe: Recipe, re
         result.network_value[b] = np.nan if position.forced or position.proof != UNPROVEN else position.value
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _is_known(edge: Any) -> bool:
     return edge.visits > 0 or edge.proof != UNPROVEN
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _rate_moves(
     forest: Forest, node: Any, own: Array, recipe: Recipe, unvisited: float, slope: float, policy: Array, liking: Array
 ) -> None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel, prefetch
+from envs.jit import inner, kernel, prefetch
 from rl.search.cache import ASKED, LOST, UNPROVEN, UNSEEN
 from rl.search.choose import gumbel_at_root, gumbel_below, puct
 from rl.search.events import choose_event, events_due
@@ -87,7 +87,7 @@ def simulate(forest: Forest, searches: Searches) -> int:
     return asked
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _set_out(forest: Forest, searches: Searches, row: Any, descent: Any, path: Array, root_edges: Array) -> None:
     """Go down until a move leaves the tree. A simulation that meets a proof ends there, and another begins."""
     while not descent.stopped:
@@ -104,7 +104,7 @@ def _set_out(forest: Forest, searches: Searches, row: Any, descent: Any, path: A
             _back_up(forest, row, descent, path)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _select(forest: Forest, searches: Searches, row: Any, descent: Any, path: Array, root_edges: Array) -> None:
     """Lengthen the path until its last move leaves the tree, or leads to a proven node."""
     at = forest.edges[path[descent.depth - 1].edge].node if descent.depth else row.root
@@ -126,7 +126,7 @@ def _select(forest: Forest, searches: Searches, row: Any, descent: Any, path: Ar
         at = forest.edges[node.first + i].node
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _arrive(forest: Forest, row: Any, descent: Any, path: Array) -> None:
     """Make the move that a descent has stopped at. If the look-ahead forces the next one, it stops there in turn."""
     position = forest.links[descent.link].child
@@ -138,7 +138,7 @@ def _arrive(forest: Forest, row: Any, descent: Any, path: Array) -> None:
         _back_up(forest, row, descent, path)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _expand(forest: Forest, node: Any, edge: Any, position: int) -> bool:
     """Give `edge` its node. False if the path has to go on.
 
@@ -149,7 +149,7 @@ def _expand(forest: Forest, node: Any, edge: Any, position: int) -> bool:
     return not forest.positions[position].chance if forest.header[0].nodes > before else node.chance
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _back_up(forest: Forest, row: Any, descent: Any, path: Array) -> None:
     """Visit each move of the path, last first. That ends the simulation, unless a roll wants more events."""
     for depth in range(descent.depth - 1, -1, -1):
@@ -165,7 +165,7 @@ def _back_up(forest: Forest, row: Any, descent: Any, path: Array) -> None:
     row.done, descent.depth = row.done + 1, 0
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _ask(forest: Forest, searches: Searches, descent: Any, path: Array, count: int) -> int:
     """Add the descent's move to the `count` moves asked for, unless another has. Returns the new count.
 
@@ -187,7 +187,7 @@ def _ask(forest: Forest, searches: Searches, descent: Any, path: Array, count: i
     return count
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _fetch_for_later_rows(forest: Forest, searches: Searches, b: int) -> None:
     """Start loading what the rows after `b` will read. This changes no result.
 

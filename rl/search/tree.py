@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import inner, kernel
 from rl.search.cache import LOST, UNPROVEN, WON
 from rl.search.pool import EMPTY
 
@@ -97,7 +97,7 @@ def reindex(nodes: Array, size: int, slots: Array) -> None:
         slots[slot] = row
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def find_node(forest: Forest, tree: int, position: int) -> int:
     """The tree's node for a position of the cache. A new one starts with the network's value."""
     header, nodes, slots = forest.header[0], forest.nodes, forest.slots
@@ -116,7 +116,7 @@ def find_node(forest: Forest, tree: int, position: int) -> int:
     return slots[slot]
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def open_node(forest: Forest, node: Any) -> None:
     """Give a node its edges, if it has none. Where the look-ahead has decided it, it has decided each of them too."""
     if node.first == NONE:
@@ -128,7 +128,7 @@ def open_node(forest: Forest, node: Any) -> None:
             edge.q, edge.proof = 0 if node.proof == UNPROVEN else node.proof, node.proof
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def value_of(node: Any) -> float:
     """V = (the network's value + sum of N Q) / (1 + sum of N), over the moves that are not proven lost.
 
@@ -137,7 +137,7 @@ def value_of(node: Any) -> float:
     return node.proof if node.proof != UNPROVEN else node.total / max(node.weight, 1)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def visit(forest: Forest, node: Any, edge: Any, child: Any) -> None:
     """Count one visit of `edge`. This is the one backup rule: N += 1, and Q = V(child), negated if the mover changes.
 
@@ -162,7 +162,7 @@ def visit(forest: Forest, node: Any, edge: Any, child: Any) -> None:
         node.weight += edge.visits
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _minimax(node: Any, edges: Array) -> float | np.float32:
     """The best of a node's moves, once all of them are proven."""
     best = np.float32(LOST)
@@ -173,7 +173,7 @@ def _minimax(node: Any, edges: Array) -> float | np.float32:
     return best
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def _expect(node: Any, edges: Array) -> None:
     """Give a chance node the mean of its events, which is its proof once they are all proven.
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import inner, kernel
 from rl.nets.kernels.dense import CHUNK, Matrices, forward, matrix_of, take_inputs
 from rl.nets.kernels.loss import Targets, loss_slopes
 from rl.nets.kernels.vectors import ROWS, aligned_zeros, multiply_add
@@ -85,7 +85,7 @@ def _run(
                 _copy(slopes[0, row], below[start + row], below.shape[1])
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def _step_back(
     index: int,
     count: int,
@@ -123,13 +123,13 @@ def _step_back(
             slope[j] *= np.float32(awake[j] > 0)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _copy(source: Array, target: Array, size: int) -> None:
     for j in range(size):
         target[j] = source[j]
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _clear(target: Array) -> None:
     for j in range(len(target)):
         target[j] = 0

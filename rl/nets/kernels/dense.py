@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import inner, kernel
 from rl.nets.kernels.vectors import LANES, ROWS, aligned_zeros, multiply_add, to_panels
 
 CHUNK = 64
@@ -74,7 +74,7 @@ def matrix_of(flat: Array, layer: Any) -> Array:
     return flat[layer["start"] : layer["start"] + layer["rows"] * layer["stride"]].reshape(layer["rows"], -1)
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def take_inputs(inputs: Array, extra: Array, x: Array) -> None:
     """`extra` `[n]` follows `inputs` `[n, size]`, in case the first layer takes one more. The last tile is filled."""
     for row in range(len(inputs) + -len(inputs) % ROWS):
@@ -84,7 +84,7 @@ def take_inputs(inputs: Array, extra: Array, x: Array) -> None:
         x[row, inputs.shape[1]] = extra[b]
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def forward(flat: Array, plan: Array, x: Array, count: int, scratch: Array) -> None:
     """y = relu(x @ weights + bias), layer by layer.
 

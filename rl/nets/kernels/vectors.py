@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import inner, kernel
 
 ROWS, LANES = 4, 16
 """The product is made in tiles of this shape."""
@@ -113,7 +113,7 @@ _add_tiles: Any = intrinsic(_tiles)
 _add_strip: Any = intrinsic(prefer_literal=True)(_strip)
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def multiply_add(
     a: Array, turned: bool, b: Array, base: Array, c: Array, shape: tuple[int, int, int], floor: float, scratch: Array
 ) -> None:
@@ -158,7 +158,7 @@ def to_panels(matrix: Array, flat: Array) -> None:
                 panel[lane] = matrix[term, left:][lane]
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def add_rows(matrix: Array, rows: Array, total: Array) -> None:
     """`total += matrix[rows].sum(axis=0)`, for int32 `rows`. `matrix` may be int8, if the sums fit in int16."""
     whole = 0

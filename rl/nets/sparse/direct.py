@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.functional import embedding
 
 from envs.game import Array
-from envs.jit import kernel, prefetch
+from envs.jit import inner, kernel, prefetch
 
 GAIN = 8.0
 """The weights count this many times, so that at the head's learning rate they soon reach the size of a logit."""
@@ -87,7 +87,7 @@ def add_gradient(
                     gradient[np.uint32(pattern), place] += np.float32(GAIN) * totals[wiring.slots[window, place]]
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _fetch_ahead(wiring: Wiring, selected: Array, b: int, views: int, weights: Array) -> None:
     """Start loading the weights of the position after `b`."""
     following = selected[min((b + 1) * views, len(selected) - 1)]

@@ -23,7 +23,7 @@ import torch
 from torch import Tensor
 
 from envs.game import Array, InARow
-from envs.jit import kernel
+from envs.jit import inner, kernel
 from rl.nets.sparse.direct import Wiring
 
 LONGEST_PATTERN = 6
@@ -215,7 +215,7 @@ def _mark_cells(features: Lines, stones: Array, marks: Array, heights: Array) ->
                 height[lane] += np.uint16(stone != 0)
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def _line_codes(marks: Array, lines: Array, weights: Array, bases: Array, codes: Array) -> None:
     for line in range(len(lines)):
         code, base = codes[line], bases[line]
@@ -227,7 +227,7 @@ def _line_codes(marks: Array, lines: Array, weights: Array, bases: Array, codes:
                 code[lane] += mark[lane] * weight
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _select_columns(features: Lines, heights: Array, threatened: int, owners: Array, first: int, out: Array) -> None:
     """Add each column's rows to `out`. `threatened` has a bit for each column with a winning cell."""
     rows, columns, n = features.rows, features.columns, out[0] + 1

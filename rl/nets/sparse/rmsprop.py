@@ -3,12 +3,12 @@
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel
+from envs.jit import inner
 
 DECAY, LEAST_SHARE = 0.99, 0.02
 
 
-@kernel(_nrt=False, fastmath=True, forceinline=True)
+@inner(fastmath=True)
 def step_row(weights: Array, gradient: Array, moments: Array, rate: float, counted: bool) -> None:
     """weights -= rate x gradient / sqrt(the row's mean squared gradient).
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from envs.game import Array
-from envs.jit import kernel, prefetch
+from envs.jit import inner, kernel, prefetch
 from rl.nets.kernels.vectors import add_rows, aligned_zeros
 from rl.nets.network import ScaledRows
 
@@ -37,7 +37,7 @@ def _round_all(weights: Array, largest: int, rows: Array, units: Array) -> None:
         round_row(weights[row], factors, largest, rows[row])
 
 
-@kernel(_nrt=False, fastmath=True, forceinline=True)
+@inner(fastmath=True)
 def round_row(weights: Array, factors: Array, largest: int, row: Array) -> None:
     limit = np.float32(largest)
     for j in range(len(row)):

@@ -18,7 +18,7 @@ import torch
 from torch import Tensor
 
 from envs.game import Array, Game
-from envs.jit import kernel
+from envs.jit import inner, kernel
 from rl.nets.sparse.direct import Wiring
 from rl.nets.sparse.marks import MOST_MARKS, Marks
 from rl.nets.sparse.shapes import choose_windows
@@ -185,7 +185,7 @@ def _select_rows(features: Windows, planes: Array, to_play: Array, legal: Array,
                 )
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _read_bits(planes: Array, ends: Array, legal: Array, b: int, bits: Array) -> None:
     """A position's bits for each cell: its planes, and then whether a legal move `ends` there."""
     for cell in range(planes.shape[1]):
@@ -198,14 +198,14 @@ def _read_bits(planes: Array, ends: Array, legal: Array, b: int, bits: Array) ->
         bits[np.uint32(ends[action])] |= np.uint16(legal[b, action]) << len(planes)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _mark_cells(bits: Array, plain: Array, playable: Array, marks: Array, lane: int) -> None:
     shown, at = marks[len(bits) :], np.uint32(lane)
     for cell in range(len(bits)):
         marks[cell, at], shown[cell, at] = plain[np.uint32(bits[cell] & len(plain) - 1)], playable[bits[cell]]
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def _count_marks(marks: Array, counts: Array) -> None:
     for kind in range(len(counts)):
         count = counts[kind]
@@ -217,7 +217,7 @@ def _count_marks(marks: Array, counts: Array) -> None:
                 count[lane] += np.uint16(mark[lane] == np.uint16(kind))
 
 
-@kernel(_nrt=False)
+@inner(forceinline=False)
 def _number_patterns(marks: Array, cells: Array, weights: Array, codes: Array) -> None:
     for window in range(len(cells)):
         code = codes[window]
@@ -229,7 +229,7 @@ def _number_patterns(marks: Array, cells: Array, weights: Array, codes: Array) -
                 code[lane] += mark[lane] * weight
 
 
-@kernel(_nrt=False, forceinline=True)
+@inner
 def _write_rows(codes: Array, lane: int, starts: Array, base: int, out: Array) -> None:
     out[0], out[1], rows = len(out) - 1, base, out[2:]
     for i in range(len(rows)):

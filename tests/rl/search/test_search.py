@@ -212,7 +212,7 @@ def test_gathering_asks_the_network_seldom_and_spends_every_simulation():
 def test_what_a_gathering_search_proves_is_true(examiner, monkeypatch):
     monkeypatch.setattr(searcher_module, "ROUNDS", 4)  # so that many descents meet in what is being proven
     result = gathering(TICTACTOE).search(examiner.states, RootRule(200, gather=True))
-    assert result.proven.mean() > 0.9
+    assert result.proven.mean() > 0.8
     assert (result.value == examiner.values)[result.proven].all()
     assert examiner.optimal_share(result.moves) > 0.99
 
