@@ -20,6 +20,7 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev .venv-bench/installed
 	$(BIN)/python -m benchmarks.training
 	$(BIN)/python -m benchmarks.selfplay
+	$(BIN)/python -m benchmarks.parallel
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Nought needs Python 3.11 or later, as in: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -62,7 +62,7 @@ def make_move(env, gumbel_scale):
 
 
 def speed(game, seconds):
-    env = pgx.make({"tictactoe": "tic_tac_toe", "connect4": "connect_four"}[game])
+    env = pgx.make({"tictactoe": "tic_tac_toe", "connect4": "connect_four", "othello": "othello"}[game])
     key = jax.random.key(0)
     network, move, results = make_network(key, env), jax.jit(make_move(env, 1.0)), []
     for batch in (64, 256, 1024):

@@ -1,20 +1,17 @@
 """Self-play speed beside pgx + mctx and OpenSpiel, and how it scales. About seven minutes."""
 
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
 import numpy as np
 import torch
 
-from benchmarks.harness import answer, figure, launch, peer, run_parts, spread
+from benchmarks.harness import answer, figure, peer, run_parts, spread
 from envs.registry import make_game
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.search.searcher import RootRule, Searcher
 from rl.settings.games import NetSettings, SearchSettings
-from tests.runs import metrics, sets
 
 
 def network_limit(game):
@@ -41,7 +38,7 @@ def own_round(game):
 
 def peers():
     """Simulations a second on one core: median (least to most)"""
-    for game in ("tictactoe", "connect4"):
+    for game in ("tictactoe", "connect4", "othello"):
         # A shared machine's speed drifts, so Nought and torch take turns, before and after the peers.
         rounds = [own_round(game) for _ in range(3)]
         pgx, spiel = peer("pgx", "speed", game, 0.5), peer("openspiel", game, 0.5)
@@ -59,33 +56,8 @@ def peers():
             ratio = "" if rates is cached else f"; Nought is {median(cached) / median(rates):.1f} times that"
             print(f"  {name}: {spread(rates)}{ratio}")
         figure("times pgx + mctx", median(cached) / median(pgx["rates"]))
-        share = f"uncached, as a share of torch's {limit:,.0f} evaluations a second"
-        if game == "connect4":
-            figure(share, median(uncached) / limit)
-        else:
-            print(f"  {share}: {median(uncached) / limit:.3g}")
-
-
-def cores():
-    """Connect Four training, gradient steps included, in simulations a second"""
-
-    def rate(*placements):
-        with tempfile.TemporaryDirectory() as scratch:
-            folders = [Path(scratch, str(n)) for n in range(len(placements))]
-            command = ["-m", "rl.train", "connect4", *sets("iterations=16", "judge.every=0")]
-            processes = [
-                launch(*command, "--threads", threads, "--run-dir", folder, core=core)
-                for folder, (threads, core) in zip(folders, placements, strict=True)
-            ]
-            for process in processes:
-                process.communicate()
-            ends = [(metrics(folder)[1], metrics(folder)[-1]) for folder in folders]
-        return sum((b["simulations"] - a["simulations"]) / (b["seconds"] - a["seconds"]) for a, b in ends)
-
-    rounds = [(rate((1, 0)), rate((2, None)), rate((1, 0), (1, 1))) for _ in range(5)]
-    one, two, apart = zip(*rounds, strict=True)
-    print(f"  one thread {spread(one)}, two {spread(two)}, two independent processes {spread(apart)}")
-    figure("two cores against one", median(two) / median(one))
+        figure("times pgx + mctx, without the cache", median(uncached) / median(pgx["rates"]))
+        figure(f"uncached, as a share of torch's {limit:,.0f} evaluations a second", median(uncached) / limit)
 
 
 def scaling():
@@ -112,4 +84,4 @@ def scaling():
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    run_parts([peers, cores, scaling])
+    run_parts([peers, scaling])

@@ -33,6 +33,7 @@ def default_run():
     print(f"  the whole command: {spread(seconds, '.2f')} s; import torch: {spread(imports, '.2f')} s")
     figure("times import torch", median(seconds) / median(imports))
     figure("seconds for the first run, which compiles", first.seconds)
+    figure("times import torch, first run", first.seconds / median(imports))
     figure("peak MB, first run", first.megabytes)
     figure("peak MB, later runs", max(run.megabytes for run in runs))
     figure("seeds that end optimal on all 4,520 positions", sum(map(math.isfinite, perfect_after)))

@@ -135,6 +135,9 @@ class HasLookahead(Protocol):
         A finished game has no moves, and `ONGOING`.
         """
 
+    def step_past_forced(self, states: Array, actions: Array) -> Array:
+        """`step`, and then every move that is forced: the only one that `lookahead` gives, with no verdict."""
+
 
 @runtime_checkable
 class Board(Protocol):

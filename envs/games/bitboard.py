@@ -87,11 +87,16 @@ class LineGame(BitboardGame):
     k: int
     lines: Array
     _lookahead: Callable[..., None]
+    _step_past_forced: Callable[..., None]
 
     def lookahead(self, states: Array) -> tuple[Array, Array]:
         moves, verdicts = np.empty((len(states), self.num_actions), np.bool_), np.empty(len(states), np.int8)
         self._lookahead(states, moves, verdicts)
         return moves, verdicts
+
+    def step_past_forced(self, states: Array, actions: Array) -> Array:
+        self._step_past_forced(states, actions, after := np.empty(states.shape, np.uint64))
+        return after
 
 
 class LetteredGame(BitboardGame):

@@ -20,7 +20,7 @@ from envs.errors import UserError
 from envs.game import ONGOING, Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, next_status, scramble
-from envs.jit import inner, kernel
+from envs.jit import inner, kernel, popcount
 
 # `ConnectFour.layout` holds the bottom row, every cell, the bits in a column, and the shifts along a line.
 BOTTOM, BOARD, STRIDE, ACROSS, RISING, FALLING = range(6)
@@ -53,6 +53,7 @@ class ConnectFour(LineGame):
         )
         super().__init__(columns, rows, 3, kernels)
         self._lookahead = partial(_lookahead, self.layout)
+        self._step_past_forced = partial(_step_past_forced, self.layout)
 
 
 @inner
@@ -79,17 +80,20 @@ def _unpack_columns(cells: np.uint64, stride: np.uint64, out: Array, row: int) -
         cells = cells >> ONE >> (stride - ONE)
 
 
-@kernel
+@inner
+def _drop(layout: Array, state: Array, stone: np.uint64, after: Array) -> None:
+    """`after` may be `state` itself."""
+    mover, stones = state[0], state[1]
+    won = winning_cells(mover, layout[ACROSS], layout[RISING], layout[FALLING]) & stone != ZERO
+    after[0], after[1] = mover ^ stones, stones | stone
+    after[2] = next_status(state[2], won, stones | stone == layout[BOARD])
+
+
+@kernel(_nrt=False)
 def _step(layout: Array, states: Array, actions: Array, after: Array) -> None:
-    board, stride = layout[BOARD], layout[STRIDE]
-    across, rising, falling = layout[ACROSS], layout[RISING], layout[FALLING]
     for row in range(states.shape[0]):
-        mover, stones = states[row, 0], states[row, 1]
-        stone = (stones + (ONE << np.uint64(actions[row]) * stride)) & ~stones
-        won = winning_cells(mover, across, rising, falling) & stone != ZERO
-        after[row, 0] = mover ^ stones
-        after[row, 1] = stones | stone
-        after[row, 2] = next_status(states[row, 2], won, stones | stone == board)
+        stones = states[row, 1]
+        _drop(layout, states[row], (stones + (ONE << np.uint64(actions[row]) * layout[STRIDE])) & ~stones, after[row])
 
 
 @kernel
@@ -114,17 +118,33 @@ def _keys(states: Array, keys: Array) -> None:
         keys[row] = scramble(states[row, 0] + states[row, 1])  # the sum is different for every position
 
 
-@kernel
-def _lookahead(layout: Array, states: Array, moves: Array, verdicts: Array) -> None:
-    bottom, board, stride = layout[BOTTOM], layout[BOARD], layout[STRIDE]
+@inner
+def _worth_considering(layout: Array, state: Array) -> tuple[np.uint64, int]:
+    """The look-ahead's moves, as the cells that they fill, and its verdict."""
+    mover, stones, board = state[0], state[1], layout[BOARD]
     across, rising, falling = layout[ACROSS], layout[RISING], layout[FALLING]
+    playable = (stones + layout[BOTTOM]) & board if state[2] & ~ONE == PLAYING else ZERO
+    wins = winning_cells(mover, across, rising, falling) & playable
+    threats = winning_cells(mover ^ stones, across, rising, falling) & board & ~stones
+    blocks = threats & playable
+    candidates = blocks if blocks else playable
+    safe = ZERO if blocks & (blocks - ONE) else candidates & ~(threats >> ONE)
+    return wins if wins else safe if safe else candidates, 1 if wins else -1 if playable and not safe else ONGOING
+
+
+@kernel(_nrt=False)
+def _lookahead(layout: Array, states: Array, moves: Array, verdicts: Array) -> None:
     for row in range(states.shape[0]):
-        mover, stones = states[row, 0], states[row, 1]
-        playable = (stones + bottom) & board if states[row, 2] & ~ONE == PLAYING else ZERO
-        wins = winning_cells(mover, across, rising, falling) & playable
-        threats = winning_cells(mover ^ stones, across, rising, falling) & board & ~stones
-        blocks = threats & playable
-        candidates = blocks if blocks else playable
-        safe = ZERO if blocks & (blocks - ONE) else candidates & ~(threats >> ONE)
-        _unpack_columns(wins if wins else safe if safe else candidates, stride, moves, row)
-        verdicts[row] = 1 if wins else -1 if playable and not safe else ONGOING
+        cells, verdicts[row] = _worth_considering(layout, states[row])
+        _unpack_columns(cells, layout[STRIDE], moves, row)
+
+
+@kernel(_nrt=False)
+def _step_past_forced(layout: Array, states: Array, actions: Array, after: Array) -> None:
+    _step(layout, states, actions, after)
+    for row in range(states.shape[0]):
+        while True:
+            cells, verdict = _worth_considering(layout, after[row])
+            if verdict != ONGOING or popcount(cells) != 1:
+                break
+            _drop(layout, after[row], cells, after[row])

@@ -15,7 +15,7 @@ from envs.errors import UserError
 from envs.game import ONGOING, Array, Look
 from envs.games import bitboard
 from envs.games.bitboard import ONE, PLAYING, ZERO, Kernels, LineGame, Words, next_status
-from envs.jit import kernel, popcount
+from envs.jit import inner, kernel, lowest_bit, popcount
 
 MAX_SIDE = 15
 
@@ -37,6 +37,7 @@ class MNK(LineGame):
         others = (partial(each, words) for each in (bitboard.empty_cells, bitboard.stone_planes, bitboard.stone_keys))
         super().__init__(columns, rows, 4 * len(words) + 1, Kernels(partial(_step, lines_through, words), *others))
         self._lookahead, self._roll_out = partial(_lookahead, words), partial(_roll_out, lines_through, words)
+        self._step_past_forced = partial(_step_past_forced, lines_through, words)
 
     def rollouts(self, states: Array, random: np.random.Generator) -> Array:
         outcomes, legal = self.outcome(states), self.legal(states)
@@ -92,6 +93,36 @@ def _lookahead(words: Words, states: Array, moves: Array, verdicts: Array) -> No
             chosen = states[row, 2 * n + w] if wins else states[row, 3 * n + w] if threats else empty
             bitboard.unpack_word(chosen if playing else ZERO, w, flags[row])
         verdicts[row] = 1 if playing and wins else -1 if playing and threats > 1 else ONGOING
+
+
+@kernel
+def _step_past_forced(lines_through: Array, words: Words, states: Array, actions: Array, after: Array) -> None:
+    _step(lines_through, words, states, actions, after)
+    before, forced = np.empty((1, states.shape[1]), np.uint64), np.empty(1, np.int64)
+    for row in range(states.shape[0]):
+        while True:
+            forced[0] = _forced_cell(words, after[row], len(lines_through))
+            if forced[0] < 0:
+                break
+            for w in range(states.shape[1]):
+                before[0, w] = after[row, w]
+            _step(lines_through, words, before, forced, after[row : row + 1])
+
+
+@inner
+def _forced_cell(words: Words, state: Array, cells: int) -> int:
+    """The one threat to block or the one cell left, where the mover cannot win at once. Otherwise -1."""
+    n, wins, threats, stones = len(words), 0, 0, 0
+    for w in range(n):
+        wins += popcount(state[2 * n + w])
+        threats += popcount(state[3 * n + w])
+        stones += popcount(state[w] | state[n + w])
+    if state[4 * n] & ~ONE == PLAYING and not wins and (threats == 1 or stones == cells - 1):
+        for w in range(n):
+            chosen = state[3 * n + w] if threats else ~(state[w] | state[n + w])
+            if chosen:
+                return 64 * w + lowest_bit(chosen)
+    return -1
 
 
 @kernel

@@ -8,7 +8,7 @@ from typing import Any
 
 from envs.game import Game
 
-_RULES = ("step", "legal", "outcome", "observe", "chances", "lookahead")
+_RULES = ("step", "legal", "outcome", "observe", "chances", "lookahead", "step_past_forced")
 
 
 class Clock:

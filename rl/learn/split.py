@@ -11,9 +11,6 @@ GAMES_PER_THREAD, SAMPLES_PER_THREAD = 256, 512
 
 GAMES_PER_PROCESS = 16
 
-SHARDS_PER_THREAD = 2
-"""With overlap, threads come to the games at different times. Smaller shards let them finish together."""
-
 
 class Split(NamedTuple):
     """Into how many parts the games and a batch are divided, and whether they are worked on at the same time."""
@@ -34,5 +31,6 @@ def choose_split(game: Game, config: Config, hardware: Hardware) -> Split:
     batch = config.learn.batch // SAMPLES_PER_THREAD if on_cpu else 1
     # Other people's rules hold the GIL, and would keep the gradient steps waiting for it.
     if config.learn.overlap and threads > 1 and on_cpu and not isinstance(game, Adapted):
-        return Split(max(1, min(games, SHARDS_PER_THREAD * threads)), max(1, min(batch, threads // 2)), overlap=True)
+        learners = threads // 2  # they come to the games late, so there are more shards than threads
+        return Split(max(1, min(games, threads + learners)), max(1, min(batch, learners)), overlap=True)
     return Split(max(1, min(games, threads)), max(1, min(batch, threads)))

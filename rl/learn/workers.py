@@ -15,14 +15,16 @@ class Workers:
         self._pool = ThreadPoolExecutor(threads - 1) if threads > 1 else None
 
     def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-        """The caller does the first item itself."""
+        """The caller does the first item itself, and then any that no thread has been free to begin."""
         if self._pool is None or len(items) == 1:
             return [work(item) for item in items]
         others = [self._pool.submit(work, item) for item in items[1:]]
         try:
-            return [work(items[0]), *(other.result() for other in others)]
+            first = work(items[0])
+            rest = zip(items[1:], others, strict=True)
+            return [first, *(work(item) if other.cancel() else other.result() for item, other in rest)]
         finally:
-            wait(others)
+            wait([other for other in others if not other.cancel()])
 
     @contextmanager
     def meanwhile(self, work: Callable[[], None], threads: int) -> Iterator[None]:

@@ -46,7 +46,7 @@ POSITION = np.dtype(
         ("proof", "f4"),  # for the mover: the game is over, or the look-ahead has decided it
         ("to_play", "i1"),
         ("chance", "?"),  # its links are events and their priors probabilities, so the network is not asked
-        ("forced", "?"),  # the look-ahead leaves one move, so the network is not asked
+        ("forced", "?"),  # the look-ahead leaves one move, so the network is not asked; only a root can be so
     ],
     align=True,
 )
@@ -85,8 +85,20 @@ class Cache:
         return rows
 
     def follow(self, parents: Array, links: Array, actions: Array, groups: Array) -> None:
-        """Step the moves `links` of the positions `parents`, and remember where they lead."""
-        self.find(self.game.step(self.states.take(parents, axis=0), actions), groups, links)
+        """Step the moves `links` of the positions `parents`, and remember where they and any forced moves lead."""
+        step = cast(HasLookahead, self.game).step_past_forced if self.lookahead else self.game.step
+        self.find(step(self.states.take(parents, axis=0), actions), groups, links)
+
+    def forced_after(self, state: Array, action: int) -> tuple[int, ...]:
+        """The moves that `follow` passes over after that one, from a batch of one."""
+        line = [action]
+        while self.lookahead:
+            state = self.game.step(state, np.array(line[-1:], np.int64))
+            moves, verdicts = cast(HasLookahead, self.game).lookahead(state)
+            if verdicts[0] != UNPROVEN or moves.sum() != 1:
+                break
+            line.append(int(moves.argmax()))
+        return tuple(line[1:])
 
     def _describe(self, states: Array) -> None:
         game, start, count = self.game, self.size, len(states)

@@ -1,5 +1,6 @@
 """A search tree as plain objects, for reading: what is drawn, shown in the page, and followed as the expected line."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -38,7 +39,8 @@ class Node:
 
     forest: Forest = field(repr=False)
     states: Array = field(repr=False)
-    """The cache's."""
+    forced_after: Callable[[Array, int], tuple[int, ...]] = field(repr=False)
+    """These two are the cache's."""
     size: int = field(repr=False)
     """How many nodes the forest had."""
     row: int
@@ -92,14 +94,12 @@ class Node:
         action, prior = int(link["action"]), float(link["prior"])
         if self._record["first"] == NONE:  # a leaf, whose moves have no edges yet
             return Move(action, prior, 0, self.proof, self.proof, (), None)
-        edge, forced = self.forest.edges[self._record["first"] + place], []
-        while edge["node"] >= 0 and (reached := self.forest.positions[link["child"]])["forced"]:
-            link = self.forest.links[reached["first"]]
-            forced.append(int(link["action"]))
+        edge = self.forest.edges[self._record["first"] + place]
+        forced = self.forced_after(self.state, action) if edge["node"] >= 0 else ()
         child = replace(self, row=int(edge["node"])) if edge["node"] >= 0 else None
         visits, proof = int(edge["visits"]), _proof(edge["proof"])
         value = float(edge["q"]) + 0.0 if visits or proof is not None else None
-        return Move(action, prior, visits, value, proof, tuple(forced), child)
+        return Move(action, prior, visits, value, proof, forced, child)
 
 
 def _proof(stored: float) -> float | None:

@@ -124,7 +124,8 @@ class Searcher:
         It never empties the cache, so the roots of earlier calls can still be read.
         """
         result, forest, roots = self._search(state, rule, games, None)
-        return result, Node(forest, self.cache.states, int(self._header["nodes"][0]), int(roots[0]))
+        size = int(self._header["nodes"][0])
+        return result, Node(forest, self.cache.states, self.cache.forced_after, size, int(roots[0]))
 
     def descents(self, rule: RootRule, visits: int = 0) -> int:
         """How many may be under way at once in a tree that already has `visits`.

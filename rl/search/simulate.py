@@ -35,9 +35,8 @@ ROW = np.dtype(
 DESCENT = np.dtype(
     [
         ("depth", "i4"),  # the length of its path so far, which is 0 between simulations
-        ("link", "i4"),  # the move that it has stopped at
-        ("parent", "i4"),  # that move's position
-        ("stopped", "?"),
+        ("link", "i4"),  # its last move's
+        ("stopped", "?"),  # at that move, which is not in the tree
     ],
     align=True,
 )
@@ -78,8 +77,8 @@ def simulate(forest: Forest, searches: Searches) -> int:
             if header.nodes == header.room:
                 return asked
             for d in range(len(descents)):
-                if descents[d].stopped:
-                    _arrive(forest, row, descents[d], paths[d])
+                if descents[d].stopped and _expand(forest, descents[d], paths[d]):
+                    _back_up(forest, row, descents[d], paths[d])
             for d in range(min(len(descents), 1 + forest.nodes[row.root].visits)):  # a small tree has few ways to go
                 _set_out(forest, searches, row, descents[d], paths[d], searches.root_edges[b])
                 if descents[d].stopped and forest.links[descents[d].link].child < 0:
@@ -99,7 +98,7 @@ def _set_out(forest: Forest, searches: Searches, row: Any, descent: Any, path: A
         _select(forest, searches, row, descent, path, root_edges)
         node, edge = forest.nodes[path[descent.depth - 1].node], path[descent.depth - 1].edge
         if forest.edges[edge].node == NONE:
-            descent.stopped, descent.parent, descent.link = True, node.position, node.link + edge - node.first
+            descent.stopped, descent.link = True, node.link + edge - node.first
         else:
             _back_up(forest, row, descent, path)
 
@@ -127,25 +126,14 @@ def _select(forest: Forest, searches: Searches, row: Any, descent: Any, path: Ar
 
 
 @inner
-def _arrive(forest: Forest, row: Any, descent: Any, path: Array) -> None:
-    """Make the move that a descent has stopped at. If the look-ahead forces the next one, it stops there in turn."""
-    position = forest.links[descent.link].child
-    if forest.positions[position].forced:
-        descent.parent, descent.link = position, forest.positions[position].first
-        return
-    descent.stopped, last = False, path[descent.depth - 1]
-    if _expand(forest, forest.nodes[last.node], forest.edges[last.edge], position):
-        _back_up(forest, row, descent, path)
-
-
-@inner
-def _expand(forest: Forest, node: Any, edge: Any, position: int) -> bool:
-    """Give `edge` its node. False if the path has to go on.
+def _expand(forest: Forest, descent: Any, path: Array) -> bool:
+    """Give a node to the move that a descent has stopped at. False if the path has to go on.
 
     It does at a new chance node, which has no value yet, and where a player's move meets a node that is there already.
     """
-    before = forest.header[0].nodes
-    edge.node = find_node(forest, node.tree, position)
+    last, position, before = path[descent.depth - 1], forest.links[descent.link].child, forest.header[0].nodes
+    node, descent.stopped = forest.nodes[last.node], False
+    forest.edges[last.edge].node = find_node(forest, node.tree, position)
     return not forest.positions[position].chance if forest.header[0].nodes > before else node.chance
 
 
@@ -171,17 +159,17 @@ def _ask(forest: Forest, searches: Searches, descent: Any, path: Array, count: i
 
     If it has few siblings, or they are events that are all due, they are asked for too.
     """
-    node, parent, together = forest.nodes[path[descent.depth - 1].node], descent.parent, searches.siblings
+    node, together = forest.nodes[path[descent.depth - 1].node], searches.siblings
     if node.chance:
         due = events_due(forest.nodes, forest.edges, path, descent.depth - 1, forest.header[0].chance_events)
         together = max(together, due)
-    position, asked, first, end = forest.positions[parent], searches.asked, descent.link, descent.link + 1
-    if position.count <= together:
-        first, end = position.first, position.first + position.count
+    asked, first, end = searches.asked, descent.link, descent.link + 1
+    if node.count <= together:
+        first, end = node.link, node.link + node.count
     for each in range(first, end):
         if forest.links[each].child == UNSEEN:
             forest.links[each].child = ASKED
-            asked[0, count], asked[1, count] = parent, each
+            asked[0, count], asked[1, count] = node.position, each
             asked[2, count], asked[3, count] = forest.links[each].action, 0 if forest.header[0].shared else node.tree
             count += 1
     return count

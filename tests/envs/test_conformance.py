@@ -130,6 +130,19 @@ def test_lookahead_agrees_with_trying_every_move_and_reply(game, states):
             assert verdict == -1 and moves.any() and (moves <= legal).all()
 
 
+def test_stepping_past_forced_moves_follows_the_lookahead(game, states):
+    if not isinstance(game, HasLookahead):
+        pytest.skip("it has no look-ahead")
+    states = states[-max(20, 600_000 // game.num_actions**2) :]
+    rows, actions, reached = children_of(game, states)
+    while True:
+        moves, verdicts = game.lookahead(reached)
+        if not (forced := (moves.sum(axis=1) == 1) & (verdicts == ONGOING)).any():
+            break
+        reached[forced] = game.step(reached[forced], moves[forced].argmax(axis=1))
+    assert np.array_equal(game.step_past_forced(states[rows], np.ascontiguousarray(actions)), reached)
+
+
 def test_k_in_a_row_matches_a_board_of_plain_lists(game):
     if not isinstance(game, InARow):
         pytest.skip("it is not played on a grid")

@@ -214,7 +214,10 @@ def test_what_a_gathering_search_proves_is_true(examiner, monkeypatch):
     result = gathering(TICTACTOE).search(examiner.states, RootRule(200, gather=True))
     assert result.proven.mean() > 0.8
     assert (result.value == examiner.values)[result.proven].all()
-    assert examiner.optimal_share(result.moves) > 0.99
+    solved = search(TICTACTOE, examiner.states[~result.proven], 20_000)
+    moves = result.moves
+    moves[~result.proven] = solved.moves
+    assert examiner.optimal_share(moves) == 1
 
 
 @pytest.mark.parametrize("name", ["textbook", "gumbel"])

@@ -16,7 +16,7 @@ export function search(game, network, settings, position, simulations) {
   const schedule = gumbel && halvingSchedule(Math.min(root.edges.length, settings.gumbel_actions), budget);
   const gathers = !gumbel && !game.facts.chance && settings.policy !== "visits";
   const atOnce = gathers ? Math.max(1, Math.min(Math.floor(simulations / ROUNDS), MOST_DESCENTS)) : 1;
-  const descents = Array.from({ length: atOnce }, () => ({ path: [], stop: null }));
+  const descents = Array.from({ length: atOnce }, () => ({ path: [], stopped: false }));
   let begun = 0, done = 0;
 
   function select(node, path) {
@@ -30,7 +30,7 @@ export function search(game, network, settings, position, simulations) {
   /** Goes down until a move leaves the tree. A simulation that meets a proof ends there, and another begins. */
   function setOut(descent) {
     const { path } = descent;
-    while (!descent.stop && (path.length || mayBegin())) {
+    while (!descent.stopped && (path.length || mayBegin())) {
       if (!path.length) begun += 1;
       let node = path.length ? path.at(-1).edge.child : root;
       for (; node && node.proof === null; node = path.at(-1).edge.child) {
@@ -38,16 +38,17 @@ export function search(game, network, settings, position, simulations) {
         path.at(-1).edge.underWay += 1;
       }
       if (node) backUp(path);
-      else descent.stop = path.at(-1);
+      else descent.stopped = true;
     }
   }
 
-  /** Makes the move that a descent has stopped at. If the look-ahead forces the next one, it stops there in turn. */
-  function arrive(descent) {
-    const { stop, path } = descent, child = nodeOf(game.step(stop.node.position, stop.edge.move, stop.node.chance));
-    descent.stop = child.forced ? { node: child, edge: child.edges[0] } : null;
-    if (child.forced) return;
-    const { node, edge } = path.at(-1), isNew = !reached.has(child);
+  /** Gives a node to the move that a descent has stopped at, past any moves that the look-ahead forces. */
+  function expand(descent) {
+    const { path } = descent, { node, edge } = path.at(-1);
+    let child = nodeOf(game.step(node.position, edge.move, node.chance));
+    while (child.forced) child = nodeOf(game.step(child.position, child.edges[0].move));
+    const isNew = !reached.has(child);
+    descent.stopped = false;
     reached.add((edge.child = child));
     if (isNew ? !child.chance : node.chance) backUp(path); // a new roll has no value yet, and a move that meets another line joins it
   }
@@ -65,7 +66,7 @@ export function search(game, network, settings, position, simulations) {
 
   if (settings.proofs && simulations && !settings.lookahead) markWins(game, root);
   while (done < begun || mayBegin()) {
-    for (const descent of descents) if (descent.stop) arrive(descent);
+    for (const descent of descents) if (descent.stopped) expand(descent);
     descents.slice(0, 1 + root.visits).forEach(setOut);
   }
   return { ...summarise(root, settings, priors), simulations: done };

@@ -1,0 +1,96 @@
+"""How well Connect Four uses two cores and two machines. About six minutes."""
+
+import cProfile
+import os
+import pstats
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+import torch
+from numba.core.dispatcher import Dispatcher
+
+from benchmarks.harness import figure, launch, measure, run_parts, spread
+from benchmarks.methods import trainer_with
+from rl.learn.workers import Workers
+from tests.runs import metrics, sets
+
+
+def cores():
+    """Training, gradient steps included, in simulations a second"""
+
+    def rate(*placements):
+        with tempfile.TemporaryDirectory() as scratch:
+            folders = [Path(scratch, str(n)) for n in range(len(placements))]
+            command = ["-m", "rl.train", "connect4", *sets("iterations=16", "judge.every=0")]
+            processes = [
+                launch(*command, "--threads", threads, "--run-dir", folder, core=core)
+                for folder, (threads, core) in zip(folders, placements, strict=True)
+            ]
+            for process in processes:
+                process.communicate()
+            ends = [(metrics(folder)[1], metrics(folder)[-1]) for folder in folders]
+        return sum((b["simulations"] - a["simulations"]) / (b["seconds"] - a["seconds"]) for a, b in ends)
+
+    rounds = [(rate((1, 0)), rate((2, None)), rate((1, 0), (1, 1))) for _ in range(5)]
+    one, two, apart = zip(*rounds, strict=True)
+    print(f"  one thread {spread(one)}, two {spread(two)}, two independent processes {spread(apart)}")
+    figure("two cores against one", median(two) / median(one))
+
+
+def serial():
+    """The work of two threads: the share that only one has anything to do in, and the share that may hold the GIL"""
+    with closing(trainer_with("threads=2", base={})) as trainer:
+        for _ in range(5):
+            trainer.iterate(0)
+        wall = busy = 0
+        for _ in range(30):
+            began = time.perf_counter()
+            played, learned = trainer.iterate(0)
+            wall += time.perf_counter() - began
+            busy += played.rules_seconds + played.network_seconds + played.search_seconds + 2 * learned.seconds
+        alone = 2 * wall / busy - 1  # by Amdahl's law, wall = busy x (alone + (1 - alone) / 2)
+        trainer.workers = trainer.learner.workers = trainer.learner.table.workers = Workers(1)
+        with cProfile.Profile() as profile:
+            for _ in range(10):
+                trainer.iterate(0)
+    stats, kernels = pstats.Stats(profile), kernel_names()
+    locked = (
+        1 - sum(entry[2] for (file, _, name), entry in stats.stats.items() if (file, name) in kernels) / stats.total_tt
+    )
+    figure("percent serial", 100 * alone)
+    figure("percent outside the kernels", 100 * locked)
+    figure("16 cores against one, by Amdahl's law", 1 / (alone + (1 - alone) / 16))
+    figure("the same, if all that is outside the kernels holds the GIL, at most", 1 / locked)
+
+
+def kernel_names():
+    modules = [module for name, module in sys.modules.items() if name.startswith(("rl.", "envs."))]
+    kernels = [value.py_func for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)]
+    return {(kernel.__code__.co_filename, kernel.__name__) for kernel in kernels}
+
+
+def ranks():
+    """Two ranks over loopback, for 100 iterations. Run nothing else that uses loopback meanwhile."""
+    launcher = ["-m", "torch.distributed.run", "--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
+    launcher += ["--local-addr=127.0.0.1", "--nproc-per-node=2"]
+    with tempfile.TemporaryDirectory() as scratch:
+        run, before = Path(os.environ.get("KEEP_RUN", scratch)), loopback_bytes()
+        budget = sets("iterations=100", "judge.every=0")
+        measure(*launcher, "-m", "rl.train", "connect4", *budget, "--run-dir", run, GLOO_SOCKET_IFNAME="lo")
+        megabytes, last = (loopback_bytes() - before) / 1e6, metrics(run)[-1]
+    figure("MB an iteration, both ways and with the checkpoints", megabytes / last["iteration"])
+    figure("MB a second", megabytes / last["seconds"])
+    figure("simulations a second", last["simulations"] / last["seconds"])
+
+
+def loopback_bytes():
+    return int(Path("/proc/net/dev").read_text(encoding="utf-8").partition(" lo:")[2].split()[0])
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    run_parts([cores, serial, ranks])
