@@ -50,7 +50,9 @@ def rate(game, bot, seconds):
 
 
 if __name__ == "__main__":
-    game = pyspiel.load_game({"tictactoe": "tic_tac_toe", "connect4": "connect_four", "othello": "othello"}[sys.argv[1]])
+    game = pyspiel.load_game(
+        {"tictactoe": "tic_tac_toe", "connect4": "connect_four", "othello": "othello"}[sys.argv[1]]
+    )
     bots = {
         "rollouts": pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, 0), 2, SIMULATIONS, 100, False, 0, False),
         "network": mcts.MCTSBot(

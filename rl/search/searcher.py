@@ -26,6 +26,9 @@ KEPT_BYTES = 256 * 2**20
 FEW_DESCENTS, FEW_MOVES = 4, 16
 """A network call costs little more for 16 positions than for one, so a tiny batch fetches a move's siblings with it."""
 
+FEW_NEW = 1 / 3
+"""So does self-play, once under this share of its simulations meet a new position. Other games will want them."""
+
 ROUNDS, MOST_DESCENTS = 50, 1024
 """A search that gathers has as many descents under way as let it finish in about so many rounds."""
 
@@ -85,7 +88,7 @@ class Searcher:
         self._nodes, self._edges = np.empty(1024, tree.NODE), np.empty(1024, tree.EDGE)
         self._slots = empty_index(1024)
         self._trees = np.empty(0, np.int32)
-        self._next_tree = 0
+        self._next_tree, self._few_new = 0, False
         self.between_batches: Callable[[], None] = lambda: None
         """May raise to abandon a long search. `clear` must then come before the next."""
 
@@ -139,7 +142,7 @@ class Searcher:
     def _search(
         self, states: Array, rule: RootRule, games: Array | None, random: np.random.Generator | None
     ) -> tuple[Result, Forest, Array]:
-        count, cache, settings = len(states), self.cache, self.settings
+        count, cache, settings, evaluated = len(states), self.cache, self.settings, self.cache.evaluations
         trees = self._trees_for(games if settings.reuse_tree and rule.simulations else None, count)
         roots = cache.find(states, trees * np.int64(not self.share_cache))
         looks = rule.root_wins and settings.proofs and rule.simulations and not settings.lookahead
@@ -163,6 +166,8 @@ class Searcher:
         weights = float(settings.prior_weight), float(settings.value_weight), float(rule.caution)
         result = root.empty_result(count, own.shape[1], int(rows["done"].sum()))
         root.summarise(forest, rows, own, root.Recipe(settings.policy == "visits", *weights), result)
+        if self.share_cache and not rule.gather:
+            self._few_new = cache.evaluations - evaluated < FEW_NEW * result.simulations
         return result, forest, rows["root"]
 
     def _simulate(
@@ -170,7 +175,7 @@ class Searcher:
     ) -> Forest:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
         descents = np.zeros((len(rows), at_once), DESCENT)
-        siblings = FEW_MOVES if descents.size <= FEW_DESCENTS and not in_python(self.game) else 0
+        siblings = FEW_MOVES if (descents.size <= FEW_DESCENTS or self._few_new) and not in_python(self.game) else 0
         paths = np.empty((*descents.shape, self.game.max_moves + 1), STEP)
         asked = np.empty((4, descents.size * max(siblings, self._events, 1)), np.int64)
         halving = halving_schedule(self.settings.gumbel_actions, simulations if self.gumbel else 1)

@@ -21,7 +21,7 @@ from rl.search.tree import NONE, Forest, find_node, open_node, slot_of, visit
 
 ROW = np.dtype(
     [
-        ("root", "i4"),
+        ("root", "u4"),
         ("begun", "i4"),  # simulations
         ("done", "i4"),
         ("budget", "i4"),
@@ -35,12 +35,13 @@ ROW = np.dtype(
 DESCENT = np.dtype(
     [
         ("depth", "i4"),  # the length of its path so far, which is 0 between simulations
-        ("link", "i4"),  # its last move's
+        ("link", "u4"),  # its last move's
         ("stopped", "?"),  # at that move, which is not in the tree
     ],
     align=True,
 )
-STEP = np.dtype([("node", "i4"), ("edge", "i4")])
+STEP = np.dtype([("node", "u4"), ("edge", "u4")])
+"""Numba has to allow for a negative index, unless its type is unsigned."""
 
 
 class Searches(NamedTuple):
@@ -98,7 +99,7 @@ def _set_out(forest: Forest, searches: Searches, row: Any, descent: Any, path: A
         _select(forest, searches, row, descent, path, root_edges)
         node, edge = forest.nodes[path[descent.depth - 1].node], path[descent.depth - 1].edge
         if forest.edges[edge].node == NONE:
-            descent.stopped, descent.link = True, node.link + edge - node.first
+            descent.stopped, descent.link = True, node.link + (edge - node.first)
         else:
             _back_up(forest, row, descent, path)
 

@@ -27,8 +27,8 @@ NODE = np.dtype(
         ("weight", "i4"),
         ("visits", "i4"),  # of its edges, together
         ("tree", "i4"),
-        ("position", "i4"),  # in the cache
-        ("link", "i4"),  # its position's first
+        ("position", "u4"),  # in the cache
+        ("link", "u4"),  # its position's first
         ("first", "i4"),  # its edges start here, in the order of the links; NONE while it is a leaf, as most nodes stay
         ("proof", "f4"),
         ("count", "i2"),
