@@ -1,7 +1,6 @@
 """How well Connect Four uses two cores and two machines. About six minutes."""
 
 import cProfile
-import os
 import pstats
 import sys
 import tempfile
@@ -78,7 +77,7 @@ def ranks():
     launcher = ["-m", "torch.distributed.run", "--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
     launcher += ["--local-addr=127.0.0.1", "--nproc-per-node=2"]
     with tempfile.TemporaryDirectory() as scratch:
-        run, before = Path(os.environ.get("KEEP_RUN", scratch)), loopback_bytes()
+        run, before = Path(scratch), loopback_bytes()
         budget = sets("iterations=100", "judge.every=0")
         measure(*launcher, "-m", "rl.train", "connect4", *budget, "--run-dir", run, GLOO_SOCKET_IFNAME="lo")
         megabytes, last = (loopback_bytes() - before) / 1e6, metrics(run)[-1]

@@ -95,7 +95,7 @@ class Thinker:
         )
 
     def simulation(self, state: Array, number: int) -> Simulation | None:
-        """What that simulation of `think` did, counted from 1. None if there were fewer."""
+        """What that simulation does in a search of one descent at a time, counted from 1. None if there are fewer."""
         self._searcher.clear()
         return trace(self._searcher, self._rule, state, number) if number <= self.simulations else None
 

@@ -49,7 +49,9 @@ def test_a_gzipped_file_is_unpacked_and_the_limit_is_on_its_text(read):
         read(packed, max_bytes=500)
 
 
-@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0\x08\0", b"1 \x81\x8d", gzip.compress(b"152\n" * 9)[:-9]])
+@pytest.mark.parametrize(
+    "data", [b"PK\x03\x04\x14\0\0\0\x08\0", b"1 \x81\x8d", gzip.compress(b"152\n" * 9, mtime=0)[:-9]]
+)
 def test_what_is_not_text_is_refused_by_name(read, data):
     with pytest.raises(UserError, match="notes.txt is "):
         read(data)

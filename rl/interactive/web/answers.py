@@ -182,7 +182,7 @@ class Answers:
     def simulation(
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, number: int
     ) -> dict[str, Any]:
-        """What that simulation of `search` did, counted from 1."""
+        """What that simulation does in a search of one descent at a time, counted from 1."""
         state = _decision(self.game, moves)
         with self._thinking(simulations, checkpoint) as thinker:
             simulation = thinker.simulation(state, number)
