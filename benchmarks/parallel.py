@@ -73,12 +73,12 @@ def kernel_names():
 
 
 def ranks():
-    """Two ranks over loopback, for 100 iterations. Run nothing else that uses loopback meanwhile."""
+    """Two ranks over loopback, for 60 iterations. Run nothing else that uses loopback meanwhile."""
     launcher = ["-m", "torch.distributed.run", "--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
     launcher += ["--local-addr=127.0.0.1", "--nproc-per-node=2"]
     with tempfile.TemporaryDirectory() as scratch:
         run, before = Path(scratch), loopback_bytes()
-        budget = sets("iterations=100", "judge.every=0")
+        budget = sets("iterations=60", "judge.every=0")
         measure(*launcher, "-m", "rl.train", "connect4", *budget, "--run-dir", run, GLOO_SOCKET_IFNAME="lo")
         megabytes, last = (loopback_bytes() - before) / 1e6, metrics(run)[-1]
     figure("MB an iteration, both ways and with the checkpoints", megabytes / last["iteration"])

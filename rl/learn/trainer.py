@@ -1,7 +1,7 @@
 """One iteration of training: self-play, then gradient steps.
 
-With `learn.overlap` the two run side by side. The games are played with a copy of the weights as the iteration found
-them, and the steps draw on the games of earlier iterations. So neither depends on how far the other has got.
+With `learn.overlap` the two run side by side, once there are samples. The games use a copy of the weights as the
+iteration found them, and the steps draw on earlier iterations. So neither depends on how far the other has got.
 """
 
 import math
@@ -111,8 +111,10 @@ class Trainer:
         `check` is called often, and may raise `Interrupted`. The trainer is then of no more use, except to be saved.
         """
         rate, games = learning_rate(self.config.learn, progress), Games(self.shards, check)
+        if self.split.overlap:
+            self.shards[0].plan.take_weights(self._learned.weights())
         with collector_paused():
-            if self.split.overlap:
+            if self.split.overlap and self._has_samples():
                 played, learned, copied = self._side_by_side(rate, games, check)
             else:
                 games.play(self.workers, self.workers.threads)
@@ -123,7 +125,7 @@ class Trainer:
 
     def state(self) -> dict[str, Any]:
         """All but the `weights`, after the last whole iteration. The trees and the cache start empty each time."""
-        return self._state | {"replay": self.replay.state(self._added)}
+        return self._state | {"replay": self.replay.state(self._added), "window": self._window}
 
     def close(self) -> None:
         for shard in self.shards:
@@ -134,7 +136,6 @@ class Trainer:
         self, rate: float, games: Games, check: Callable[[], None]
     ) -> tuple[SelfPlayReport, LearningReport, _Copy]:
         """Some threads begin with the gradient steps, and join the others at the games when those are done."""
-        self.shards[0].plan.take_weights(self._learned.weights())
         learners = min(self.split.batch, self.workers.threads)
         with self.workers.meanwhile(games.play_next, self.workers.threads - learners):
             learned, copied = self._learn(rate, check), self._copy_learned()
@@ -151,10 +152,13 @@ class Trainer:
         self.replay.add(joined([samples for samples, _ in played]))
         return SelfPlayReport(time.perf_counter() - games.began, **sum(filter(None, counts), Counter[str]()))
 
+    def _has_samples(self) -> bool:
+        return all(self.cluster.gather(len(self.replay), everywhere=True))
+
     def _learn(self, rate: float, check: Callable[[], None]) -> LearningReport:
         began, losses = time.perf_counter(), None
-        if all(self.cluster.gather(len(self.replay), everywhere=True)):
-            # Ranks take their steps together, so one cannot stop alone.
+        if self._has_samples():
+            # Ranks end their steps with an exchange, so one cannot stop alone.
             losses = self.learner.learn(
                 self.replay, rate, self.random, check if self.cluster.size == 1 else lambda: None
             )
@@ -172,13 +176,8 @@ class Trainer:
         """Keep a copy of what a checkpoint holds. An iteration can then be dropped, with nothing to undo."""
         self.weights, optimiser = learned
         games, random = [shard.state() for shard in self.shards], self.random.bit_generator.state
-        self._state: dict[str, Any] = {
-            "split": list(self.split),
-            "games": games,
-            "optimiser": optimiser,
-            "random": random,
-        }
-        self._added, self._state["window"] = self.replay.added, self.replay.window
+        self._state = {"split": list(self.split), "games": games, "optimiser": optimiser, "random": random}
+        self._added, self._window = self.replay.added, self.replay.window
 
 
 def _self_play_rules(game: Any, config: Config) -> Game:

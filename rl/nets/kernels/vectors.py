@@ -19,7 +19,7 @@ from envs.jit import inner, kernel
 ROWS, LANES = 4, 16
 """The product is made in tiles of this shape."""
 
-TILES_AT_ONCE = 4 if "+avx512f" in (numba.config.CPU_FEATURES or binding.get_host_cpu_features().flatten()) else 1
+TILES_AT_ONCE = 4 if "+avx512f" in binding.get_host_cpu_features().flatten() else 1
 """Side by side. Their sums have to fit in the registers, and be enough to keep the multipliers busy."""
 
 _HUGE_PAGE = 2**21

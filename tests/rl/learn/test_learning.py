@@ -354,14 +354,14 @@ SIDE_BY_SIDE |= {"selfplay.simulations": 2, "net.kind": "lines", "net.width": 8,
 
 @pytest.mark.parametrize("byte_table", [False, True])
 def test_overlapped_games_are_played_with_the_weights_that_the_iteration_began_with(byte_table):
-    options = SIDE_BY_SIDE | {"learn.byte_table": byte_table}
-    quick, slow = (trainer(CONNECT4, **options, **{"learn.rate": rate}) for rate in (0.1, 1e-6))
+    options = SIDE_BY_SIDE | {"learn.byte_table": byte_table, "learn.rate": 0.1}
+    quick, slow = (trainer(CONNECT4, **options) for _ in range(2))
     same_games = []
-    for _ in range(3):
-        for each in (quick, slow):
-            each.iterate(0)
+    for progress in (0, 1, 1):  # the two first learn at different rates in the second iteration
+        quick.iterate(0)
+        slow.iterate(progress)
         same_games.append(np.array_equal(*(each.shards[-1].games.moves for each in (quick, slow))))
-    assert same_games == [True, True, False]  # the first has nothing to learn from, and the second plays meanwhile
+    assert same_games == [True, True, False]
 
 
 @pytest.mark.parametrize("distinct", [False, True])

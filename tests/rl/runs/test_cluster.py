@@ -8,11 +8,14 @@ from pathlib import Path
 import pytest
 import torch
 
+from rl.learn.cluster import Cluster
+from rl.runs import training
 from tests.runs import SHORT, assert_same_run, sets, start
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="names Linux's loopback interface")
 
 ARGUMENTS = ["connect4", *SHORT, *sets("net.width=8", "learn.batch=64", "judge.every=0", "checkpoints.state_seconds=0")]
+ARGUMENTS += ["--threads", "2"]  # so that self-play goes on during the exchange
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +40,12 @@ def test_ranks_play_different_games_and_hold_identical_weights(runs):
     assert (first == second).all(dim=1).float().mean() < 0.2
     follower = torch.load(folder / "unbroken-rank-1.pt", weights_only=True)
     assert all(torch.equal(follower[name], tensor) for name, tensor in state["weights"].items())
-    assert state["settings"]["threads"] == max(1, len(os.sched_getaffinity(0)) // 2)
+
+
+def test_ranks_on_one_machine_divide_its_cores_and_the_preset_has_work_for_them(monkeypatch):
+    monkeypatch.setattr(training, "usable_cores", lambda: 16)
+    config = training._settings(None, {"game": "othello"}, None, Cluster(local_size=2))[1]
+    assert (config.threads, config.selfplay.games, config.learn.batch) == (8, 2048, 2048)
 
 
 def test_torchrun_restarts_a_killed_rank_from_the_checkpoint(runs):
