@@ -26,7 +26,7 @@ KEPT_BYTES_PER_SECOND = 100e6
 SLICES, LONGEST_SLICE = 20, 0.25
 """A move is searched in at least so many slices of at most so many seconds, with a look at the clock after each."""
 
-POSITIONS_PER_THREAD = 96
+POSITIONS_PER_THREAD = 192
 """With fewer, waking a thread costs more than it saves."""
 
 _THIS_GAME = np.zeros(1, np.int64)
