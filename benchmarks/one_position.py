@@ -57,14 +57,15 @@ def strength():
 
 def clock():
     """Simulations in a second on the clock, from the start"""
-    rates = {"one core": [], "every core": []}
-    for name in list(rates) * 5:
-        search = TimedSearch(usual := player(1))
-        if name == "one core":
-            search.searcher.cache.evaluate = usual.searcher.cache.evaluate
-        rates[name].append(search.search(GAME.initial(1), 1.0)[0].simulations)
-    for name, found in rates.items():
-        print(f"  {name}: {spread(found)}")
+    for agent in (AGENT, load_agent("pretrained:othello")):
+        rates = {"one core": [], "every core": []}
+        for name in list(rates) * 6:
+            search = TimedSearch(usual := agent.player(1))
+            if name == "one core":
+                search.searcher.cache.evaluate = usual.searcher.cache.evaluate
+            rates[name].append(search.search(agent.game.initial(1), 1.0)[0].simulations)
+        for name, found in rates.items():
+            print(f"  {agent.game.name}, {name}: {spread(found)}")
 
 
 if __name__ == "__main__":
