@@ -15,7 +15,7 @@ from rl.nets.evaluator import make_evaluator
 from rl.runs.presets import resolve
 
 SECONDS, GAMES = 40, 400
-BASE = {"game": "othello", "threads": 1, "selfplay.temperature": 0.12, "selfplay.random_moves": 0.1}
+BASE = {"game": "othello", "threads": 1}
 
 CHANGES = [
     "seed=1",

@@ -27,8 +27,13 @@ REPLAY_BYTES, ITERATION_BYTES = 2**30, 2**26
 OPENING_SHARE = 0.9
 """Of a random game's length: how deep a board game's random openings go."""
 
-PYTHON_RULES = {"selfplay.games": 512, "judge.simulations": 200}
-"""Rules in Python make few samples, so a board game's preset learns from each sooner, and more often."""
+PYTHON_RULES = {
+    "selfplay.games": 512,
+    "selfplay.temperature": 0.05,
+    "selfplay.random_moves": 0.03,
+    "judge.simulations": 200,
+}
+"""Rules in Python make few samples, so a board game's preset learns from each sooner, and spends few on exploring."""
 
 SMALL_CHANCE_ITERATIONS = 40
 
