@@ -36,7 +36,7 @@ def awaits_compiling(function: Any) -> bool:
 def inner(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """A function that only kernels call. It is inlined, and may not allocate.
 
-    It needs no way in from Python and no file in the cache, which spares much of the time that compiling takes.
+    It needs no way in from Python and no file in the cache, which spares about a tenth of the time of compiling.
     """
     register = register_jitable(**_OPTIONS | {"_nrt": False, "forceinline": True} | options)
     return register if function is None else register(function)
