@@ -32,6 +32,9 @@ FEW_NEW = 1 / 3
 ROUNDS, MOST_DESCENTS = 50, 1024
 """A search that gathers has as many descents under way as let it finish in about so many rounds."""
 
+ROWS_AT_ONCE = 1024
+"""Searches that share the network's batches. The trees of many more would not stay in the CPU's cache."""
+
 NODES_WITH_CHANCE = 16
 """About the most nodes that a simulation adds where it follows several events."""
 
@@ -154,14 +157,15 @@ class Searcher:
             rows["budget"][cache.positions["forced"][roots]] = 1
         if self._events and random is not None:
             rows["luck"] = random.random(count)
-        most_nodes = int(self._header["nodes"][0]) + count * (max(rule.simulations, 1) + 1) + 1
-        forest = self._forest(most_nodes)
+        forest = self._forest(int(self._header["nodes"][0]) + count * (max(rule.simulations, 1) + 1) + 1)
         root.plant(forest, rows, trees, roots, wins)
         own = np.empty((count, cache.positions["count"][roots].max()), root.ROOT_EDGE)
         noise = self._noise(rule, random, own.shape)
         root.add_noise(forest, rows, own, rule.uniform_share, rule.dirichlet_share, noise)
         at_once = self.descents(rule, int(forest.nodes["visits"][rows["root"]].min()))
-        forest = self._simulate(forest, rows, own, max(rule.simulations, 1), at_once, most_nodes)
+        for start in range(0, count, ROWS_AT_ONCE):
+            part = slice(start, start + ROWS_AT_ONCE)
+            forest = self._simulate(forest, rows[part], own[part], max(rule.simulations, 1), at_once)
 
         weights = float(settings.prior_weight), float(settings.value_weight), float(rule.caution)
         result = root.empty_result(count, own.shape[1], int(rows["done"].sum()))
@@ -170,11 +174,9 @@ class Searcher:
             self._few_new = cache.evaluations - evaluated < FEW_NEW * result.simulations
         return result, forest, rows["root"]
 
-    def _simulate(
-        self, forest: Forest, rows: Array, own: Array, simulations: int, at_once: int, most_nodes: int
-    ) -> Forest:
+    def _simulate(self, forest: Forest, rows: Array, own: Array, simulations: int, at_once: int) -> Forest:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
-        descents = np.zeros((len(rows), at_once), DESCENT)
+        descents, most_nodes = np.zeros((len(rows), at_once), DESCENT), int(self._header["room"][0])
         siblings = FEW_MOVES if (descents.size <= FEW_DESCENTS or self._few_new) and not in_python(self.game) else 0
         paths = np.empty((*descents.shape, self.game.max_moves + 1), STEP)
         asked = np.empty((4, descents.size * max(siblings, self._events, 1)), np.int64)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.game import Array
-from envs.jit import inner, kernel
+from envs.jit import inner, kernel, prefetch
 from rl.search.cache import LOST, UNPROVEN, WON
 from rl.search.pool import EMPTY
 
@@ -126,6 +126,7 @@ def open_node(forest: Forest, node: Any) -> None:
             edge = forest.edges[node.first + i]
             edge.prior, edge.visits, edge.under_way, edge.node = forest.links[node.link + i].prior, 0, 0, NONE
             edge.q, edge.proof = 0 if node.proof == UNPROVEN else node.proof, node.proof
+            prefetch(forest.slots, slot_of(node.tree, forest.links[node.link + i].child, forest.slots))  # find_node's
 
 
 @inner

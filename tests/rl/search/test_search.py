@@ -145,6 +145,19 @@ def test_results_depend_on_neither_the_cache_nor_the_batch(lookahead):
         assert (alone.by_action(alone.visits, 7)[0] == together.by_action(together.visits, 7)[row]).all()
 
 
+def test_a_batch_that_is_searched_in_parts_gets_the_same_results(monkeypatch):
+    states, rule = random_positions(CONNECT4, 10, 16), RootRule(80, dirichlet_share=0.25)
+
+    def searched():
+        searcher = Searcher(CONNECT4, arbitrary(CONNECT4), SearchSettings())
+        return searcher.search(states, rule, random=np.random.default_rng(0))
+
+    whole = searched()
+    monkeypatch.setattr(searcher_module, "ROWS_AT_ONCE", 3)
+    parts = searched()
+    assert np.array_equal(parts.visits, whole.visits) and np.array_equal(parts.value, whole.value)
+
+
 def test_a_game_reuses_its_own_tree_until_it_is_forgotten():
     searcher, games = Searcher(CONNECT4, arbitrary(CONNECT4), SearchSettings()), np.arange(2)
     first = searcher.search(CONNECT4.initial(2), RootRule(100), games)
