@@ -16,7 +16,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -30,7 +29,7 @@ from envs.adapters.code import load_module, loaded_file
 from envs.adapters.rows import OneAtATime, Uncompiled
 from envs.errors import UserError
 from rl.console.messages import say
-from rl.learn.samples import Samples
+from rl.learn.selfplay import Played
 from rl.learn.shard import Plan, Shard, collector_paused
 
 _ENDED = object()
@@ -48,7 +47,7 @@ class ProcessShard(Shard):
         """That of the games, once the other process has them."""
         self._started = False
 
-    def play(self, check: Callable[[], None] = lambda: None) -> tuple[Samples, Counter[str]]:
+    def play(self, check: Callable[[], None] = lambda: None) -> Played:
         if not self._started:
             self._start()
         handed_over = self.games.state() if self._state is None and self._is_ready() else None
@@ -59,6 +58,9 @@ class ProcessShard(Shard):
             _send(self._process.stdin, (handed_over, [array.copy() for array in self.plan.weights()]))
         samples, counts, self._state = self._reply(check)
         return samples, counts
+
+    def advance(self, check: Callable[[], None]) -> Played:
+        return self.play(check)
 
     def state(self) -> dict[str, Any]:
         return self._state or super().state()

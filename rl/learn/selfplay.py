@@ -23,6 +23,9 @@ DECIDED = 0.95
 NEVER_CUT = 2
 """The `td_cut` that no two values can differ by more than."""
 
+Played = tuple[Samples, Counter[str]]
+"""An iteration's new samples, and its counts of events."""
+
 
 class SelfPlay:
     """`games` games that go on from one iteration to the next. A game that ends is replaced at once."""
@@ -57,25 +60,31 @@ class SelfPlay:
         self.lengths = np.zeros(games, np.int64)
         self.waiting: list[Samples] = []
         """Moves whose value targets depend on what is still to be played."""
+        self._record: list[Samples] = []
+        self._counts = Counter[str]()
         self._restart(np.ones(games, bool), 0)
 
-    def play(self, check: Callable[[], None] = lambda: None) -> tuple[Samples, Counter[str]]:
-        """Make `settings.moves` moves in every game, with an empty cache. Returns new samples and counts of events.
+    def play(self, check: Callable[[], None] = lambda: None) -> Played:
+        """Make `settings.moves` moves in every game, with an empty cache. `check` is called often, and may raise."""
+        while (played := self.advance(check)) is None:
+            pass
+        return played
 
-        `check` is called often, and may raise.
-        """
-        self.searcher.clear()
+    def advance(self, check: Callable[[], None]) -> Played | None:
+        """One of the moves of `play`. The last gives its result."""
+        if not self._record:
+            self.searcher.clear()
+            self.starts.discard()
+            self._counts = Counter(evaluations=-self.searcher.cache.evaluations)
         self.searcher.between_batches = check
-        self.starts.discard()
-        counts: Counter[str] = Counter(evaluations=-self.searcher.cache.evaluations)
-        record = list(self.waiting)
-        for move in range(self.settings.moves):
-            check()
-            record.append(self._move(counts, self.settings.moves - move))
-        samples, waiting = settle(joined(record), len(self.rows), self.settings.td_lambda)
-        self.waiting = [waiting]
-        counts["evaluations"] += self.searcher.cache.evaluations
-        return samples, counts
+        check()
+        self._record.append(self._move(self._counts, self.settings.moves - len(self._record)))
+        if len(self._record) < self.settings.moves:
+            return None
+        samples, waiting = settle(joined(self.waiting + self._record), len(self.rows), self.settings.td_lambda)
+        self.waiting, self._record = [waiting], []
+        self._counts["evaluations"] += self.searcher.cache.evaluations
+        return samples, self._counts
 
     def state(self) -> dict[str, Any]:
         return {

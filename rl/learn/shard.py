@@ -3,7 +3,7 @@
 import copy
 import gc
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -14,9 +14,7 @@ import torch
 from envs.game import Array, Game
 from rl.console.interrupts import Interrupted
 from rl.learn.clock import Clock
-from rl.learn.samples import Samples
-from rl.learn.selfplay import SelfPlay
-from rl.learn.workers import Workers
+from rl.learn.selfplay import Played, SelfPlay
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.nets.kernels.vectors import aligned_zeros
@@ -50,9 +48,10 @@ class Plan(NamedTuple):
 
     def apart(self) -> "Plan":
         """The same, with a copy of the `weights`, which learning then leaves alone."""
-        network = copy.deepcopy(self.network)
         if self.table is None:
-            return self._replace(network=network)
+            return self._replace(network=copy.deepcopy(self.network))
+        unread = self.network.get_parameter("table")
+        network = copy.deepcopy(self.network, {id(unread): unread})
         rows = aligned_zeros(*self.table.rows.shape, dtype=np.int8)
         rows[:] = self.table.rows
         return self._replace(network=network, table=ScaledRows(rows, self.table.units.copy()))
@@ -65,11 +64,14 @@ class Shard:
         evaluate = self._clock.timed("network_seconds", make_evaluator(game, plan.network, plan.hardware, plan.table))
         self.games = SelfPlay(game, evaluate, config.search, config.selfplay, plan.games, plan.random)
 
-    def play(self, check: Callable[[], None] = lambda: None) -> tuple[Samples, Counter[str]]:
+    def play(self, check: Callable[[], None] = lambda: None) -> Played:
         """`SelfPlay.play`, with the seconds of each phase among the counts."""
-        samples, counts = self._clock.timed("search_seconds", self.games.play)(check)
-        counts.update(self._clock.take())
-        return samples, counts
+        return self._with_seconds(self._clock.timed("search_seconds", self.games.play)(check))
+
+    def advance(self, check: Callable[[], None]) -> Played | None:
+        """The same for `SelfPlay.advance`."""
+        played = self._clock.timed("search_seconds", self.games.advance)(check)
+        return played and self._with_seconds(played)
 
     def state(self) -> dict[str, Any]:
         return self.games.state()
@@ -80,26 +82,33 @@ class Shard:
     def close(self) -> None:
         pass
 
+    def _with_seconds(self, played: Played) -> Played:
+        played[1].update(self._clock.take())
+        return played
+
 
 class Games:
-    """One iteration of all the shards. A free thread takes the next, and which thread that is changes nothing."""
+    """One iteration of all the shards. They take turns, a move each, so that every thread has work until the end.
+
+    Which thread makes a move changes nothing.
+    """
 
     def __init__(self, shards: list[Shard], check: Callable[[], None]) -> None:
         self.began, self._check = time.perf_counter(), check
-        self._waiting, self._played = deque(enumerate(shards)), dict[int, tuple[Samples, Counter[str]]]()
+        self._waiting, self._played = deque(enumerate(shards)), dict[int, Played]()
         self._count = len(shards)
 
-    def play(self, workers: Workers, threads: int) -> None:
-        workers.map(lambda _: self.play_next(), range(min(threads, self._count)))
-
-    def play_next(self) -> None:
-        """Until none is waiting."""
+    def play(self) -> None:
+        """Until no shard is waiting. Any number of threads may call this at once."""
         while taken := self._take():
             with suppress(Interrupted):
-                self._played[taken[0]] = taken[1].play(self._check)
+                if played := taken[1].advance(self._check):
+                    self._played[taken[0]] = played
+                else:
+                    self._waiting.append(taken)
 
-    def results(self) -> list[tuple[Samples, Counter[str]]]:
-        """What each shard's `play` gave, or nothing if any was interrupted."""
+    def results(self) -> list[Played]:
+        """Each shard's, or nothing if any was interrupted."""
         return [self._played[number] for number in range(self._count)] if len(self._played) == self._count else []
 
     def _take(self) -> tuple[int, Shard] | None:

@@ -31,6 +31,6 @@ def choose_split(game: Game, config: Config, hardware: Hardware) -> Split:
     batch = config.learn.batch // SAMPLES_PER_THREAD if on_cpu else 1
     # Other people's rules hold the GIL, and would keep the gradient steps waiting for it.
     if config.learn.overlap and threads > 1 and on_cpu and not isinstance(game, Adapted):
-        learners = threads // 2  # they come to the games late, so there are more shards than threads
-        return Split(max(1, min(games, threads + learners)), max(1, min(batch, learners)), overlap=True)
+        shards = max(1, min(games, threads), min(games // 4, 2 * threads))  # if games abound, more end closer together
+        return Split(shards, max(1, min(batch, threads // 2)), overlap=True)
     return Split(max(1, min(games, threads)), max(1, min(batch, threads)))

@@ -117,9 +117,11 @@ class Trainer:
             if self.split.overlap and self._has_samples():
                 played, learned, copied = self._side_by_side(rate, games, check)
             else:
-                games.play(self.workers, self.workers.threads)
+                self.workers.run([games.play] * min(self.workers.threads, len(self.shards)))
                 played = self._keep(games)
-                learned, copied = self._learn(rate, check), self._copy_learned()
+                skipped = LearningReport(0.0, rate, len(self.replay), None)
+                learned = self._learn(rate, check) if self._has_samples() else skipped
+                copied = self._copy_learned()
         self._settle(copied)
         return played, learned
 
@@ -137,9 +139,14 @@ class Trainer:
     ) -> tuple[SelfPlayReport, LearningReport, _Copy]:
         """Some threads begin with the gradient steps, and join the others at the games when those are done."""
         learners = min(self.split.batch, self.workers.threads)
-        with self.workers.meanwhile(games.play_next, self.workers.threads - learners):
-            learned, copied = self._learn(rate, check), self._copy_learned()
-            games.play(self.workers, learners)
+
+        def learn_and_play() -> tuple[LearningReport, _Copy]:
+            found = self._learn(rate, check), self._copy_learned()
+            self.workers.run([games.play] * learners)
+            return found
+
+        jobs: list[Callable[[], Any]] = [learn_and_play, *[games.play] * (self.workers.threads - learners)]
+        learned, copied = self.workers.run(jobs)[0]
         played, share = self._keep(games), learned.seconds * learners / self.workers.threads
         return played._replace(seconds=played.seconds - share), learned._replace(seconds=share), copied
 
@@ -156,17 +163,14 @@ class Trainer:
         return all(self.cluster.gather(len(self.replay), everywhere=True))
 
     def _learn(self, rate: float, check: Callable[[], None]) -> LearningReport:
-        began, losses = time.perf_counter(), None
-        if self._has_samples():
-            # Ranks end their steps with an exchange, so one cannot stop alone.
-            losses = self.learner.learn(
-                self.replay, rate, self.random, check if self.cluster.size == 1 else lambda: None
+        began, alone = time.perf_counter(), self.cluster.size == 1
+        # Ranks end their steps with an exchange, so one cannot stop alone.
+        losses = self.learner.learn(self.replay, rate, self.random, check if alone else lambda: None)
+        if not math.isfinite(losses.total + sum(p.detach().sum().item() for p in self.learner.parameters)):
+            raise FloatingPointError(
+                "the loss is no longer finite, so training has stopped and these weights were not saved. "
+                f"Start a new run with learn.rate below {self.config.learn.rate:g}."
             )
-            if not math.isfinite(losses.total + sum(p.detach().sum().item() for p in self.learner.parameters)):
-                raise FloatingPointError(
-                    "the loss is no longer finite, so training has stopped and these weights were not saved. "
-                    f"Start a new run with learn.rate below {self.config.learn.rate:g}."
-                )
         return LearningReport(time.perf_counter() - began, rate, len(self.replay), losses)
 
     def _copy_learned(self) -> _Copy:

@@ -1,8 +1,7 @@
 """Python threads over kernels that release the GIL. Work is split the same way however they are scheduled."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,16 +25,8 @@ class Workers:
         finally:
             wait([other for other in others if not other.cancel()])
 
-    @contextmanager
-    def meanwhile(self, work: Callable[[], None], threads: int) -> Iterator[None]:
-        """So many threads do `work`, while the caller goes on with the rest. Leaving the block waits for them."""
-        others = [self._pool.submit(work) for _ in range(threads)] if self._pool else []
-        try:
-            yield
-        finally:
-            wait(others)
-        for other in others:
-            other.result()
+    def run(self, jobs: Sequence[Callable[[], R]]) -> list[R]:
+        return self.map(lambda job: job(), jobs)
 
     def close(self) -> None:
         if self._pool is not None:
