@@ -1,4 +1,4 @@
-"""What the large-board preset's methods are worth: short runs of Othello, each with one thing changed. Five minutes."""
+"""What the large-board preset's methods are worth: short runs of Othello, each with one thing changed. Six minutes."""
 
 import multiprocessing
 
@@ -24,7 +24,11 @@ CHANGES = [
     "net.views=1 net.width=64",
     "net.playable=false",
     "net.direct=false",
+    "net.shared=false",
+    "learn.centre=false",
+    "net.width=128",
     "selfplay.random_opening=8",
+    "selfplay.short_openings=0",
     "selfplay.td_lambda=0.93 selfplay.games=4096 learn.batch=4096 learn.steps=12",
 ]
 

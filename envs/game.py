@@ -210,6 +210,14 @@ class SetsUp(Protocol):
 
 
 @runtime_checkable
+class SwapsColours(Board, Protocol):
+    """A board game that is the same for both players, so that one of them can stand in for the other."""
+
+    colour_swap: Symmetry
+    """From a position of the second player's to one of equal worth for the first. It is its own inverse."""
+
+
+@runtime_checkable
 class HasRollouts(Protocol):
     """A game that plays itself out at random more quickly than `step` could."""
 

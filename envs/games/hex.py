@@ -33,7 +33,7 @@ AROUND = ((-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1))
 
 
 class Hex(LetteredGame):
-    """It `SetsUp`, `ShowsWin` and `HasRollouts`. A half turn is the one symmetry that keeps the players' edges."""
+    """It `SetsUp`, `ShowsWin`, `SwapsColours` and `HasRollouts`. Only a half turn keeps the players' edges."""
 
     look = Look("Hex", "join your two edges", "discs", "hexagons")
 
@@ -43,6 +43,7 @@ class Hex(LetteredGame):
             raise UserError(f"{self.name}: the board's side must be from {MIN_SIDE} to the limit of {MAX_SIDE}")
         cells = np.arange(side * side).reshape(side, side)
         self.symmetries = [bitboard.grid_symmetry(image, image.ravel()) for image in (cells, cells[::-1, ::-1])]
+        self.colour_swap = bitboard.grid_symmetry(cells.T, cells.T.ravel())
         row, column = np.divmod(cells.ravel(), side)
         steps = [(row - row[:, None] == down) & (column - column[:, None] == right) for down, right in AROUND]
         self.touching = np.any(steps, axis=0)

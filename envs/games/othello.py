@@ -26,7 +26,7 @@ _leading_zeros: Any = numbers.leading_zeros
 
 
 class Othello(LetteredGame):
-    """It `SetsUp`, `HasMoveNames` and `HasRollouts`. The rules have all eight symmetries, and the start has four."""
+    """It `SetsUp`, `SwapsColours` and `HasRollouts`. The rules have all eight symmetries, and the start has four."""
 
     look = Look("Othello", "most discs wins", "discs", counted=True, passes=True)
 
@@ -38,6 +38,7 @@ class Othello(LetteredGame):
         self.board = self.cell_bits.sum()
         """The bits of every cell."""
         self.symmetries = bitboard.rectangle_symmetries(side, side)
+        self.colour_swap = self.symmetries[0]
         kernels = Kernels(partial(_step, side, self.board), partial(_legal, side), partial(_observe, side), _keys)
         super().__init__(side, side, 4, kernels)
         self.max_moves = self.max_legal = side * side - 4

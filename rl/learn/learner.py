@@ -19,7 +19,7 @@ from rl.nets.evaluator import is_compiled
 from rl.nets.hardware import Hardware
 from rl.nets.kernels.backprop import Backprop
 from rl.nets.kernels.loss import Targets, loss_slopes
-from rl.nets.network import Front, Inputs, Network
+from rl.nets.network import Front, Inputs, Network, swapped
 from rl.settings.games import LearnSettings
 
 _ADAMW: Any = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-8, "amsgrad": False, "maximize": False, "fused": True}
@@ -110,7 +110,8 @@ class Learner:
 
     def _step(self, replay: Replay, picks: Array, rate: float, losses: Array) -> None:
         if self.table is not None:  # a thread then stays in one player's half of the table, which it also updates
-            picks = picks.take(replay.ring["to_play"].take(picks[:, 0]).argsort(kind="stable"), axis=0)
+            halves = self.network.halves(replay.ring["to_play"].take(picks[:, 0]))
+            picks = picks.take(halves.argsort(kind="stable"), axis=0)
         if self.backprop is not None:
             self.backprop.load()
 
@@ -133,14 +134,17 @@ class Learner:
         inputs = Inputs(batch.observation, batch.to_play, outputs=batch.outputs)
         if batch.outputs is None and network.sees_legal:
             inputs = inputs._replace(legal=batch.policy >= 0)
-        targets = Targets(batch.policy, batch.value, float(settings.value_loss_weight), 1 / settings.batch, losses)
+        inputs, policy = inputs.turned(network.swap), batch.policy
+        if network.swap is not None:
+            policy = swapped(policy, batch.to_play, network.swap.actions)
+        targets = Targets(policy, batch.value, float(settings.value_loss_weight), 1 / settings.batch, losses)
         front = network.front(inputs, *(() if table is None else (table.stand_in, table.slopes[table.parts[shard]])))
         if self.backprop is None:
             found = self._in_torch(inputs, front, targets)
         else:
             found = self.backprop.gradients(shard, front, batch.to_play, targets)
         if table is not None:
-            table.note(shard, front)
+            table.note(shard, front, network.halves(batch.to_play))
         found = found | network.front_gradients(inputs, front)
         return [found[parameter].contiguous() for parameter in self.parameters]
 

@@ -12,6 +12,8 @@ from rl.settings.games import SelfPlaySettings
 LONGEST_ARCHIVED = 128
 """Positions are archived as move lists, of at most this length."""
 
+SHORT_OPENING = 2
+
 
 class Starts:
     """Random openings, and an archive of positions that the network misjudged."""
@@ -69,6 +71,8 @@ class Starts:
             moves[recalled, : self.archived_length] = self.archive[picks]
             states[recalled] = play_moves(self.game, moves[recalled])
         lengths = np.where(recalled, 0, self.random.integers(self.longest_opening + 1, size=count))
+        if self.settings.short_openings:
+            lengths[self.random.random(count) < self.settings.short_openings] %= SHORT_OPENING + 1
         rows, now = np.arange(count), self.game.initial(count)
         options = self._options(now)[0]
         for ply in range(self.longest_opening):

@@ -15,7 +15,7 @@ from rl.nets.sparse.rmsprop import step_row
 from rl.nets.sparse.sums import ByteTable, round_row
 from rl.settings.games import LearnSettings
 
-_NO_COPY = np.empty((0, 0), np.int8), np.empty((0, 0), np.float32), 0
+_NO_COPY = np.empty((0, 0), np.int8), np.empty(0, np.float32), 0
 
 
 class TableOptimiser:
@@ -41,12 +41,14 @@ class TableOptimiser:
     def refresh(self) -> None:
         """Fit the stand-in's range to the table. Steps keep its rows up to date, within that range."""
         if self._bytes is not None:
-            self.workers.map(self._bytes.refresh, range(2))
+            self._bytes.refresh()
 
-    def note(self, shard: int, front: Front) -> None:
+    def note(self, shard: int, front: Front, halves: Array) -> None:
         """Take in a shard's samples. `front` has its sums in `slopes`, and its `inputs` hold their gradient."""
         gated = front.inputs[:, : front.sums.size // 2 // len(front.inputs)]  # without the class's own numbers
         _back_through_gate(front.sums, gated.reshape(len(front.sums), -1))
+        if self.settings.centre:
+            _centre(front.sums, halves.repeat(len(front.sums) // len(halves)))
         _invert(front.selected, self.parts[shard].start, self._bounds[shard], self._samples[shard])
 
     def step(self, rate: float) -> None:
@@ -71,6 +73,23 @@ def _back_through_gate(sums: Array, upstream: Array) -> None:
             opening, passing = first[j], second[j]
             first[j] = up[j] * passing * np.float32(opening > 0)
             second[j] = up[j] * max(opening, np.float32(0))
+
+
+@kernel
+def _centre(slopes: Array, halves: Array) -> None:
+    """Take from each slope the mean of those in its half of the table.
+
+    Every row would follow that mean, so a sum of a hundred would move a hundred steps at once, and shut its gates.
+    """
+    means, counts = np.zeros((2, slopes.shape[1]), np.float32), np.zeros(2, np.float32)
+    for b in range(len(slopes)):
+        counts[halves[b]] += 1
+        for j in range(slopes.shape[1]):
+            means[halves[b], j] += slopes[b, j]
+    for b in range(len(slopes)):
+        mean, share = means[halves[b]], np.float32(1) / counts[halves[b]]
+        for j in range(len(mean)):
+            slopes[b, j] -= share * mean[j]
 
 
 @kernel(_nrt=False)
@@ -127,4 +146,4 @@ def _update(
             _row_gradient(slopes, bounds, samples, row, total)
             step_row(table[row], total, moments[row], rate, False)
             if len(rounded):
-                round_row(table[row], factors[2 * row // len(table)], largest, rounded[row])
+                round_row(table[row], factors, largest, rounded[row])

@@ -10,7 +10,7 @@ import torch
 
 from envs.adapters.code import missing_code
 from envs.errors import UserError
-from envs.game import Array, Game, InARow
+from envs.game import Array, Game, InARow, SwapsColours, Symmetry
 from rl.nets.custom import CustomNet
 from rl.nets.mlp import MLP
 from rl.nets.network import Network
@@ -45,7 +45,7 @@ def build_network(
         features, scales = _features(game, settings, like)
         _check_size(game, settings, features)
         if features is not None:
-            return SparseNet(features, game.num_actions, settings, scales).eval()
+            return SparseNet(features, game.num_actions, settings, scales, _colour_swap(game, settings)).eval()
         if settings.kind == "resnet":
             if len(game.observation_shape) != 3:
                 raise UserError(
@@ -56,6 +56,14 @@ def build_network(
         if settings.kind == "one-hot" and len(levels := _levels(game, like)):
             return OneHotMLP(game.observation_shape, *size, levels).eval()
         return MLP(game.observation_shape, *size).eval()
+
+
+def _colour_swap(game: Game, settings: NetSettings) -> Symmetry | None:
+    if not settings.shared:
+        return None
+    if not isinstance(game, SwapsColours):
+        raise UserError(f"net.shared = true is for Othello and Hex, whose colours can be swapped, and not {game.name}")
+    return game.colour_swap
 
 
 def _levels(game: Game, like: Mapping[str, Any] | None) -> Array:

@@ -12,7 +12,7 @@ import torch
 from envs.game import Array, Game
 from rl.nets.hardware import Hardware
 from rl.nets.kernels import dense
-from rl.nets.network import Inputs, Network, ScaledRows, with_legal
+from rl.nets.network import Inputs, Network, ScaledRows, swapped, with_legal
 from rl.search.cache import Evaluator
 
 CPU_CHUNK = 512
@@ -50,9 +50,11 @@ def make_evaluator(
         width = game.num_actions if inputs.outputs is None else inputs.outputs.shape[1] - 1
         logits, raw = np.empty((len(states), width), np.float32), np.empty(len(states), np.float32)
         with _ONE_AT_A_TIME if hardware.device == "mps" else nullcontext():
-            front = network.front(inputs, table)
+            front = network.front(inputs.turned(network.swap), table)
             run_dense(front.inputs, inputs, logits, raw)
         front.add_direct(logits, raw)
+        if network.swap is not None:
+            logits = swapped(logits, inputs.to_play, network.swap.actions)
         if inputs.outputs is not None:  # nobody reads an illegal move's logit
             picked, logits = logits, np.empty((len(states), game.num_actions + 1), np.float32)
             np.put_along_axis(logits, inputs.outputs[:, :-1], picked, axis=1)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from torch import Tensor, nn
 
-from envs.game import Array
+from envs.game import Array, Symmetry
 
 NO_ROWS = np.empty((0, 0), np.float32)
 
@@ -20,7 +20,7 @@ MANY_ACTIONS = 1024
 
 
 class ScaledRows(NamedTuple):
-    """A table of weights: an entry of `rows` `[n, size]`, times its player's and column's in `units` `[2, size]`."""
+    """A table of weights: an entry of `rows` `[n, size]`, times its column's in `units` `[size]`."""
 
     rows: Array
     units: Array
@@ -35,6 +35,13 @@ class Inputs(NamedTuple):
     """`[B, num_actions]`, for a network that `sees_legal`. Where there are `outputs`, they say the same."""
     outputs: Array | None = None
     """`[B, W + 1]` where the network `picks_outputs`: the legal actions, filled up with `num_actions`, the value's."""
+
+    def turned(self, swap: Symmetry | None) -> "Inputs":
+        """As a network with that `swap` takes them."""
+        if swap is None:
+            return self
+        legal = swapped(self.legal, self.to_play, swap.actions) if len(self.legal) else self.legal
+        return self._replace(observation=swapped(self.observation, self.to_play, swap.observation), legal=legal)
 
 
 class Front(NamedTuple):
@@ -69,6 +76,8 @@ class Network(nn.Module):
     """Whether it takes the legal moves too. `forward` then has them as a third argument, of zeros and ones."""
     views, most_selected = 1, 0
     """How many sums of `sparse_table`'s rows a position makes, and the most rows in one."""
+    swap: Symmetry | None = None
+    """How the second player's positions are turned on the way to `front`, and their logits on the way back."""
 
     @property
     def dense(self) -> nn.Module:
@@ -87,6 +96,10 @@ class Network(nn.Module):
     def sparse_table(self) -> Array | None:
         """The front's weights, if it has a table. That is trained a row at a time, by its own optimiser."""
         return None
+
+    def halves(self, to_play: Array) -> Array:
+        """Which player's half of that table each position reads."""
+        return to_play
 
     def front(self, inputs: Inputs, table: ScaledRows | None = None, sums: Array | None = None) -> Front:
         """`table` stands in for the network's own, and `sums` is where to keep each position's sum."""
@@ -107,6 +120,13 @@ def with_legal(network: Network, observation: Array, to_play: Array, legal: Call
         outputs[rows, places] = actions
         return Inputs(observation, to_play, outputs=outputs)
     return Inputs(observation, to_play, legal()) if network.sees_legal else Inputs(observation, to_play)
+
+
+def swapped(array: Array, to_play: Array, order: Array) -> Array:
+    """`array` `[B, ...]`, with the second player's rows read in an `order` of a `Network.swap`."""
+    flat, rows = array.reshape(len(array), -1).copy(), np.flatnonzero(to_play)
+    flat[rows] = flat[rows].take(order, axis=1)
+    return flat.reshape(array.shape)
 
 
 def logits_and_value(last: nn.Linear, x: Tensor, outputs: Array | None) -> tuple[Tensor, Tensor]:

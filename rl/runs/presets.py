@@ -7,7 +7,7 @@ from typing import Any
 from envs.adapters.adapted import showing_board, shown_grid, slowness_of
 from envs.adapters.code import code_name, missing_code, names_code
 from envs.errors import UserError
-from envs.game import Adapted, Game, InARow, in_python, kind_of, survey_of
+from envs.game import Adapted, Game, InARow, SwapsColours, in_python, kind_of, survey_of
 from envs.registry import make_game
 from rl.console.messages import command_line, suggest
 from rl.learn.split import GAMES_PER_THREAD
@@ -76,6 +76,7 @@ def _preset(game: Game, threads: int) -> dict[str, Any]:
     if name == "large-board" and (marks := read_marks(game)):
         preset["selfplay.random_opening"] = round(OPENING_SHARE * marks.mean_length)
         preset["net.playable"] = not isinstance(game, Adapted) or preset["net.board"]
+        preset["net.shared"] = isinstance(game, SwapsColours)
         preset |= PYTHON_RULES if in_python(game) else {}
     if name == "chance" and survey_of(game).positions is not None:
         preset["iterations"] = SMALL_CHANCE_ITERATIONS
@@ -86,8 +87,9 @@ def _preset(game: Game, threads: int) -> dict[str, Any]:
     if isinstance(game, Adapted) and survey_of(game).positions is None:
         preset["selfplay.root_wins"] = False
         preset["selfplay.games"] = max(FEWEST_GAMES, preset["selfplay.games"] // slowness_of(game))
+    usual = flatten(Config().model_dump())
     if name in SCALED_PRESETS and survey_of(game).positions is None and not in_python(game) and slowness_of(game) == 1:
-        preset |= _work_for(threads, flatten(Config().model_dump()) | preset)
+        preset |= _work_for(threads, usual | preset)
     if not isinstance(game, InARow):
         size = one_observation(game).nbytes
         fitting = {
@@ -95,8 +97,7 @@ def _preset(game: Game, threads: int) -> dict[str, Any]:
             "learn.batch": ITERATION_BYTES // size,
             "selfplay.games": max(1, ITERATION_BYTES // size // preset["selfplay.moves"]),
         }
-        usual = flatten(Config().model_dump()) | preset
-        preset |= {key: min(usual[key], most) for key, most in fitting.items()}
+        preset |= {key: min(preset.get(key, usual[key]), most) for key, most in fitting.items()}
     return preset
 
 

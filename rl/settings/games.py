@@ -22,6 +22,7 @@ class NetSettings(Section):
     direct: bool = False
     patterns: int = Field(default=729, ge=4, le=65_536)
     views: int = Field(default=8, ge=1, le=64)
+    shared: bool = False
     board: bool = False
 
     @field_validator("kind")
@@ -71,6 +72,7 @@ class SelfPlaySettings(Section):
     caution: float = Field(default=0.5, ge=0, le=100)
     random_moves: float = Field(default=0.1, ge=0, le=1)
     random_opening: int = Field(default=8, ge=0, le=1000)
+    short_openings: float = Field(default=0, ge=0, le=1)
     archive_share: float = Field(default=0, ge=0, le=1)
     archive_size: int = Field(default=50_000, ge=1, le=1_000_000)
     stop_when_decided: bool = True
@@ -94,6 +96,7 @@ class LearnSettings(Section):
     replay_share: float = Field(default=0.4, gt=0, le=1)
     distinct: bool = False
     table_rate_factor: float = Field(default=1, gt=0, le=1000)
+    centre: bool = False
     byte_table: bool = False
     overlap: bool = False
 

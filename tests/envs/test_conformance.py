@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from envs.game import ONGOING, HasLookahead, InARow, SetsUp, for_mover
+from envs.game import ONGOING, HasLookahead, InARow, SetsUp, SwapsColours, for_mover
 from envs.registry import EXAMPLES, make_game
 from tests.plain_games import has_line, random_actions, random_states
 
@@ -96,6 +96,23 @@ def test_every_symmetry_commutes_with_the_rules(game):
             assert (game.legal(states)[:, symmetry.actions] == game.legal(images)).all()
             assert (game.outcome(states) == game.outcome(images)).all()
             states, images = (batch[game.outcome(batch) == ONGOING] for batch in (states, images))
+
+
+def test_a_colour_swap_gives_the_same_game_with_the_other_player_first(game):
+    if not isinstance(game, SwapsColours):
+        pytest.skip("it does not swap colours")
+    swap, rng, states, images = game.colour_swap, np.random.default_rng(3), game.initial(32), game.initial(32)
+    assert all((order[order] == np.arange(len(order))).all() for order in swap)
+    images[:, -1] ^= np.uint64(1)  # the player to move
+    while len(states):
+        actions = random_actions(game, states, rng)
+        states, images = game.step(states, actions), game.step(images, swap.actions[actions])
+        flat, image = (game.observe(batch).reshape(len(states), -1) for batch in (states, images))
+        assert (flat[:, swap.observation] == image).all()
+        assert (game.legal(states)[:, swap.actions] == game.legal(images)).all()
+        going = game.outcome(states) == ONGOING
+        assert (game.outcome(states) == np.where(going, 1, -1) * game.outcome(images)).all()
+        states, images = states[going], images[going]
 
 
 def test_setting_up_the_board_of_a_position_gives_that_position(game, states):

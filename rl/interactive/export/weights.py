@@ -35,7 +35,8 @@ def network_json(agent: Agent) -> dict[str, Any]:
     if isinstance(network, OneHotMLP):
         levels = {name: _pack(getattr(network, name)) for name in ("places", "values", "scales")}
         return {"one_hot": levels, "dense": _dense(network.mlp)}
-    return {"dense": _dense(network)} | ({"sparse": _sparse(network, kind)} if isinstance(network, SparseNet) else {})
+    parts = {"dense": _dense(network)} | ({"sparse": _sparse(network, kind)} if isinstance(network, SparseNet) else {})
+    return parts if network.swap is None else parts | {"swap": _fields(network.swap)}
 
 
 def _dense(network: Network) -> dict[str, Any]:
@@ -50,17 +51,21 @@ def _dense(network: Network) -> dict[str, Any]:
 def _sparse(network: SparseNet, kind: str) -> dict[str, Any]:
     features: Any = network.features
     table = {"table": _matrix(network.table), "width": network.width, "per_player": features.per_player}
-    table["most_selected"] = features.most_selected
-    table[kind] = {name: _pack(part) if np.ndim(part) else int(part) for name, part in features._asdict().items()}
+    table |= {"most_selected": features.most_selected, "shared": network.shared}
+    table[kind] = _fields(features)
     if kind == "windows":
         table[kind]["ends"] = _pack(features.move_cells[:, 1])
     if network.extras:
         table["scales"] = _pack(network.scales)
     if (wiring := network.wiring) is None or network.head.direct is None:
         return table
-    direct = {name: _pack(array) for name, array in wiring._asdict().items()}
-    sizes = {"places": wiring.slots.shape[1], "slot_count": wiring.slot_count}
-    return table | {"direct": direct | sizes | {"weights": _matrix(GAIN * network.head.direct)}}
+    direct = _fields(wiring) | {"places": wiring.slots.shape[1], "weights": _matrix(GAIN * network.head.direct)}
+    return table | {"direct": direct}
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    """A named tuple of arrays and whole numbers."""
+    return {name: _pack(part) if np.ndim(part) else int(part) for name, part in record._asdict().items()}
 
 
 def _matrix(weights: Tensor) -> dict[str, Any]:

@@ -13,10 +13,13 @@ from torch import Tensor
 from torch.nn.functional import embedding
 
 from envs.game import Array
-from envs.jit import inner, kernel, prefetch
+from envs.jit import inner, kernel
 
 GAIN = 8.0
 """The weights count this many times, so that at the head's learning rate they soon reach the size of a logit."""
+
+_Places = tuple[int, ...]
+"""A tuple with an entry for each of a pattern's weights. Its length is part of its type, so loops over it unroll."""
 
 
 class Wiring(NamedTuple):
@@ -28,10 +31,7 @@ class Wiring(NamedTuple):
     """`[windows, places]`: the slot to which each of those weights is added."""
     reads: Array
     """`[outputs, n]`: the slots whose sum is each logit, and then the raw value."""
-
-    @property
-    def slot_count(self) -> int:
-        return int(max(self.slots.max(), self.reads.max())) + 1
+    slot_count: int
 
 
 def direct_in_torch(wiring: Wiring, weights: Tensor, rows: Tensor, on: Tensor) -> Tensor:
@@ -42,55 +42,58 @@ def direct_in_torch(wiring: Wiring, weights: Tensor, rows: Tensor, on: Tensor) -
     return totals[:, torch.from_numpy(wiring.reads.astype(np.int64))].sum(2)
 
 
-@kernel(_nrt=False)
-def add_direct(
-    wiring: Wiring, selected: Array, views: int, picks: Array, weights: Array, totals: Array, outputs: Array
-) -> None:
-    """Fill `outputs` `[B, n]` from the first of each position's `views`. `totals` has room for the slots.
+def direct_outputs(wiring: Wiring, rows: Array, picks: Array, weights: Array) -> Array:
+    """`[B, n]`, from each position's `rows`, as in `Features.select`.
 
     `picks` says which `n` outputs each position wants. A single row serves them all.
     """
+    outputs = np.empty((len(rows), picks.shape[1]), np.float32)
+    _forwards(wiring, (0,) * weights.shape[1], rows, picks, weights.ravel(), outputs)
+    return outputs
+
+
+def direct_gradient(wiring: Wiring, rows: Array, picks: Array, slopes: Array, shape: tuple[int, ...]) -> Array:
+    """`direct_outputs` backwards: from the outputs' `slopes` to the gradient of weights of that `shape`."""
+    gradient = np.zeros(shape, np.float32)
+    _backwards(wiring, (0,) * shape[1], rows, picks, slopes, gradient.ravel())
+    return gradient
+
+
+@kernel
+def _forwards(wiring: Wiring, places: _Places, rows: Array, picks: Array, weights: Array, outputs: Array) -> None:
+    slots, totals = wiring.slots.reshape(-1), np.empty(wiring.slot_count, np.float32)
     for b in range(len(outputs)):
-        _fetch_ahead(wiring, selected, b, views, weights)
-        for slot in range(len(totals)):
-            totals[slot] = 0
-        for row in selected[b * views, 2 : selected[b * views, 0] + 1]:
-            pattern, window = wiring.patterns[np.uint32(row)], np.uint32(wiring.windows[np.uint32(row)])
-            if pattern >= 0:
-                for place in range(weights.shape[1]):
-                    totals[wiring.slots[window, place]] += np.float32(GAIN) * weights[np.uint32(pattern), place]
+        totals[:] = 0
+        for i in range(2, np.uint32(rows[b, 0] + 1)):
+            weight, slot = _firsts(wiring, rows[b, i], len(places))
+            if weight >= 0:
+                for place in range(len(places)):
+                    totals[slots[np.uint32(slot + place)]] += weights[np.uint32(weight + place)]
         wanted = picks[min(b, len(picks) - 1)]
         for i in range(outputs.shape[1]):
-            outputs[b, i] = totals[wiring.reads[np.uint32(wanted[i]), 0]]
+            outputs[b, i] = np.float32(GAIN) * totals[wiring.reads[np.uint32(wanted[i]), 0]]
         for n in range(1, wiring.reads.shape[1]):
             for i in range(outputs.shape[1]):
-                outputs[b, i] += totals[wiring.reads[np.uint32(wanted[i]), n]]
+                outputs[b, i] += np.float32(GAIN) * totals[wiring.reads[np.uint32(wanted[i]), n]]
 
 
-@kernel(_nrt=False)
-def add_gradient(
-    wiring: Wiring, selected: Array, views: int, picks: Array, slopes: Array, totals: Array, gradient: Array
-) -> None:
-    """`add_direct` backwards: from the outputs' `slopes` to the weights' `gradient`."""
+@kernel
+def _backwards(wiring: Wiring, places: _Places, rows: Array, picks: Array, slopes: Array, gradient: Array) -> None:
+    slots, totals = wiring.slots.reshape(-1), np.empty(wiring.slot_count, np.float32)
     for b in range(len(slopes)):
-        _fetch_ahead(wiring, selected, b, views, gradient)
-        for slot in range(len(totals)):
-            totals[slot] = 0
+        totals[:] = 0
         wanted = picks[min(b, len(picks) - 1)]
-        for i in range(slopes.shape[1]):
-            for n in range(wiring.reads.shape[1]):
-                totals[wiring.reads[np.uint32(wanted[i]), n]] += slopes[b, i]
-        for row in selected[b * views, 2 : selected[b * views, 0] + 1]:
-            pattern, window = wiring.patterns[np.uint32(row)], np.uint32(wiring.windows[np.uint32(row)])
-            if pattern >= 0:
-                for place in range(gradient.shape[1]):
-                    gradient[np.uint32(pattern), place] += np.float32(GAIN) * totals[wiring.slots[window, place]]
+        for n in range(wiring.reads.shape[1]):
+            for i in range(slopes.shape[1]):
+                totals[wiring.reads[np.uint32(wanted[i]), n]] += np.float32(GAIN) * slopes[b, i]
+        for i in range(2, np.uint32(rows[b, 0] + 1)):
+            weight, slot = _firsts(wiring, rows[b, i], len(places))
+            if weight >= 0:
+                for place in range(len(places)):
+                    gradient[np.uint32(weight + place)] += totals[slots[np.uint32(slot + place)]]
 
 
 @inner
-def _fetch_ahead(wiring: Wiring, selected: Array, b: int, views: int, weights: Array) -> None:
-    """Start loading the weights of the position after `b`."""
-    following = selected[min((b + 1) * views, len(selected) - 1)]
-    for row in following[2 : following[0] + 1]:
-        prefetch(wiring.windows, row)
-        prefetch(weights, wiring.patterns[np.uint32(row)])
+def _firsts(wiring: Wiring, row: int, places: int) -> tuple[int, int]:
+    """Where a row's weights begin in the flat array, which is negative if it has none, and where its slots do."""
+    return wiring.patterns[np.uint32(row)] * places, wiring.windows[np.uint32(row)] * places

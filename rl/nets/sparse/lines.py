@@ -85,7 +85,7 @@ class Lines(NamedTuple):
         patterns = np.tile(np.where(lines < 0, -1, patterns), 2).astype(np.int32)
         slots = np.column_stack([self.lines, np.full(len(self.lines), num_actions)]).astype(np.uint16)
         reads = np.arange(num_actions + 1, dtype=np.uint16)[:, None]
-        return Wiring(patterns, np.tile(lines, 2).astype(np.int16), slots, reads)
+        return Wiring(patterns, np.tile(lines, 2).astype(np.int16), slots, reads, num_actions + 1)
 
     def select_in_torch(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
         rows, columns, per_column, _, shift, playable = self[5:]

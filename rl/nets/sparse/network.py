@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding
 
-from envs.game import Array
+from envs.game import Array, Symmetry
 from rl.nets.kernels.vectors import aligned_zeros
 from rl.nets.network import NO_ROWS, Front, Inputs, Network, ScaledRows, logits_and_value
 from rl.nets.sparse import direct
@@ -44,13 +44,26 @@ class SparseNet(Network):
     """`forward` is the definition. `front` does its first half in kernels, for search and training.
 
     An observation may end in numbers that are not on the board. They join the head's input, divided by their `scales`.
+
+    With a game's `colour_swap`, the second player's half of the table is just its row that is always on. The first
+    player's half serves them both.
     """
 
     residual = True
     scales: Tensor
 
-    def __init__(self, features: Features, num_actions: int, settings: NetSettings, scales: Array = _NONE) -> None:
+    def __init__(
+        self,
+        features: Features,
+        num_actions: int,
+        settings: NetSettings,
+        scales: Array = _NONE,
+        colour_swap: Symmetry | None = None,
+    ) -> None:
         super().__init__()
+        self.shared = colour_swap is not None
+        if colour_swap is not None and (colour_swap.actions != np.arange(num_actions)).any():
+            self.swap = colour_swap
         self.extras = len(scales)
         self.register_buffer("scales", torch.from_numpy(scales.astype(np.float32)), persistent=self.extras > 0)
         self.num_actions, self.settings = num_actions, settings
@@ -58,8 +71,21 @@ class SparseNet(Network):
         self.register_load_state_dict_pre_hook(SparseNet._take_stored_features)
 
     def forward(self, observation: Tensor, to_play: Tensor, legal: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        rows, on = self.features.select_in_torch(observation, to_play, legal)
-        rows = rows * on + to_play.long()[:, None, None] * self.features.per_player
+        if self.swap is None:
+            return self._forward(observation, to_play, legal)
+        cells, actions = map(torch.from_numpy, self.swap)
+
+        def turned(rows: Tensor, order: Tensor) -> Tensor:
+            return torch.where(to_play[:, None] > 0, rows[:, order], rows)
+
+        observation = turned(observation.flatten(1), cells).reshape(observation.shape)
+        logits, raw = self._forward(observation, to_play, None if legal is None else turned(legal, actions))
+        return turned(logits, actions), raw
+
+    def _forward(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
+        rows, on = self.features.select_in_torch(observation, 0 * to_play if self.shared else to_play, legal)
+        own = (torch.arange(rows.shape[2]) == 0).long() if self.shared else 1
+        rows = rows * on + own * to_play.long()[:, None, None] * self.features.per_player
         first, second = (embedding(rows, self.table) * on[..., None]).sum(2).chunk(2, dim=2)
         gated = (first.relu() * second).flatten(1)
         if self.extras:
@@ -82,19 +108,22 @@ class SparseNet(Network):
     def sparse_table(self) -> Array:
         return self.table.detach().numpy()
 
+    def halves(self, to_play: Array) -> Array:
+        return np.zeros_like(to_play) if self.shared else to_play
+
     def front(self, inputs: Inputs, table: ScaledRows | None = None, sums: Array | None = None) -> Front:
         legal = inputs.legal if inputs.outputs is None else inputs.outputs
-        selected = self.features.select(inputs.observation, inputs.to_play, legal)
+        selected = self.features.select(inputs.observation, halves := self.halves(inputs.to_play), legal)
+        if self.shared:
+            selected[:, 1] = inputs.to_play.repeat(self.views) * np.int32(self.features.per_player)
         table = table or ScaledRows(self.sparse_table(), self._whole_units)
         sums = np.empty((1, 2 * self.width), np.float32) if sums is None else sums
         gated, added = np.empty((len(selected), self.width), np.float32), NO_ROWS
-        order = inputs.to_play.repeat(self.views).argsort(kind="stable")  # a player's half at a time
+        order = halves.repeat(self.views).argsort(kind="stable")  # a player's half at a time
         sum_and_gate(*table, selected, order, sums, gated)
         if self.wiring is not None and self.head.direct is not None:
-            weights, totals = self.head.direct.detach().cpu().numpy(), np.empty(self._slot_count, np.float32)
-            picks = self._picks(inputs)
-            added = np.empty((len(inputs.to_play), picks.shape[1]), np.float32)
-            direct.add_direct(self.wiring, selected, self.views, picks, weights, totals, added)
+            weights = self.head.direct.detach().cpu().numpy()
+            added = direct.direct_outputs(self.wiring, self._first_view(selected), self._picks(inputs), weights)
         gated = gated.reshape(len(inputs.to_play), -1)
         if self.extras:
             gated = np.hstack([gated, inputs.observation[:, -self.extras :] / self.scales.numpy()])
@@ -103,10 +132,13 @@ class SparseNet(Network):
     def front_gradients(self, inputs: Inputs, front: Front) -> dict[Tensor, Tensor]:
         if self.wiring is None or self.head.direct is None:
             return {}
-        gradient, totals = np.zeros(self.head.direct.shape, np.float32), np.empty(self._slot_count, np.float32)
-        picks = self._picks(inputs)
-        direct.add_gradient(self.wiring, front.selected, self.views, picks, front.direct, totals, gradient)
+        rows, shape = self._first_view(front.selected), tuple(self.head.direct.shape)
+        gradient = direct.direct_gradient(self.wiring, rows, self._picks(inputs), front.direct, shape)
         return {self.head.direct: torch.from_numpy(gradient).to(self.head.direct.device)}
+
+    def _first_view(self, selected: Array) -> Array:
+        """Each position's row of `selected`, which the other views' merely follow."""
+        return selected.reshape(-1, self.views * selected.shape[1])
 
     def _picks(self, inputs: Inputs) -> Array:
         return np.arange(self.num_actions + 1)[None] if inputs.outputs is None else inputs.outputs
@@ -116,15 +148,15 @@ class SparseNet(Network):
         settings, self.features = self.settings, features
         self.views, self.most_selected, self.sees_legal = features.views, features.most_selected, features.sees_legal
         self.width = -(-settings.width // self.views)
-        memory = torch.from_numpy(aligned_zeros(2 * features.per_player, 2 * self.width))
+        rows = features.per_player + (1 if self.shared else features.per_player)
+        memory = torch.from_numpy(aligned_zeros(rows, 2 * self.width))
         self.table = nn.Parameter(memory.copy_(torch.randn(memory.shape) * (0.2 / np.sqrt(features.usually_selected))))
         inputs = self.views * self.width + self.extras
         self.head = Head(inputs, self.num_actions, settings.head or settings.width, settings.depth)
         self.wiring = features.wiring(self.num_actions) if settings.direct else None
         if self.wiring is not None:
             self.head.direct = nn.Parameter(torch.zeros(self.wiring.patterns.max() + 1, self.wiring.slots.shape[1]))
-            self._slot_count = self.wiring.slot_count
-        self._whole_units = np.ones((2, 2 * self.width), np.float32)
+        self._whole_units = np.ones(2 * self.width, np.float32)
         for name, array in features.stored().items():
             self.register_buffer(STORED + name, torch.from_numpy(array))
 

@@ -7,21 +7,21 @@ from envs.jit import inner, kernel, prefetch
 from rl.nets.kernels.vectors import add_rows, aligned_zeros
 from rl.nets.network import ScaledRows
 
+_STAYS_IN_CACHE = 3 * 2**19
+"""The rows of a table of up to this many bytes come quickly enough, and asking for them early costs more."""
+
 
 class ByteTable:
     """A copy of `weights` with a byte for each. Its rounding moves a weight about as far as one gradient step does."""
 
     def __init__(self, weights: Array, most_selected: int) -> None:
         self.weights = weights
-        self.table = ScaledRows(
-            aligned_zeros(*weights.shape, dtype=np.int8), np.zeros((2, weights.shape[1]), np.float32)
-        )
+        self.table = ScaledRows(aligned_zeros(*weights.shape, dtype=np.int8), np.zeros(weights.shape[1], np.float32))
         self.largest = min(127, (2**15 - 1) // most_selected)
         """So that no sum overflows 16 bits."""
 
-    def refresh(self, player: int) -> None:
-        half = slice(player * len(self.weights) // 2, (player + 1) * len(self.weights) // 2)
-        _round_all(self.weights[half], self.largest, self.table.rows[half], self.table.units[player])
+    def refresh(self) -> None:
+        _round_all(self.weights, self.largest, *self.table)
 
 
 @kernel(fastmath=True)
@@ -50,24 +50,30 @@ def sum_and_gate(rows: Array, units: Array, selected: Array, order: Array, sums:
 
     `sums` may be one row, used over again.
     """
-    width, entries = gated.shape[1], rows.reshape(-1)
-    line = 64 // rows.itemsize  # the entries in a line of the CPU's cache
-    ahead = min(4 * line, 2 * width)  # how many of a row to fetch early. The CPU goes on from there.
+    width = gated.shape[1]
     for place in range(len(order)):
-        b, following = order[place], selected[order[min(place + 1, len(order) - 1)]]
-        for i in range(1, np.uint32(following[0] + 1)):
-            start = np.int64(following[i]) * 2 * width
-            prefetch(entries, start)
-            if ahead > line:
-                for further in range(1, 4):
-                    prefetch(entries, start + min(further * line, ahead - 1))
+        if rows.size * rows.itemsize > _STAYS_IN_CACHE:
+            _fetch_early(rows, selected[order[min(place + 1, len(order) - 1)]])
+        b = order[place]
         total = sums[min(b, len(sums) - 1)]
         for j in range(2 * width):
             total[j] = 0
         add_rows(rows, selected[b, 1 : selected[b, 0] + 1], total)
-        unit = units[np.int64(selected[b, 1] > 0)]  # the row that is always on is the first of the player's
         for j in range(2 * width):
-            total[j] *= unit[j]
+            total[j] *= units[j]
         first, second, out = total[:width], total[width:], gated[b]
         for j in range(width):
             out[j] = max(first[j], np.float32(0)) * second[j]
+
+
+@inner
+def _fetch_early(rows: Array, selected: Array) -> None:
+    entries, size = rows.reshape(-1), rows.shape[1]
+    line = 64 // rows.itemsize  # the entries in a line of the CPU's cache
+    ahead = min(4 * line, size)  # how many of a row to fetch early. The CPU goes on from there.
+    for i in range(1, np.uint32(selected[0] + 1)):
+        start = np.int64(selected[i]) * size
+        prefetch(entries, start)
+        if ahead > line:
+            for further in range(1, 4):
+                prefetch(entries, start + min(further * line, ahead - 1))

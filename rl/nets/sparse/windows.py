@@ -128,6 +128,7 @@ class Windows(NamedTuple):
             np.tile(np.concatenate([[-1], np.arange(len(sizes)).repeat(sizes), rest]), 2).astype(np.int16),
             np.column_stack([*slots, np.full(len(sizes), value)]).astype(np.uint16),
             np.vstack([np.column_stack(reads), [value, zero, zero][: len(roles)]]).astype(np.uint16),
+            int(spare) + 1,
         )
 
 

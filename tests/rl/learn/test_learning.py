@@ -110,6 +110,13 @@ def test_the_archive_takes_misjudged_positions_and_starts_games_from_them():
     assert (starts.take(10, 0)[1] == moves[1]).all()
 
 
+@pytest.mark.parametrize(("share", "expected"), [(0, 0.1), (0.5, 0.55), (1, 1)])
+def test_a_share_of_the_openings_is_short(share, expected):
+    settings = SelfPlaySettings(random_opening=29, short_openings=share)
+    moves = Starts(make_game("othello"), settings, False, np.random.default_rng(0)).take(3000, 0)[1]
+    assert np.bincount((moves >= 0).sum(axis=1))[:3] / 3000 == pytest.approx([expected / 3] * 3, abs=0.025)
+
+
 @pytest.mark.parametrize("spec", ["tictactoe", "mnk:4,3,3"])
 def test_a_batch_turns_the_policy_with_the_board(spec):
     game = make_game(spec)
@@ -227,6 +234,30 @@ def test_a_step_has_autograd_s_gradient_and_follows_it(net, shards):
     assert_a_step_is_torch_s(game, net, shards)
 
 
+@pytest.mark.parametrize(("spec", "shards"), [("othello:6", 1), ("hex:6", 2)])
+def test_a_table_that_both_players_share_gets_the_gradient_of_both(spec, shards):
+    net = {"kind": "windows", "width": 32, "depth": 1, "patterns": 81, "playable": True, "direct": True, "shared": True}
+    assert_a_step_is_torch_s(make_game(spec), net, shards)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_centring_takes_from_each_slope_the_mean_of_its_half_of_the_table(shared):
+    game, slopes = make_game("hex:5"), []
+    replay = Replay(game, LearnSettings())
+    replay.add(self_play(game, evaluate=arbitrary(game), simulations=3, moves=4).play()[0])
+    batch = replay.batch(replay.draw(50, np.random.default_rng(0)))
+    for centre in (False, True):
+        network = build_network(game, NetSettings(kind="windows", width=16, shared=shared), 0)
+        learner = Learner(network, LearnSettings(batch=50, centre=centre), Hardware(), 1, Workers(1), Cluster())
+        learner.backprop.load()
+        learner.gradients(0, batch, np.zeros(2))
+        slopes.append(learner.table.slopes.reshape(50, network.views, -1))
+    plain, centred = slopes
+    for half in [batch.to_play >= 0] if shared else [batch.to_play == 0, batch.to_play == 1]:
+        assert np.abs(mean := plain[half].mean(axis=(0, 1))).max() > 1e-6
+        np.testing.assert_allclose(centred[half], plain[half] - mean, atol=1e-8)
+
+
 @pytest.mark.parametrize("kind", ["mlp", "windows"])
 def test_with_many_actions_the_legal_logits_alone_give_the_whole_gradient(kind):
     net = {"kind": kind, "width": 8, "depth": 1, "playable": True, "direct": kind == "windows"}
@@ -292,7 +323,7 @@ def test_steps_keep_the_byte_table_up_to_date():
     def checked_step(*arguments):
         step(*arguments)
         rows, units = table.stand_in
-        in_units = table.table / units.repeat(len(rows) // 2, axis=0)
+        in_units = table.table / units
         errors.append(np.abs(rows - in_units.clip(-127, 127)).max())
 
     table.step = checked_step

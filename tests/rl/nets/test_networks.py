@@ -129,12 +129,11 @@ def test_a_byte_table_is_within_half_a_unit_a_row_and_cannot_overflow(spec):
     weights[len(weights) // 2 :] *= 3
     weights[:, 0] = 1
     rounded = ByteTable(weights, network.most_selected)
-    for player in range(2):
-        rounded.refresh(player)
+    rounded.refresh()
     exact, near = (
         network.front(Inputs(*inputs), t, np.empty((len(states), 136), np.float32)) for t in (None, rounded.table)
     )
-    bound = exact.selected[:, :1] * rounded.table.units[inputs[1]] / 2
+    bound = exact.selected[:, :1] * rounded.table.units / 2
     assert (np.abs(exact.sums - near.sums) <= bound).all()
     assert not np.array_equal(exact.sums, near.sums)
     assert int(np.abs(rounded.table.rows).max()) * network.most_selected < 2**15

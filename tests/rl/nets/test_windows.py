@@ -40,7 +40,38 @@ def inputs_of(game, states):
 @pytest.mark.parametrize("spec", ["othello", "othello:6", "hex:3", "hex:13", "connect4", BREAKTHROUGH, PawnRace, Relay])
 def test_the_kernels_give_what_plain_torch_does(spec):
     game = showing_board(make_game(spec, "large"), True)
-    network, states = windows(game), random_positions(game, 70, min(game.max_moves, 30))
+    assert_kernels_are_torch(game, windows(game))
+
+
+@pytest.mark.parametrize("spec", ["othello:6", "hex:5"])
+def test_with_one_table_for_both_players_they_still_do(spec):
+    game = make_game(spec)
+    assert_kernels_are_torch(game, network := windows(game, shared=True))
+    assert len(network.table) == network.features.per_player + 1
+
+
+def test_a_shared_table_sees_the_second_players_position_as_the_firsts_turned():
+    game = make_game("hex:5")
+    network, cells = windows(game, shared=True), np.arange(25).reshape(5, 5).T.ravel()
+    moves, first, second = np.array([3, 7, 16, 5]), game.initial(1), game.initial(1)
+    second[:, -1] ^= np.uint64(1)  # the player to move
+    for move in moves[:, None]:
+        first, second = game.step(first, move), game.step(second, cells[move])
+    evaluate = make_evaluator(game, network)
+    assert evaluate(first)[1] != evaluate(second)[1]
+    network.table.detach()[-1] = network.table.detach()[0]  # all that tells the players apart
+    (logits, value), (turned, same) = evaluate(first), evaluate(second)
+    assert (logits[0].tolist(), value) == (turned[0, cells].tolist(), same)
+
+
+def test_only_a_game_that_swaps_colours_shares_its_table():
+    assert [resolve(None, {"game": spec}, {})[1].net.shared for spec in ("hex:5", BREAKTHROUGH)] == [True, False]
+    with pytest.raises(UserError, match="net.shared = true is for Othello and Hex"):
+        windows(make_game("connect4"), shared=True)
+
+
+def assert_kernels_are_torch(game, network):
+    states = random_positions(game, 70, min(game.max_moves, 30))
     network.table.detach().mul_(5)
     logits, values = make_evaluator(game, network)(states)
     with torch.no_grad():
@@ -127,7 +158,9 @@ def test_openings_go_nearly_as_deep_as_a_random_game():
     assert 22 < resolve(None, {"game": "othello:6"}, {})[1].selfplay.random_opening < 30  # and these 32
 
 
-@pytest.mark.parametrize(("spec", "names", "version"), [("othello:6", 3, "2"), (BREAKTHROUGH, 2, "1")])
+@pytest.mark.parametrize(
+    ("spec", "names", "version"), [("othello:6", 3, "2"), ("hex:5", 2, "1"), (BREAKTHROUGH, 2, "1")]
+)
 def test_the_export_matches_the_search_s_evaluator(tmp_path, spec, names, version):
     run = api.train(spec, settings=TINY, run_dir=tmp_path)
     session, agent = onnxruntime.InferenceSession(api.export(run, tmp_path / "player.onnx")), load_agent(run)

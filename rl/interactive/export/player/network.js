@@ -6,15 +6,22 @@ import { sparseFront } from "./sparse.js";
 
 /** Gives a function from a flat observation, the mover and the legal actions to {logits, value}. Logits are by action. */
 export function makeNetwork(packed) {
-  const { dense, one_hot: oneHot, sparse } = unpack(packed), runDense = makeDense(dense), [first] = dense.hidden;
+  const { dense, one_hot: oneHot, sparse, swap } = unpack(packed), runDense = makeDense(dense), [first] = dense.hidden;
   const inputs = new Float64Array(first.weights.length / first.bias.length), outputs = new Float64Array(dense.last.bias.length);
   const front = sparse ? sparseFront(sparse, inputs, outputs) : plainFront(oneHot, inputs);
-  return (observation, player, legal) => {
+  const run = (observation, player, legal) => {
     const wanted = [...legal, outputs.length - 1];
     for (const output of wanted) outputs[output] = 0;
     front(observation, player, legal, wanted);
     runDense(inputs, wanted, outputs);
     return { logits: outputs, value: Math.tanh(outputs.at(-1)) }; // the next call overwrites these logits
+  };
+  // Where the colours can be swapped, the second player's positions are turned, and their logits turned back.
+  return (observation, player, legal) => {
+    if (!swap || !player) return run(observation, player, legal);
+    const turned = Array.from(swap.observation, (place) => observation[place]);
+    const { logits, value } = run(turned, player, Array.from(legal, (action) => swap.actions[action]));
+    return { logits: Float64Array.from(swap.actions, (action) => logits[action]), value };
   };
 }
 

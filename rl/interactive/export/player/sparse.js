@@ -5,19 +5,19 @@ import { selectLines } from "./lines.js";
 import { selectWindows } from "./windows.js";
 
 /** Gives a function that fills `inputs`, and adds the direct path's share to the `wanted` ones of `outputs`. */
-export function sparseFront({ table, width, per_player, most_selected, lines, windows, direct, scales }, inputs, outputs) {
-  const halves = [0, 1].map((player) => table.subarray(player * per_player * 2 * width));
+export function sparseFront({ table, width, per_player, most_selected, shared, lines, windows, direct, scales }, inputs, outputs) {
   const sums = new Float64Array(2 * width), rows = new Int32Array(most_selected), ones = new Float64Array(most_selected).fill(1);
   return (observation, player, legal, wanted) => {
-    const views = lines ? selectLines(lines, observation) : selectWindows(windows, observation, player, legal);
+    const half = shared ? 0 : player;
+    const views = lines ? selectLines(lines, observation) : selectWindows(windows, observation, half, legal);
     views.forEach((selected, view) => {
-      rows.set(selected);
-      addRows(sums.fill(0), halves[player], rows, ones, selected.length);
+      selected.forEach((row, i) => (rows[i] = row + (i ? half : player) * per_player)); // the first is always the player's own
+      addRows(sums.fill(0), table, rows, ones, selected.length);
       for (let j = 0; j < width; j++) inputs[view * width + j] = Math.max(sums[j], 0) * sums[width + j];
     });
     // The game's own numbers follow its board in the observation, and go straight to the dense part.
     scales?.forEach((scale, i) => (inputs[views.length * width + i] = observation.at(i - scales.length) / scale));
-    if (direct) addDirect(direct, views[0], player * per_player, wanted, outputs);
+    if (direct) addDirect(direct, views[0], half * per_player, wanted, outputs);
   };
 }
 

@@ -27,6 +27,7 @@ CASES = {
     "long lines": ("mnk:8,2,7", None, {"net_kind": "lines"}),
     "windows with legal moves": ("othello:6", None, {}),
     "windows": ("hex:4", None, {"net_kind": "windows", "net_direct": True}),
+    "windows that the players share": ("hex:5", None, {"net_shared": True}),
     "extra turns": (DOTS, "dots", {}),
     "a user's board": (Pawns, "pawns", {"net_kind": "windows", "net_direct": True, "net_playable": True}),
     "a board and numbers": (CountedPawns, "pawns", {"net_kind": "windows", "net_board": True}),
