@@ -4,6 +4,8 @@ import numpy as np
 
 from envs.batches import random_actions
 from envs.game import ONGOING, Symmetry
+from rl.learn.selfplay import SelfPlay
+from rl.settings.games import SearchSettings, SelfPlaySettings
 
 
 class Encore:
@@ -68,3 +70,8 @@ def random_positions(game, count, longest, seed=0):
         if game.outcome(state)[0] == ONGOING:
             found.append(state)
     return np.concatenate(found)
+
+
+def self_play(game, games=64, search=None, evaluate=None, **options):
+    settings, search = SelfPlaySettings(**options), SearchSettings(**(search or {}))
+    return SelfPlay(game, evaluate or uniform(game), search, settings, games, np.random.default_rng(0))
