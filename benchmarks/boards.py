@@ -10,7 +10,7 @@ from rl.exact import exact_solver
 from rl.judge.match import play_match
 from rl.judge.openings import make_openings
 from rl.judge.players import network_player
-from rl.judge.suites import Suite, after_random_moves
+from rl.judge.suites import after_random_moves, solved_suite
 from rl.nets.evaluator import make_evaluator
 from rl.runs.presets import resolve
 
@@ -37,9 +37,8 @@ def endgames(game):
     """Positions with 14 empty squares that allow a mistake."""
     solver, states = exact_solver(game), after_random_moves(game, 46, 4000, np.random.default_rng(1))
     values = solver.move_values(states)
-    best = np.nanmax(values, axis=1)
-    kept = np.nanmin(values, axis=1) < best
-    return Suite(solver, states[kept], best[kept], values[kept])
+    kept = np.nanmin(values, axis=1) < np.nanmax(values, axis=1)
+    return solved_suite(solver, states[kept], values[kept])
 
 
 def compared(changes):

@@ -6,7 +6,7 @@ from envs.batches import random_actions
 from envs.registry import make_game
 from rl.exact import exact_solver
 from rl.judge.openings import sensible_moves
-from rl.judge.suites import Suite
+from rl.judge.suites import solved_suite
 
 TUNING_SEED, REPORTING_SEED = 777, 2026
 
@@ -27,4 +27,4 @@ def hard_positions(count, seed, fewest=2, most=12):
             if len(set(values[moves])) > 1:
                 states.append(state)
                 move_values.append(values)
-    return Suite(solver, np.concatenate(states), np.nanmax(move_values, axis=1), np.array(move_values))
+    return solved_suite(solver, np.concatenate(states), np.array(move_values))

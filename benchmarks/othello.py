@@ -25,7 +25,7 @@ from rl.exact import exact_solver
 from rl.judge.match import play_match
 from rl.judge.openings import make_openings
 from rl.judge.outsiders import GtpEngine
-from rl.judge.suites import Suite, after_random_moves
+from rl.judge.suites import after_random_moves, solved_suite
 from tests.endgame_data import ffo_positions
 from tests.peer_rules import assert_same_games
 
@@ -54,7 +54,7 @@ def endgame_suite(seed, count, folder):
             if len(states) == count:
                 break
             show(len(states) / count, f"{len(states):,} positions")
-    return Suite(solver, np.array(states), np.nanmax(move_values, axis=1), np.array(move_values))
+    return solved_suite(solver, np.array(states), np.array(move_values))
 
 
 def random_endgames(seed):

@@ -60,6 +60,11 @@ def suite_of(solver: Solver, positions: Sequence[Position]) -> Suite:
     return Suite(solver, np.concatenate([p.state for p in positions]), np.sign(scores), np.sign(move_scores))
 
 
+def solved_suite(solver: Solver, states: Array, move_values: Array) -> Suite:
+    """Positions in which the value of every legal move is known."""
+    return Suite(solver, states, np.nanmax(move_values, axis=1), move_values)
+
+
 def generate_suite(
     solver: Solver, count: int, on_progress: Callable[[float], None] = lambda share: None
 ) -> Suite | None:
@@ -90,7 +95,7 @@ def generate_suite(
     if len(found) < max(1, count // 10):
         return None
     chosen, move_values = zip(*list(found.values())[:count], strict=True)
-    return Suite(solver, np.concatenate(chosen), np.nanmax(move_values, axis=1), np.array(move_values))
+    return solved_suite(solver, np.concatenate(chosen), np.array(move_values))
 
 
 def after_random_moves(game: Game, moves: int, count: int, random: np.random.Generator) -> Array:
