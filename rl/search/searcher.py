@@ -176,7 +176,7 @@ class Searcher:
 
     def _simulate(self, forest: Forest, rows: Array, own: Array, simulations: int, at_once: int) -> Forest:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
-        descents, most_nodes = np.zeros((len(rows), at_once), DESCENT), int(self._header["room"][0])
+        descents = np.zeros((len(rows), at_once), DESCENT)
         siblings = FEW_MOVES if (descents.size <= FEW_DESCENTS or self._few_new) and not in_python(self.game) else 0
         paths = np.empty((*descents.shape, self.game.max_moves + 1), STEP)
         asked = np.empty((4, descents.size * max(siblings, self._events, 1)), np.int64)
@@ -184,14 +184,15 @@ class Searcher:
         searches = Searches(rows, own, descents, paths, asked, siblings, halving, np.empty(self.game.max_legal))
         while True:
             count = simulate(forest, searches)
-            if self._events and self._header["nodes"][0] == most_nodes:
-                most_nodes += most_nodes // 2 + len(rows)
+            nodes, _, room = self._header[0].item()[:3]
+            if self._events and nodes == room:
+                room += room // 2 + len(rows)
             elif not count:
                 return forest
             self.between_batches()
             if count:
                 self.cache.follow(*asked[:, :count])
-            forest = self._forest(most_nodes)
+            forest = self._forest(room)
 
     def _trees_for(self, games: Array | None, count: int) -> Array:
         fresh = np.arange(self._next_tree, self._next_tree + count, dtype=np.int32)
