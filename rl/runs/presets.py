@@ -117,7 +117,8 @@ def find_config(source: str) -> Path:
         raise UserError(f"{source} is a folder. To continue a run, use --resume --run-dir; settings are a .toml file.")
     if path.exists() or path.suffix.lower() == ".toml":
         return path
-    hint = f" For a game, use --game {source}." if ":" in source else suggest(source, names)
+    close = "" if ":" in source else suggest(source, names)
+    hint = close or f" For a game, use --game {source[:80]}."
     raise UserError(f"unknown preset {source[:80]!r}.{hint} The presets are: {', '.join(names)}")
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from envs.errors import UserError
 from rl.nets.build import build_network
-from rl.runs.presets import PRESETS, resolve
+from rl.runs.presets import PRESETS, find_config, resolve
 from rl.settings.base import build, flatten, parse_overrides, read_toml
 from rl.settings.games import Config, NetSettings
 from tests.own_games import Wythoff
@@ -122,3 +122,17 @@ def test_the_preset_makes_few_samples_at_a_time_of_a_large_observation():
 def test_a_first_layer_that_is_too_large_is_refused_with_the_limit():
     with pytest.raises(UserError, match="1,048,576 observed numbers .* the limit is 200,000,000"):
         build_network(SimpleNamespace(observation_shape=(2**20,), num_actions=3), NetSettings(width=192), 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("othello", "For a game, use --game othello."),
+        ("connect4:5,4", "For a game, use --game connect4:5,4."),
+        ("conect4", "Did you mean connect4?"),
+    ],
+)
+def test_what_is_no_preset_gets_the_nearest_one_or_the_flag_for_a_game(typed, hint):
+    with pytest.raises(UserError) as refusal:
+        find_config(typed)
+    assert f"{typed!r}. {hint} The presets are" in str(refusal.value)
