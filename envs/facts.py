@@ -22,12 +22,14 @@ class Scale(NamedTuple):
     """The lowest and the highest score of player 0."""
     endless: int = 0
     """Player 0's result when play never ends, or reaches a class's `max_moves`. In a solitaire it is the worst."""
+    several: bool = False
+    """Whether each player has a result of their own, in that same range. If not, player 1's is minus player 0's."""
 
     def in_units(self, results: Any, players: Any = 0) -> Any:
-        """The results of `players` in the game's own units. Player 1's score is the negative of player 0's."""
+        """The results of `players` in the game's own units."""
         low, high = self.score_range or (-1, 1)
-        middle = (1 - 2 * players) * (high + low) / 2
-        return results * (high - low) / 2 + middle
+        sign = 1 if self.several else 1 - 2 * players
+        return results * (high - low) / 2 + sign * (high + low) / 2
 
 
 class Survey(NamedTuple):
@@ -50,6 +52,10 @@ class Facts(NamedTuple):
     chance: bool = False
     scores: bool = False
     """Whether a game ends with a score, rather than with a win, a draw or a loss."""
+    several: bool = False
+    """Whether each player has a result of their own. It is so from three players up, and may be with two."""
+    hidden: bool = False
+    """Whether a player sees only a view of the state. The search would then cheat, and is not used."""
 
     origin: Literal["built-in", "class", "openspiel", "pettingzoo"] = "built-in"
     family: Literal["mnk", "connect4", "othello", "hex", ""] = ""
@@ -83,8 +89,8 @@ class Facts(NamedTuple):
 
     @property
     def classic(self) -> bool:
-        """Two players, no chance, and a win, a draw or a loss."""
-        return self.players == 2 and not self.chance and not self.scores
+        """Two opposed players, no chance, nothing hidden, and a win, a draw or a loss."""
+        return self.players == 2 and not (self.chance or self.scores or self.several or self.hidden)
 
     @property
     def adapted(self) -> bool:

@@ -1,4 +1,4 @@
-"""`Game`: the rules of a game of perfect information, as pure functions over a batch of states."""
+"""`Game`: the rules of a game, as pure functions over a batch of states."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -72,7 +72,7 @@ class Game(ABC):
         """`[B]`: player 0's result, or `ONGOING`. It is int8 1, 0 or -1, or with scores float64 from -1 to 1.
 
         This one number is for what has two sides by nature: the search, the value targets and minimax.
-        Everything else asks `is_over` and `results`.
+        Everything else, and all of those where `Facts.several` is true, asks `is_over` and `results`.
         """
 
     @abstractmethod
@@ -121,6 +121,20 @@ class Game(ABC):
     def observe_as(self, states: Array, player: int) -> Array:
         """`observe`, for a player who need not be the mover. Rules that have only the mover's view give that."""
         return self.observe(states).copy()
+
+    # What one seat knows. With `Facts.hidden`, a player is given nothing but these, `observe_as` and its legal moves.
+
+    def view_keys(self, states: Array, players: Array) -> Array:
+        """`[B]` uint64, equal for the states that each of `players`, `[B]`, cannot tell apart."""
+        return self.keys(states)
+
+    def render_as(self, state: Any, player: int) -> str:
+        """`render`, with only what `player` may see."""
+        return self.render(state)
+
+    def drawing(self, state: Any, player: int) -> list[dict[str, Any]]:
+        """What `player` sees of one state, as shapes. Empty for a game that is shown as a plain board or as text."""
+        return []
 
     # Looking one move ahead.
 
@@ -182,6 +196,14 @@ class Game(ABC):
 
     def showing_legal(self, wanted: bool) -> "Game":
         """The game for a run whose `net.legal` is `wanted`."""
+        return self
+
+    def encoding(self) -> str:
+        """How Nought turns states into observations, for a run to store. Empty if the rules do that themselves."""
+        return ""
+
+    def with_encoding(self, stored: str) -> "Game":
+        """The game for a run that has `stored` its `encoding`. It has the same states."""
         return self
 
     def for_self_play(self, large: bool) -> "Game":

@@ -29,6 +29,8 @@ class Player:
     """Whether it keeps up with one game at a time, as another program does, or a search that keeps its tree."""
     repeatable = False
     """Whether its move depends on the position alone. Only then can anything be proven of it."""
+    mixed = False
+    """Whether it draws its move from `probabilities`, which depend on its view alone. That too allows a proof."""
     sees_count = True
     """Whether its move may depend on how many moves are left before `max_moves`."""
     simulations = 0
@@ -41,6 +43,12 @@ class Player:
     def __call__(self, states: Array, random: np.random.Generator) -> Array:
         """Only the moves."""
         return self.decide(states, random).moves
+
+    def probabilities(self, states: Array, num_actions: int) -> Array:
+        """`[B, num_actions]` float64: how often it makes each move. Only a mixture or a `repeatable` player can say."""
+        chosen = np.zeros((len(states), num_actions))
+        chosen[np.arange(len(states)), self(states, np.random.default_rng(0))] = 1
+        return chosen
 
     def reply(self, state: Array, moves: list[int], random: np.random.Generator) -> int:
         """Its move in one game. `moves` have led to `state`, a batch of one."""
