@@ -8,8 +8,8 @@ COLOURS = ("Black", "White")
 """The players on a board of discs."""
 
 _LETTERS = ("X", "O")
-_NUMBERS = ("1", "2")
-_ORDINALS = ("first", "second")
+_NUMBERS = ("1", "2", "3", "4", "5", "6")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 class Seats(NamedTuple):
@@ -31,18 +31,19 @@ class Seats(NamedTuple):
 
 
 def seats_for(facts: Facts) -> Seats:
-    is_lettered = facts.grid.marks[1:3] == "XO" if facts.grid else facts.classic
-    titles = tuple(f"Player {mark}" for mark in (_LETTERS if is_lettered else _NUMBERS))
+    count = max(facts.players, 2)
+    is_lettered = facts.grid.marks[1:3] == "XO" and count == 2 if facts.grid else facts.classic
+    titles = tuple(f"Player {mark}" for mark in (_LETTERS if is_lettered else _NUMBERS[:count]))
     names = _LETTERS if is_lettered else tuple(title.lower() for title in titles)
 
     pictured: tuple[str, ...] = _LETTERS
     if facts.board and facts.board.look.marks == "discs":
         pictured = COLOURS
-    elif facts.grid and not is_lettered:
+    elif not is_lettered and (facts.grid or facts.several or facts.hidden):
         pictured = titles
 
     sides = _LETTERS if facts.board else _ORDINALS[: facts.players]
-    phrases = tuple(f"the {ordinal} player" for ordinal in _ORDINALS)
+    phrases = tuple(f"the {ordinal} player" for ordinal in _ORDINALS[:count])
     if facts.players == 1:
         phrases = ("the player",)
     return Seats(names, titles, pictured, sides, phrases)
