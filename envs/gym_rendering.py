@@ -13,10 +13,10 @@ def checked_render_mode(mode: str | None) -> str | None:
     return mode
 
 
-def render_state(game: Game, state: Any, mode: str | None) -> Any:
-    """One state as text (`ansi`) or as `[height, width, 3]` uint8 (`rgb_array`)."""
+def render_state(game: Game, state: Any, player: int, mode: str | None) -> Any:
+    """What `player` sees of one state, as text (`ansi`) or as `[height, width, 3]` uint8 (`rgb_array`)."""
     if mode == "rgb_array":
         from envs.picture import draw_state
 
-        return draw_state(game, state)
-    return game.render(state) if mode == "ansi" else None
+        return draw_state(game, state, player)
+    return game.render_as(state, player) if mode == "ansi" else None

@@ -41,8 +41,8 @@ Notes: TypeAlias = Mapping[int, tuple[str, str, tuple[int, ...]]]
 """What is written on some cells: the text, its colour, and the cell's colour."""
 
 
-def draw_state(game: Game, state: Any) -> Array:
-    """`[height, width, 3]` uint8, for one row of a batch."""
+def draw_state(game: Game, state: Any, player: int = 0) -> Array:
+    """`[height, width, 3]` uint8: what `player` sees of one row of a batch."""
     facts = game.facts
     is_row = isinstance(state, np.ndarray | np.generic)  # otherwise it is an object, of rules in Python
     batch = state[None] if is_row else np.fromiter([state], object, 1)
@@ -50,7 +50,7 @@ def draw_state(game: Game, state: Any) -> Array:
         return draw_disc_board(game, facts.board, batch, {})
     if facts.grid:
         return np.array(draw_grid(facts.grid, batch, {}))
-    return np.array(_draw_text(game.render(state)))
+    return np.array(_draw_text(game.render_as(state, player)))
 
 
 class _Canvas:

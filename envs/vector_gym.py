@@ -21,7 +21,7 @@ class GameVectorEnv(VectorEnv):
     `states` is the batch of `Game` states. It is replaced at each step and reset, never changed in place.
 
     A game that ends starts again within the same step, whose infos then hold `final_obs` and player 0's
-    `final_info["outcome"]`. `envs.vector_modes` has gymnasium's other ways.
+    `final_info["outcome"]`, with several players their `results` too. `envs.vector_modes` has gymnasium's other ways.
 
     `random` is where chance's moves come from until `reset` is given a seed.
     """
@@ -49,6 +49,8 @@ class GameVectorEnv(VectorEnv):
 
         self.last_outcomes = self.game.outcome(self.states)
         """What the last step's actions led to, as `Game.outcome` gives it."""
+        self.last_results = self.game.results(self.states)
+        """The same as `Game.results` gives it."""
         self.last_events = np.empty((num_envs, 0), np.int64)
         """Chance's moves in the last step, padded with -1."""
         self.last_out_of_moves = np.zeros(num_envs, np.bool_)
@@ -88,7 +90,8 @@ class GameVectorEnv(VectorEnv):
             return None
         from envs.gym_rendering import render_state
 
-        return tuple(render_state(self.game, state, self.render_mode) for state in self.states)
+        turns = zip(self.states, self.game.to_play(self.states).tolist(), strict=True)
+        return tuple(render_state(self.game, state, mover, self.render_mode) for state, mover in turns)
 
     def _play(self, actions: Array) -> Array:
         """Make the actions that are legal, and let chance move. Gives which were legal."""
@@ -108,6 +111,7 @@ class GameVectorEnv(VectorEnv):
         """Player 0's outcomes, and the rewards of the players who have just moved."""
         outcomes = self.game.outcome(self.states)
         rewards = np.zeros(self.num_envs, np.float32)
+        self.last_results = np.zeros_like(self.last_results)
         ended = np.flatnonzero((outcomes != ONGOING) | ~allowed)
         if len(ended):
             players = movers[ended]
@@ -115,6 +119,7 @@ class GameVectorEnv(VectorEnv):
             if not allowed.all():
                 results = np.where(allowed[ended, None], results, forfeits(self.game, players))
                 outcomes[ended] = results[:, 0]
+            self.last_results[ended] = results
             rewards[ended] = scores(self.game, results[np.arange(len(ended)), players], players)
         return outcomes, rewards
 
@@ -125,12 +130,15 @@ class GameVectorEnv(VectorEnv):
         if not ended.any():
             return {}
         final_scores = np.where(over, scores(self.game, outcomes), 0) if self.game.scale.score_range else outcomes
-        infos = {
+        infos: dict[str, Any] = {
             "final_obs": self.game.observe(self.states),
             "_final_obs": ended,
             "final_info": {"outcome": final_scores, "_outcome": over},
             "_final_info": ended.copy(),
         }
+        if self.game.scale.several:
+            final_results = np.where(over[:, None], scores(self.game, self.last_results), 0)
+            infos["final_info"] |= {"results": final_results, "_results": over.copy()}
         self.states[ended] = self._starts(ended)
         return infos
 

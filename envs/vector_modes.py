@@ -41,6 +41,8 @@ class LateResetVectorEnv(GameVectorEnv):
         self.metadata = self.metadata | {"autoreset_mode": autoreset_mode}
         self._outcomes = self.last_outcomes
         """Of the games that have ended and not yet started again. After an illegal move the state does not show it."""
+        self._results = self.last_results
+        """Each player's, in those games."""
         self._truncated = np.zeros(num_envs, np.bool_)
         """The games that were cut off, and have not yet started again."""
 
@@ -64,6 +66,7 @@ class LateResetVectorEnv(GameVectorEnv):
             outcomes[ended_before] = ONGOING
             truncated[ended_before] = False
         self._outcomes = outcomes
+        self._results = np.where(ended_before[:, None], self._results, self.last_results)
         self._truncated = truncated.copy()
         return {}
 
@@ -75,6 +78,9 @@ class LateResetVectorEnv(GameVectorEnv):
         over = self._outcomes != ONGOING
         if over.any():
             infos |= {"outcome": np.where(over, scores(self.game, self._outcomes), 0), "_outcome": over}
+            if self.game.scale.several:
+                results = np.where(over[:, None], scores(self.game, self._results), 0)
+                infos |= {"results": results, "_results": over.copy()}
         return infos
 
 

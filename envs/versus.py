@@ -1,4 +1,4 @@
-"""Any `Game` as a single-agent gymnasium environment, in which a function plays the other side."""
+"""Any `Game` as a single-agent gymnasium environment, in which a function plays every other seat."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,8 +9,7 @@ import numpy as np
 from envs.arrays import Array
 from envs.errors import UserError
 from envs.gym import GameEnv
-
-SIDES = ("first", "second", "random")
+from envs.sides import seat_of
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Turn:
     """`[num_actions]` bool."""
     to_play: int
     moves: tuple[int, ...]
-    """The game so far, chance's events included."""
+    """The game so far, chance's events included. Where something is hidden, only this player's own moves."""
     random: np.random.Generator
     """The environment's own, so that a seed repeats a game."""
     game: Any
@@ -46,13 +45,12 @@ class VersusEnv(GameEnv):
         side: str = "random",
         render_mode: str | None = None,
     ) -> None:
-        if side not in SIDES:
-            raise UserError(f"side should be first, second or random, not {side!r}")
         if not callable(opponent):
             raise UserError(f"opponent should be a function, such as rl.api.opponent({opponent!r})")
         super().__init__(game, render_mode)
-        if side == "second" and self.game.num_players == 1:
-            raise UserError(f"{self.game.name} is for one player, so it has no second side")
+        self._place = None if side == "random" else seat_of(side, self.game.name, self.game.num_players, "random")
+        """How many seats the agent is after the player who begins. None if each game draws that."""
+        self._hides_moves = self.game.facts.hidden
         self.opponent = opponent
         self.side = side
         self._seat = self.mover()
@@ -61,9 +59,8 @@ class VersusEnv(GameEnv):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self._seat = self.mover()
-        if self.side == "second" or (self.side == "random" and self.np_random.random() < 0.5):
-            self._seat = (self._seat + 1) % self.game.num_players
+        place = self._random_place() if self._place is None else self._place
+        self._seat = (self.mover() + place) % self.game.num_players
         self._rewarded = False
         self._let_opponent_move()
         return self._observation(), self._info()
@@ -75,6 +72,13 @@ class VersusEnv(GameEnv):
         reward = 0 if self._rewarded else self.score(self._seat)
         self._rewarded = over
         return self._observation(), float(reward), over, self.truncated, self._info()
+
+    def _random_place(self) -> int:
+        players = self.game.num_players
+        return players - 1 - int(players * self.np_random.random())
+
+    def _viewer(self) -> int:
+        return self._seat
 
     def _observation(self) -> Array:
         return self.game.observe_as(self.state, self._seat)[0]
@@ -92,8 +96,13 @@ class VersusEnv(GameEnv):
             observation=self.game.observe_as(self.state, self.mover())[0],
             action_mask=self.action_masks().copy(),
             to_play=self.mover(),
-            moves=tuple(self.moves),
+            moves=self._moves_known_to(self.mover()),
             random=self.np_random,
             game=self.game,
             state=self.state,
         )
+
+    def _moves_known_to(self, player: int) -> tuple[int, ...]:
+        if not self._hides_moves:
+            return tuple(self.moves)
+        return tuple(move for move, mover in zip(self.moves, self.movers, strict=True) if mover == player)

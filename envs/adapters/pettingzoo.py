@@ -17,7 +17,7 @@ else:
 
 
 class PettingZooEnv(AECEnv):
-    """Agents `player_0` and, but in a solitaire, `player_1`. One may be selected twice in a row.
+    """An agent for each seat, from `player_0` on, which observes only its own view. One may be selected twice in a row.
 
     An illegal move loses. Chance is no agent: the environment makes its moves, from the seed.
     """

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from envs.facts import Facts
+from envs.sides import SIDES
 
 COLOURS = ("Black", "White")
 """The players on a board of discs."""
 
 _LETTERS = ("X", "O")
 _NUMBERS = ("1", "2", "3", "4", "5", "6")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 class Seats(NamedTuple):
@@ -42,8 +42,8 @@ def seats_for(facts: Facts) -> Seats:
     elif not is_lettered and (facts.grid or facts.several or facts.hidden):
         pictured = titles
 
-    sides = _LETTERS if facts.board else _ORDINALS[: facts.players]
-    phrases = tuple(f"the {ordinal} player" for ordinal in _ORDINALS[:count])
+    sides = _LETTERS if facts.board else SIDES[: facts.players]
+    phrases = tuple(f"the {ordinal} player" for ordinal in SIDES[:count])
     if facts.players == 1:
         phrases = ("the player",)
     return Seats(names, titles, pictured, sides, phrases)

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from envs.adapters.aec.copying import DrewANumber
-from envs.adapters.rules import MAX_ACTIONS, MAX_OBSERVATION, TOO_MANY_PLAYERS, BrokenRule
+from envs.adapters.rules import MAX_ACTIONS, MAX_OBSERVATION, BrokenRule
 from envs.arrays import Array
 from envs.errors import UserError
 from envs.user_code import describe_failure
@@ -52,7 +52,10 @@ class Agents:
         self.name = name
         self.names = sorted(env.possible_agents, key=lambda agent: agent != env.agent_selection)
         if len(self.names) > 2:
-            raise UserError(f"{name} has {len(self.names)} agents, and {TOO_MANY_PLAYERS}")
+            raise UserError(
+                f"{name} has {len(self.names)} agents, and Nought reads PettingZoo's environments for one or two. "
+                "Write a game for three or more as a class, with num_players."
+            )
         actions = [env.action_space(agent) for agent in self.names]
         for space in actions:
             if not isinstance(space, spaces.Discrete):
