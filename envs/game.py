@@ -130,7 +130,11 @@ class Game(ABC):
 
     def render_as(self, state: Any, player: int) -> str:
         """`render`, with only what `player` may see."""
-        return self.render(state)
+        return "\n".join(f"{label}: {text}" if label else text for label, text in self.view_parts(state, player))
+
+    def view_parts(self, state: Any, player: int) -> list[tuple[str, str]]:
+        """`render_as` as pairs of a label and a text, so that whoever shows two views can say what has changed."""
+        return [("", self.render(state))]
 
     def drawing(self, state: Any, player: int) -> list[dict[str, Any]]:
         """What `player` sees of one state, as shapes. Empty for a game that is shown as a plain board or as text."""

@@ -36,7 +36,7 @@ class AdaptedGame(Game):
         self.unlimited = rules.unlimited
         self.survey = Survey()
         self.slowness = 1
-        self.shows_board = not rules.observes
+        self.shows_board = rules.layout is not None and not rules.observes
         self.check_for_hidden: Callable[[Any, bool], None] | None = None
         """Only the user's rules need one. OpenSpiel says which of its games hide something."""
         self._outcome_type = np.int8 if self.scale.score_range is None else np.float64
@@ -48,6 +48,8 @@ class AdaptedGame(Game):
             players=self.num_players,
             chance=self.rules.has_chance,
             scores=self.scale.score_range is not None,
+            several=self.scale.several,
+            hidden=self.rules.hidden,
             origin=self.origin,
             user=self.rules.instance,
             in_python=self.in_python,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from envs.adapters.plain.node_game import TreeGame
-from envs.adapters.rules import BrokenRule, Odds, Rules, ways_on
+from envs.adapters.rules import BrokenRule, Odds, Outcome, Rules, ways_on
 from envs.errors import UserError
 from envs.notation import notation_for
 
@@ -45,7 +45,7 @@ class _Forgiving:
         except BrokenRule as error:
             raise UserError(str(error)) from None
 
-    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
+    def describe(self, state: Any) -> tuple[int, Outcome, Sequence[int]]:
         try:
             return self._rules.describe(state)
         except BrokenRule:  # the state at fault ends the line, so it may as well end the game

@@ -105,6 +105,9 @@ def _adapt(name: str, user: Any, rules: UserRules, surveyed: str) -> Game:
     game.check_for_hidden = refuse_hidden_information
     found = Survey() if large else survey(game.uncounted, patient=surveyed == "small")
     limited = with_limit(game, found)
+    if rules.scale != game.scale:  # no random game ended, and only then did `outcome` turn out to give lists
+        return _adapt(name, user, rules, surveyed)
+    rules.outcome_reader.assume_one_number()
     if not surveyed:
         warn_of_likely_mistakes(limited, user, lines)
     return limited

@@ -14,6 +14,7 @@ from envs.facts import Scale, Symmetry
 
 MAX_ACTIONS = 2**15 - 1
 MAX_MOVES = 100_000
+MAX_PLAYERS = 6
 MAX_OBSERVATION = 2**20
 _MOVES_SHOWN = 200
 
@@ -22,6 +23,9 @@ NO_HIDDEN_INFORMATION = "Nought cannot play games with hidden information: its s
 
 Odds: TypeAlias = tuple[tuple[int, float], ...]
 """Each event and its probability, in the order of the events. Empty where a player moves."""
+
+Outcome: TypeAlias = float | tuple[float, ...]
+"""`ONGOING`, or player 0's result from -1 to 1, or with `Scale.several` every player's."""
 
 FindLine: TypeAlias = Callable[[], Sequence[int]]
 """Gives the moves that lead to a state. They are seldom needed, and a game may be long."""
@@ -38,6 +42,8 @@ class Rules(Protocol):
     """Whether the rules set no limit on moves, so that `max_moves` is only how far the checks play."""
     num_players: int
     has_chance: bool
+    hidden: bool
+    """Whether players see only their own views. The rules are then `HiddenRules` too."""
     scale: Scale
     observation_shape: tuple[int, ...]
     layout: BoardLayout | None
@@ -57,8 +63,8 @@ class Rules(Protocol):
     def size(self, state: Any, identity: bytes) -> int:
         """About how many bytes the state takes."""
 
-    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
-        """The player to move, `Game.outcome`, and the legal actions: none where chance moves, or after the end."""
+    def describe(self, state: Any) -> tuple[int, Outcome, Sequence[int]]:
+        """The player to move, the outcome, and the legal actions: none where chance moves, or after the end."""
 
     def chances(self, state: Any) -> Odds:
         """For an unfinished state."""
@@ -78,9 +84,27 @@ class Rules(Protocol):
         """Player 0's outcome after uniformly random play from an unfinished state."""
 
 
+class HiddenRules(Rules, Protocol):
+    """What one player knows of a state. Each of these is asked of any state: at chance, and after the end too."""
+
+    def view_identity(self, state: Any, player: int) -> bytes:
+        """Equal for the states that the player cannot tell apart, and the same in every process."""
+
+    def view_parts(self, state: Any, player: int) -> list[tuple[str, str]]:
+        """`Game.view_parts`."""
+
+    def observe_as(self, state: Any, player: int) -> bytes:
+        """`observe`, from that player's view alone."""
+
+
 def make_scale(players: int, score_range: tuple[float, float] | None) -> Scale:
-    """Play that never ends is a draw between two players, and the worst result in a solitaire."""
-    return Scale(score_range, endless=-1 if players == 1 else 0)
+    """Play that never ends is the worst result in a solitaire. Otherwise it is a draw, or the middle score, for all."""
+    return Scale(score_range, endless=-1 if players == 1 else 0, several=players > 2)
+
+
+def first_result(outcome: Outcome) -> float:
+    """Player 0's, or `ONGOING`."""
+    return outcome[0] if isinstance(outcome, tuple) else outcome
 
 
 def scaled(scores: Any, score_range: tuple[float, float]) -> Any:

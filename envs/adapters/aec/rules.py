@@ -42,6 +42,7 @@ class AecRules:
         self.name = self.agents.name
         self.num_players = len(self.agents.names)
         self.num_actions = self.agents.num_actions
+        self.hidden = False
         self.scale = make_scale(self.num_players, score_range)
         self.instance = tuple(map(type, layers(positions.spare(positions.start))))
         """By these classes another process knows that it has the same code."""

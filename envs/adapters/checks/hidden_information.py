@@ -4,11 +4,12 @@ The search and the solvers read the whole state. In a game with a hidden card th
 which it lies face up. The sign of one is two positions that show the network the same, and then play differently.
 """
 
-import math
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from random import Random
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from envs.adapters.adapted import AdaptedGame
 from envs.adapters.checks.lookalikes import Lookalikes, Pair, Position, every_lookalike, some_lookalikes
@@ -41,7 +42,7 @@ def refuse_hidden_information(game: Any, with_board: bool = True) -> None:
     `with_board` says whether the network sees the board of a class that also has `observe`.
     """
     rules = getattr(game, "rules", None)
-    if not isinstance(rules, UserRules) or rules.members.perfect_information:
+    if not isinstance(rules, UserRules) or rules.members.perfect_information or rules.hidden or rules.encoded:
         return
     evidence = find_evidence(game, with_board)
     if evidence is not None:
@@ -127,7 +128,7 @@ def _out_of_moves(pair: Pair) -> bool:
 
 def _difference(one: Position, other: Position) -> str:
     """The method that answers differently for the two, if any does."""
-    if not math.isclose(one.outcome, other.outcome, abs_tol=TOLERANCE):
+    if one.outcome != other.outcome and not np.allclose(one.outcome, other.outcome, rtol=0, atol=TOLERANCE):
         return "outcome"
     if bool(one.odds) != bool(other.odds):
         return "chances"
@@ -168,7 +169,7 @@ def _look(position: Position, most: int) -> Any:
     if position.legal:
         return position.view
     if not position.odds:
-        return round(position.outcome, 6)
+        return tuple(np.round(position.outcome, 6).flat)
     most = (most - 1) // max(len(position.odds), 2)
     if most <= 0:
         return None
@@ -206,7 +207,8 @@ def _refusal(evidence: Evidence) -> str:
         f"  {place_of(one.line(), rules)}: {brief(one.state)}\n"
         f"  {place_of(other.line(), rules)}: {brief(other.state)}\n"
         f"{difference}.\n"
-        "Nought's search and solvers read the whole state, so they cannot play a game with hidden information.\n"
+        "If the players must not see it either, the game has hidden information. Say what each one knows:\n\n"
+        "    def view(self, state, player):\n\n"
         "If every player may see the whole state, show what is missing in observe(state), or add this line to the "
         "class:\n\n    perfect_information = True"
     )

@@ -26,7 +26,7 @@ def warn_of_likely_mistakes(game: AdaptedGame, user: Any, lines: Sequence[Line])
 
 def _one_sided(game: AdaptedGame, name: str, lines: Sequence[Line]) -> str:
     """Other libraries want the result for the player to move. Read as player 0's, it lets only one side win."""
-    if game.num_players == 1 or game.scale.score_range:
+    if game.num_players == 1 or game.scale.score_range or game.scale.several:
         return ""
     results = game.survey.results
     if game.survey.positions is None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from envs.adapters.plain.class_rules import UserRules
 from envs.adapters.plain.members import brief, member
-from envs.adapters.rules import BrokenRule, Odds, identity_symmetry
+from envs.adapters.rules import BrokenRule, Odds, Outcome, identity_symmetry
 from envs.arrays import ONGOING, Array
 from envs.errors import RulesWarning, UserError
 from envs.facts import Symmetry
@@ -80,7 +80,7 @@ class _Position(NamedTuple):
     state: Any
     line: Line
     player: int
-    outcome: float
+    outcome: Outcome
     legal: Sequence[int]
     seen: Array
     odds: Odds

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.adapters.plain.class_rules import UserRules
-from envs.adapters.rules import MAX_ACTIONS, BrokenRule, Odds, draw_event
+from envs.adapters.rules import MAX_ACTIONS, BrokenRule, Odds, Outcome, draw_event
 from envs.arrays import ONGOING
 from envs.game import Game
 from envs.walk import PositionGraph
@@ -64,7 +64,7 @@ class Position:
         return self._ask("identity")
 
     @cached_property
-    def outcome(self) -> float:
+    def outcome(self) -> Outcome:
         return self._ask("outcome")
 
     @cached_property

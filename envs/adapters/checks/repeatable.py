@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from envs.adapters.checks.mutation import MUTATED, is_hashable
 from envs.adapters.checks.random_games import Played, random_games
 from envs.adapters.plain.class_rules import UserRules
-from envs.adapters.rules import BrokenRule, Odds
+from envs.adapters.rules import BrokenRule, Odds, Outcome
 from envs.arrays import ONGOING
 
 USE_CHANCES = "For dice or cards, add a method chances(state) that lists (event, probability), and let step apply one."
@@ -41,10 +41,15 @@ def check_rules(rules: UserRules, slowness: int = 1) -> list[Played]:
             _, answer = watched.answer(call.method, *call.arguments)
             if answer != call.answer:
                 problem = f"gave two different answers. It should depend on its arguments alone. {USE_CHANCES}"
-                raise rules.broken(call.method, call.arguments, problem)
+                raise rules.broken(_own_name(call.method), call.arguments, problem)
         except BrokenRule as error:
             raise error.after(call.game[: call.moves_played]) from error.__cause__
     return games
+
+
+def _own_name(method: str) -> str:
+    """Of the class's method that stands behind one of `UserRules`."""
+    return "view" if method == "view_identity" else method
 
 
 class _Watched(UserRules):
@@ -66,14 +71,17 @@ class _Watched(UserRules):
         self.moves.append(action)
         return after
 
-    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
+    def describe(self, state: Any) -> tuple[int, Outcome, Sequence[int]]:
         outcome = self._note("outcome", state)
         rolls = outcome == ONGOING and self.has_chance and self._note("chances", state)
         if self.observes and not rolls and self.numbers < _MOST_NUMBERS:
             self.numbers += math.prod(self.observation_shape)
             self._note("observe", state)
-        if self.layout:
+        if self.drawn_layout:
             self._note("board_rows", state)
+        if self.hidden:
+            for player in range(self.num_players):
+                self._note("view_identity", state, player)
         if len(self.calls) < 500:
             self._note("render", state)
         if outcome != ONGOING or rolls:
@@ -89,7 +97,7 @@ class _Watched(UserRules):
         before = [self._outline(state) for state in arguments[:1]]
         result = ask(*arguments)
         if before != [self._outline(state) for state in arguments[:1]]:
-            raise self.broken(method, arguments, MUTATED)
+            raise self.broken(_own_name(method), arguments, MUTATED)
         if method in ("initial", "step"):
             return result, self.identity(result)
         if method == "observe":

@@ -101,7 +101,9 @@ def _play_beside(game: Any, plies: list[Ply], cells: Array, actions: Array) -> _
         moves = ply.moves.copy()
         moves[by_player] = image_of[moves[by_player]]
         images = game.step(images, moves)
-        if not np.array_equal(game.outcome(images), game.outcome(ply.after)):
+        if not np.array_equal(game.is_over(images), game.is_over(ply.after)):
+            return None
+        if not np.array_equal(game.results(images), game.results(ply.after)):
             return None
         images = images[~game.is_over(images)]
     return _Image(cells, actions, np.concatenate(deciding))

@@ -7,7 +7,7 @@ import numpy as np
 
 from envs.adapters.adapted import AdaptedGame
 from envs.adapters.measure.safety_limit import LEAST_LIMIT, safety_limit
-from envs.arrays import ONGOING, Array
+from envs.arrays import Array
 from envs.chance import at_chance
 from envs.facts import Survey
 from envs.game import Game
@@ -57,9 +57,16 @@ def survey(game: AdaptedGame, patient: bool = False) -> Survey:
         positions=len(graph.states),
         always_ends=graph.complete and layers is not None and within_limit,
         levels=levels,
-        results=frozenset(game.outcome(graph.states).tolist()) - {ONGOING},
+        results=_results(game, graph.states),
         longest=longest,
     )
+
+
+def _results(game: Game, states: Array) -> frozenset[float]:
+    """`Survey.results`. Where each player has their own, those of all."""
+    ends = states[game.is_over(states)]
+    results = game.results(ends) if game.scale.several else game.outcome(ends)
+    return frozenset(results.ravel().tolist())
 
 
 def with_limit(game: AdaptedGame, found: Survey) -> AdaptedGame:

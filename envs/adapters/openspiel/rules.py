@@ -54,6 +54,7 @@ class OpenSpielRules:
 
     layout: BoardLayout | None = None
     observes = True
+    hidden = False
     instance = None
 
     def __init__(self, game: Any, with_legal: bool = True) -> None:

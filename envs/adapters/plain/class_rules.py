@@ -2,7 +2,6 @@
 
 import copy
 import math
-import numbers
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
@@ -20,13 +19,17 @@ from envs.adapters.plain.move_names import default_names
 from envs.adapters.plain.read_chances import read_odds
 from envs.adapters.plain.read_layout import read_layout
 from envs.adapters.plain.read_legal import LegalReader, NotLegalMoves
+from envs.adapters.plain.read_outcome import NotAnOutcome, OutcomeReader
 from envs.adapters.plain.user_calls import UserCalls
-from envs.adapters.rules import MAX_OBSERVATION, TOO_MANY_PLAYERS, BrokenRule, Odds, draw_event, scaled
+from envs.adapters.plain.view_text import view_parts
+from envs.adapters.rules import MAX_OBSERVATION, BrokenRule, Odds, Outcome, draw_event, first_result
 from envs.arrays import ONGOING, Array
+from envs.facts import Scale
 from envs.text import printable
 
 _NUMBER = (int, float, np.number, np.bool_)
 _LARGEST = np.finfo(np.float32).max
+_READABLE = "Build it from tuples, frozensets, lists, dicts, arrays, dataclasses, numbers and text."
 
 
 class UserRules(UserCalls):
@@ -45,24 +48,35 @@ class UserRules(UserCalls):
         self.instance = user if members.form == "plain" else user.user
         self.num_players = members.num_players
         self.has_chance = members.has_chance
-        self.scale = members.scale
+        self.hidden = "view" in members.optional
         self.num_actions = members.num_actions
         self.max_moves = members.max_moves
         self.unlimited = members.unlimited
         self.observes = "observe" in members.optional
+        self.encoded = not self.observes and (self.hidden or "board_rows" not in members.optional)
+        """Whether the class gives the network nothing, so that Nought encodes the state or the view."""
         self.legal_reader = LegalReader(members)
+        self.outcome_reader = OutcomeReader(members)
         self._latest_odds: tuple[Any, Odds] = None, ()
+        self.drawn_layout: BoardLayout | None = None
+        """For text and the names of moves."""
         self.layout: BoardLayout | None = None
+        """The same, unless the class has `view`. One board for all players could show what some must not see."""
         try:
             self._measure(self.first_decision())
         except BrokenRule as error:
             raise error.after([]) from error.__cause__
 
+    @property
+    def scale(self) -> Scale:
+        return self.outcome_reader.scale
+
     def _measure(self, state: Any) -> None:
         if "board_rows" in self.members.optional:
-            self.layout = read_layout(self.user, self.members, self._marks(state).shape)
-        if self.layout and not self.observes:
-            self.observation_shape: tuple[int, ...] = self.layout.planes_shape
+            self.drawn_layout = read_layout(self.user, self.members, self._marks(state).shape)
+            self.layout = None if self.hidden else self.drawn_layout
+        if not self.observes:
+            self.observation_shape: tuple[int, ...] = self.layout.planes_shape if self.layout else (1,)
             return
         self.observation_shape = self._numbers(state).shape or (1,)
         size = math.prod(self.observation_shape)
@@ -97,20 +111,35 @@ class UserRules(UserCalls):
     def identity(self, state: Any) -> bytes:
         return self.content(state, self.whole)
 
+    def view(self, state: Any, player: int) -> Any:
+        """All that the player knows, which in a class with no `view` is the state."""
+        return self._ask("view", state, player) if self.hidden else state
+
+    def view_identity(self, state: Any, player: int) -> bytes:
+        view = self.view(state, player)
+        try:
+            return fingerprint(view, self.constants)
+        except Exception as error:
+            problem = f"gave {brief(view)}, whose content cannot be read ({type(error).__name__}). {_READABLE}"
+            raise self.broken("view", [state, player], problem) from error
+
+    def view_parts(self, state: Any, player: int) -> list[tuple[str, str]]:
+        return view_parts(self.view(state, player))
+
     def content(self, state: Any, whole: bool) -> bytes:
         try:
             return fingerprint(state, self.constants, whole)
         except Exception as error:
             raise BrokenRule(
                 f"{self.name} made the state {brief(state)}, whose content cannot be read ({type(error).__name__}). "
-                "Build states from tuples, frozensets, lists, dicts, arrays, dataclasses, numbers and text.",
+                + _READABLE,
                 self,
             ) from error
 
     def size(self, state: Any, identity: bytes) -> int:
         return 200 + 4 * len(identity)
 
-    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
+    def describe(self, state: Any) -> tuple[int, Outcome, Sequence[int]]:
         outcome = self.outcome(state)
         if outcome == ONGOING and not self.chances(state):
             return self.to_play(state), outcome, self.legal(state)
@@ -123,30 +152,19 @@ class UserRules(UserCalls):
         player = self._ask("to_play", state) if "to_play" in self.members.optional else 0
         if isinstance(player, _NUMBER) and player in range(self.num_players):
             return int(player)
-        rule = "it should be 0 or 1"
+        rule = f"num_players is {self.num_players}, so it should be from 0 to {self.num_players - 1}"
         if self.num_players == 1:
             rule = "in a solitaire (num_players = 1) it should be 0, or be left out"
-        if isinstance(player, int | np.integer) and int(player) > 1:
-            rule += f", since {TOO_MANY_PLAYERS}"
         raise self.broken("to_play", [state], f"gave {brief(player)}; {rule}")
 
-    def outcome(self, state: Any) -> float:
-        outcome = self._ask("outcome", state)
-        if outcome is None:
+    def outcome(self, state: Any) -> Outcome:
+        answer = self._ask("outcome", state)
+        if answer is None:
             return ONGOING
-        score_range = self.scale.score_range
-        is_number = isinstance(outcome, numbers.Real) and not isinstance(outcome, bool)
-        if score_range is None:
-            if is_number and outcome in (1, 0, -1):
-                return int(float(outcome))
-            rule = "1, 0 or -1 for player 0. For a score, add score_range = (low, high)."
-        else:
-            low, high = score_range
-            if is_number and low <= float(outcome) <= high:
-                return float(np.clip(scaled(float(outcome), score_range), -1, 1))
-            rule = f"player 0's score, from {low:g} to {high:g} (score_range)"
-        problem = f"gave {brief(outcome)}, which is out of range; it should be None until the end, and then {rule}"
-        raise self.broken("outcome", [state], problem)
+        try:
+            return self.outcome_reader.read(answer)
+        except NotAnOutcome as problem:
+            raise self.broken("outcome", [state], str(problem)) from None
 
     def chances(self, state: Any) -> Odds:
         if not self.has_chance:
@@ -169,6 +187,8 @@ class UserRules(UserCalls):
             raise self.broken("legal", [state], str(problem)) from None
 
     def observe(self, state: Any) -> bytes:
+        if self.encoded:
+            return bytes(4 * math.prod(self.observation_shape))
         if self.layout and not self.observes:
             return self.layout.planes(self._cells(state)[None]).astype(np.float32).tobytes()
         values = self._numbers(state)
@@ -177,12 +197,18 @@ class UserRules(UserCalls):
             raise self.broken("observe", [state], problem)
         return values.tobytes()
 
+    def observe_as(self, state: Any, player: int) -> bytes:
+        """The class's `observe` is for the mover. It would give the mover's secrets away, so others get zeros."""
+        mover, _, legal = self.describe(state)
+        return self.observe(state) if legal and mover == player else bytes(4 * math.prod(self.observation_shape))
+
     def board_rows(self, state: Any) -> bytes:
-        assert self.layout is not None
+        layout = self.drawn_layout
+        assert layout is not None
         rows = self._marks(state)
-        count = len(self.layout.marks)
-        if rows.shape != self.layout[:2]:
-            problem = f"changed shape: it gave {rows.shape}, and {self.layout[:2]} at the start"
+        count = len(layout.marks)
+        if rows.shape != layout[:2]:
+            problem = f"changed shape: it gave {rows.shape}, and {layout[:2]} at the start"
             raise self.broken("board_rows", [state], problem)
         cells = rows.astype(np.uint8).tobytes()
         # Bytes are many times quicker to test than a small array. A wider type must not have lost anything in them.
@@ -196,7 +222,7 @@ class UserRules(UserCalls):
     def render(self, state: Any) -> str:
         if "render" in self.members.optional:
             return printable(self._text("render", state))
-        return self.layout.draw(self._cells(state)) if self.layout else brief(state)
+        return self.drawn_layout.draw(self._cells(state)) if self.drawn_layout else brief(state)
 
     def move_name(self, state: Any, action: int) -> str:
         if self.has_chance and self.outcome(state) == ONGOING and self.chances(state):
@@ -208,7 +234,7 @@ class UserRules(UserCalls):
 
     @cached_property
     def _default_names(self) -> list[str]:
-        return default_names(self.members, self.layout)
+        return default_names(self.members, self.drawn_layout)
 
     def line_name(self, moves: Sequence[int]) -> str:
         return named_line(self, moves)
@@ -220,7 +246,7 @@ class UserRules(UserCalls):
             state = self._ask("step", state, move)
             outcome = self.outcome(state)
             if outcome != ONGOING:
-                return outcome
+                return first_result(outcome)
         return self.scale.endless
 
     def _numbers(self, state: Any) -> Array:
@@ -241,8 +267,8 @@ class UserRules(UserCalls):
         return np.nan_to_num(rows + 0.0, nan=-1).clip(-1, 255) if rows.dtype.kind == "f" else rows
 
     def _cells(self, state: Any) -> Array:
-        assert self.layout is not None
-        return np.frombuffer(self.board_rows(state), np.uint8).reshape(self.layout[:2])
+        assert self.drawn_layout is not None
+        return np.frombuffer(self.board_rows(state), np.uint8).reshape(self.drawn_layout[:2])
 
 
 def _as_array(answer: Any) -> Array:

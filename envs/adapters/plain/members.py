@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, NO_HIDDEN_INFORMATION, TOO_MANY_PLAYERS, make_scale
+from envs.adapters.rules import MAX_ACTIONS, MAX_MOVES, MAX_PLAYERS, make_scale
 from envs.errors import UserError
 from envs.facts import Scale
 from envs.user_code import users_code
@@ -23,11 +23,10 @@ DEFAULT_MAX_MOVES = 1000
 REQUIRED = {
     "all_moves": "all_moves = [...]  # every move that can ever be legal; or num_actions = 9, for the moves 0 to 8",
     "initial": "def initial(self):  # the first state: any value, never changed in place",
-    "to_play": "def to_play(self, state):  # the player to move, 0 or 1",
+    "to_play": "def to_play(self, state):  # the player to move, counted from 0",
     "legal": "def legal(self, state):  # a list of the legal moves",
     "step": "def step(self, state, move):  # a new state, after the move",
-    "outcome": "def outcome(self, state):  # None until the end, then 1, 0 or -1 for player 0",
-    "observe": "def board_rows(self, state):  # rows of marks from 0 to 15; or observe, for any numbers",
+    "outcome": "def outcome(self, state):  # None until the end, then 1, 0 or -1 for player 0, or a list for all",
 }
 """What a class must have, and the line of the template that supplies it."""
 
@@ -39,6 +38,7 @@ _ARGUMENTS = {
     "outcome": ("state",),
     "observe": ("state",),
     "board_rows": ("state",),
+    "view": ("state", "player"),
     "chances": ("state",),
     "render": ("state",),
     "move_name": ("state", "move"),
@@ -87,19 +87,21 @@ def read_members(user: Any) -> Members:
     """Raises a `UserError` for a member that is missing or malformed."""
     name = type(user).__name__
     with users_code(f"reading the attributes of {name}"):
-        players = _players(name, member(user, "num_players", 2))
+        players = _size(f"{name}.num_players", member(user, "num_players", 2), MAX_PLAYERS)
         form = _form(user)
         methods = _methods(user, form)
         _require(user, methods, players)
+        _check_view(user, methods, form)
         actions, moves = _moves(user)
         marks = {"marks"} if read_marks(user) else set()
+        limit = member(user, "max_moves")
         return Members(
             name=name,
             form=form,
             num_actions=actions,
             moves=moves,
-            max_moves=_size(f"{name}.max_moves", member(user, "max_moves", DEFAULT_MAX_MOVES), MAX_MOVES),
-            unlimited=member(user, "max_moves") is None,
+            max_moves=DEFAULT_MAX_MOVES if limit is None else _size(f"{name}.max_moves", limit, MAX_MOVES),
+            unlimited=limit is None,
             num_players=players,
             has_chance="chances" in methods,
             scale=make_scale(players, _score_range(name, member(user, "score_range"))),
@@ -165,7 +167,10 @@ def _methods(user: Any, form: str) -> set[str]:
             raise UserError(f"{label} should be a method, {wanted}, not {brief(method)}. {_RENAME}")
         if not _takes(method, len(arguments)):
             if name == "observe" and _takes(method, 2):
-                raise UserError(f"{label} takes a player as well as the state, but {NO_HIDDEN_INFORMATION}")
+                raise UserError(
+                    f"{label} takes a player as well as the state. If it gives all that this player knows, call it "
+                    f"view. Otherwise it should be {wanted}, for the player to move."
+                )
             raise UserError(f"{label} has the wrong arguments; it should be {wanted}. {_RENAME}")
         found.add(name)
     return found
@@ -176,8 +181,6 @@ def _require(user: Any, methods: Collection[str], players: int) -> None:
     present = set(methods)
     if member(user, "num_actions") is not None or member(user, "all_moves") is not None:
         present.add("all_moves")
-    if "board_rows" in methods:
-        present.add("observe")
     if players == 1:
         present.add("to_play")
     missing = [name for name in REQUIRED if name not in present]
@@ -203,12 +206,17 @@ def _takes(method: Any, count: int) -> bool:
     return True
 
 
-def _players(name: str, count: Any) -> int:
-    if isinstance(count, bool) or not isinstance(count, int | np.integer) or count < 1:
-        raise UserError(f"{name}.num_players should be 1 or 2, not {brief(count)}")
-    if count > 2:
-        raise UserError(f"{name}.num_players is {count}, but {TOO_MANY_PLAYERS}")
-    return int(count)
+def _check_view(user: Any, methods: Collection[str], form: str) -> None:
+    name = type(user).__name__
+    if "view" not in methods:
+        return
+    if _flag(user, "perfect_information"):
+        raise UserError(
+            f"{name} has both view, which hides part of the state from a player, and perfect_information = True, "
+            "which says that nothing is hidden. Keep only one of them."
+        )
+    if form != "plain":
+        raise UserError(f"{name} has view, which only a plain class may have. Take out {form} = True.")
 
 
 def _moves(user: Any) -> tuple[int, tuple[Hashable, ...]]:

@@ -1,13 +1,14 @@
 """`Rules` as a batched `Game`, whose states are objects that hold what the rules said about them."""
 
 from array import array
+from hashlib import blake2b
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from envs.adapters.adapted import AdaptedGame
-from envs.adapters.rules import BrokenRule, Odds
+from envs.adapters.rules import BrokenRule, Odds, Outcome, first_result
 from envs.arrays import ONGOING, Array
 from envs.game import Chances
 
@@ -29,7 +30,7 @@ class Node:
     """One way here, for messages: None, or `(the parent's path, action)`."""
     children: dict[int, "Node"] | None
     player: int
-    outcome: float
+    outcome: Outcome
     legal: bytes
     """int16 actions."""
     odds: Odds
@@ -70,10 +71,37 @@ class NodeGame(AdaptedGame):
         return np.array([node.player for node in states.tolist()], np.int8)
 
     def outcome(self, states: Array) -> Array:
-        return np.array([node.outcome for node in states.tolist()], self._outcome_type)
+        outcomes = [node.outcome for node in states.tolist()]
+        if self.scale.several:
+            outcomes = list(map(first_result, outcomes))
+        return np.array(outcomes, self._outcome_type)
+
+    def results(self, states: Array) -> Array:
+        if not self.scale.several:
+            return super().results(states)
+        results = np.zeros((len(states), self.num_players), self._outcome_type)
+        for row, node in enumerate(states.tolist()):
+            if node.outcome != ONGOING:
+                results[row] = node.outcome  # at the limit of moves it is one number, for everyone
+        return results
 
     def keys(self, states: Array) -> Array:
         return np.array([node.key for node in states.tolist()], np.uint64)
+
+    def view_keys(self, states: Array, players: Array) -> Array:
+        if not self.rules.hidden:
+            return super().view_keys(states, players)
+        keys = b"".join(map(self._view_key, states.tolist(), players.tolist()))
+        return np.frombuffer(keys, "<u8").astype(np.uint64)
+
+    def view_parts(self, state: Node, player: int) -> list[tuple[str, str]]:
+        return self._ask(state, "view_parts", int(player)) if self.rules.hidden else super().view_parts(state, player)
+
+    def observe_as(self, states: Array, player: int) -> Array:
+        if not self.rules.hidden:
+            return super().observe_as(states, player)
+        values = bytearray().join([self._ask(node, "observe_as", int(player)) for node in states.tolist()])
+        return np.frombuffer(values, np.float32).reshape(len(states), *self.rules.observation_shape)
 
     def own_numbers(self, states: Array) -> Array:
         values = bytearray().join([node.observation or self._look(node, "observe") for node in states.tolist()])
@@ -125,6 +153,10 @@ class NodeGame(AdaptedGame):
             legal = ()
         node.legal = array("h", legal).tobytes()
         return node
+
+    def _view_key(self, node: Node, player: int) -> bytes:
+        """Players know which seat is theirs, whether or not the view says so."""
+        return blake2b(bytes([player]) + self._ask(node, "view_identity", player), digest_size=8).digest()
 
     def _look(self, node: Node, method: str) -> bytes:
         """Ask `observe` or `board_rows`, and keep the answer in the node."""
