@@ -50,6 +50,7 @@ def judge_exactly(game, *flags):
 
 def against_random(game):
     from rl.judge.match import play_match
+    from rl.judge.match_figures import summary_of
     from rl.players.player import random_player
     from rl.runs.model import load_model
 
@@ -58,7 +59,7 @@ def against_random(game):
         for sims in (0, 12):
             players = [model.player(sims), random_player(model.game)]
             match = play_match(model.game, players, 200, np.random.default_rng(0))
-            print(f"  {name}: with {sims} simulations, {match.summary()['wins']} wins in 200 games", flush=True)
+            print(f"  {name}: with {sims} simulations, {summary_of(match)['wins']} wins in 200 games", flush=True)
 
 
 def solve():

@@ -14,6 +14,7 @@ import numpy as np
 from envs.chance import roll
 from rl.cli import run_command
 from rl.judge.match import play_match
+from rl.judge.match_figures import summary_of
 from rl.judge.openings import make_openings
 from rl.nets.hardware import torch_threads
 from rl.players.adjustable_player import AdjustablePlayer
@@ -41,14 +42,14 @@ def ladder(model, arguments, random):
 def variety(model, arguments, random):
     for level in range(1, BEST_LEVEL):
         player = at_level(model, level)
-        distinct = play_match(model.game, [player, player], 100, random, rotate=False).summary()["distinct_games"]
+        distinct = summary_of(play_match(model.game, [player, player], 100, random, rotate=False))["distinct_games"]
         print(f"Level {level} against itself, from the start: {distinct} of 100 games differ", flush=True)
 
 
 def beginner(model, arguments, random):
     for level in range(1, BEST_LEVEL + 1):
         match = play_match(model.game, [greedy_player(model.game), at_level(model, level)], arguments.games, random)
-        print("Against level {}: {wins} wins, {draws} draws, {losses} losses".format(level, **match.summary()))
+        print("Against level {}: {wins} wins, {draws} draws, {losses} losses".format(level, **summary_of(match)))
 
 
 def clock(model, arguments, random):

@@ -25,6 +25,7 @@ from rl.console.progress import progress_bar
 from rl.exact.choice import exact_solver
 from rl.judge.generated_suite import after_random_moves
 from rl.judge.match import play_match
+from rl.judge.match_figures import summary_of
 from rl.judge.openings import make_openings
 from rl.judge.suite import solved_suite
 from rl.players.gtp_engine import GtpEngine
@@ -96,7 +97,7 @@ def rhino(arguments):
     with closing(engine), progress_bar("Playing"):
         engine.start()
         match = play_match(GAME, [player, engine], games, random, openings)
-    results = "{wins} wins, {draws} draws, {losses} losses; {distinct_games} distinct games".format(**match.summary())
+    results = "{wins} wins, {draws} draws, {losses} losses; {distinct_games} distinct games".format(**summary_of(match))
     share = match.points() / games
     print(f"{arguments.sims:,} simulations against GRhino level {arguments.level}: {share:.1%} ({results})")
 

@@ -14,6 +14,7 @@ import pyspiel
 
 from rl import api
 from rl.judge.match import play_match
+from rl.judge.match_figures import summary_of
 from rl.players.fixed_opponents import rollout_player
 from rl.runs.model import load_model
 
@@ -24,7 +25,7 @@ ROLLOUTS = 1000
 def against_ours(run, games):
     trained = load_model(run)
     players = trained.player(SIMULATIONS), rollout_player(trained.game, ROLLOUTS)
-    return play_match(trained.game, players, games, np.random.default_rng(0)).summary()
+    return summary_of(play_match(trained.game, players, games, np.random.default_rng(0)))
 
 
 def against_theirs(run, games):

@@ -12,7 +12,7 @@ from envs.game import Game
 from envs.progress import part
 from rl.judge.judge import Judge
 from rl.judge.match import Match, against, play_match
-from rl.judge.match_figures import Figures
+from rl.judge.match_figures import Figures, summary_of
 from rl.players.opponent import Opponent
 from rl.players.player import Player
 
@@ -42,7 +42,7 @@ class Arena:
         """`report`, without the exact judge."""
         players = against(self.game, player, self.opponent.player_for(searches))
         match = play_match(self.game, players, self.games, np.random.default_rng(self.seed), self.openings)
-        figures = match.summary()
+        figures = summary_of(match)
         samples = self._samples(figures["distinct_games"])
         for measure in self.measures:
             figures |= measure(match, len(players), samples)

@@ -14,7 +14,7 @@ from envs.progress import part
 from rl.exact.solver import Solver
 from rl.judge.intervals import mean_interval
 from rl.judge.match import Match, against, play_match
-from rl.judge.match_figures import Figures
+from rl.judge.match_figures import Figures, summary_of
 from rl.players.adjustable_player import AdjustablePlayer
 from rl.players.levels import BEST_LEVEL, LEVELS, careful_chances, drawn_moves
 from rl.players.past_chance import expected_values
@@ -67,7 +67,7 @@ class Balance:
 
     def _figures(self, match: Match) -> dict[str, Any]:
         """Without dice a game that is played again is no new evidence, so the sample is the distinct games."""
-        summary = match.summary()
+        summary = summary_of(match)
         verdicts = match.verdicts()
         samples = len(verdicts) if self.has_dice else summary["distinct_games"]
         figures: dict[str, Any] = {}

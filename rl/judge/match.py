@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,6 @@ from envs.facts import Scale
 from envs.game import Game
 from envs.progress import part
 from rl.players.player import Player, Resigned
-
-SEATS = ("first", "second")
-"""What a report calls them."""
 
 
 @dataclass
@@ -47,7 +43,13 @@ class Match:
         return self.scale.in_units(self.results[:, player], self.seats[:, player])
 
     def verdicts(self, player: int = 0) -> Array:
-        """`[N]`: 1, 0 or -1. A score wins if it is above 0 or, where all have one sign, above their range's middle."""
+        """`[N]`: 1, 0 or -1. A score wins if it is above 0 or, where all have one sign, above their range's middle.
+
+        Where each player has a score of their own, the highest wins, unless all are equal.
+        """
+        if self.scale.several and self.scale.score_range and self.results.shape[1] > 1:
+            is_highest = self.results[:, player] == self.results.max(axis=1)
+            return np.select([np.ptp(self.results, axis=1) == 0, is_highest], [0, 1], -1)
         low, high = self.scale.score_range or (-1, 1)
         leads = self.scores(player) if low < 0 < high else self.results[:, player]
         return np.sign(np.round(leads, 9)).astype(np.int8)
@@ -55,20 +57,6 @@ class Match:
     def points(self, player: int = 0) -> float:
         """One for a win and a half for a draw."""
         return float((self.verdicts(player) + 1).sum() / 2)
-
-    def summary(self, player: int = 0) -> dict[str, Any]:
-        verdicts = self.verdicts(player)
-        seats = self.seats[:, player]
-        summary: dict[str, Any] = _tally(verdicts[self.finished])
-        for seat, name in enumerate(SEATS):
-            summary[name] = _tally(verdicts[self.finished & (seats == seat)])
-        summary["distinct_games"] = len(np.unique(np.column_stack([seats, self.moves]), axis=0))
-        endings = {"resignations": self.resigned, "out_of_moves": self.out_of_moves, "unfinished": self.unfinished}
-        return summary | {ending: len(games) for ending, games in endings.items() if games}
-
-
-def _tally(verdicts: Array) -> dict[str, int]:
-    return {name: int((verdicts == verdict).sum()) for name, verdict in (("wins", 1), ("draws", 0), ("losses", -1))}
 
 
 def against(game: Game, player: Player, opponent: Player) -> list[Player]:
@@ -115,10 +103,10 @@ class _Referee:
         self.openings = np.empty((1, 0), np.int16) if openings is None else openings
         self.rounds, shifts = np.divmod(np.arange(games), round_length)
         self.dice = None
-        if game.facts.chance:
-            from rl.judge.paired_dice import Dice
+        if (facts := game.facts).chance:
+            from rl.judge.paired_dice import Deck, Dice
 
-            self.dice = Dice(game, self.rounds, random)
+            self.dice = (Deck if facts.hidden else Dice)(game, self.rounds, random)
         seats = (shifts[:, None] + np.arange(len(players))) % len(players)
         results = np.zeros(seats.shape, game.results(game.initial(1)).dtype)
         self.match = Match(game.scale, seats, results, moves=np.full((games, 16), -1, np.int16))

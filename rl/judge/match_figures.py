@@ -5,12 +5,32 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from envs.arrays import Array
 from rl.judge.elo import rate_match
 from rl.judge.intervals import mean_interval
 from rl.judge.match import Match
 
+SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
+"""What a report calls them."""
+
 Figures: TypeAlias = Callable[[Match, int, float], dict[str, Any]]
 """A round of `round_length` games is one sample, and no more than `most_samples` of them narrow an interval."""
+
+
+def summary_of(match: Match, player: int = 0) -> dict[str, Any]:
+    """Wins, draws and losses, in all and by seat, and how games ended otherwise."""
+    verdicts = match.verdicts(player)
+    seats = match.seats[:, player]
+    summary: dict[str, Any] = _tally(verdicts[match.finished])
+    for seat, name in enumerate(SEATS[: max(2, match.seats.shape[1])]):
+        summary[name] = _tally(verdicts[match.finished & (seats == seat)])
+    summary["distinct_games"] = len(np.unique(np.column_stack([seats, match.moves]), axis=0))
+    endings = {"resignations": match.resigned, "out_of_moves": match.out_of_moves, "unfinished": match.unfinished}
+    return summary | {ending: len(games) for ending, games in endings.items() if games}
+
+
+def _tally(verdicts: Array) -> dict[str, int]:
+    return {name: int((verdicts == verdict).sum()) for name, verdict in (("wins", 1), ("draws", 0), ("losses", -1))}
 
 
 def rating(match: Match, round_length: int, most_samples: float) -> dict[str, Any]:

@@ -19,10 +19,11 @@ def make_openings(
     """`[openings, longest]` moves, padded with -1, that lead to different positions and are as short as that allows.
 
     There are `count` of them, or fewer if the first half of the game has no more. `allowed` gives the moves to use.
-    Where there is chance it varies the games, and a solitaire is judged from its start, so those get one empty opening.
+    Chance varies the games, as do the mixtures of a hidden game, and a solitaire is judged from its start. So those get
+    one empty opening.
     """
     facts = game.facts
-    if facts.chance or facts.players == 1:
+    if facts.chance or facts.hidden or facts.players == 1:
         return FROM_THE_START
     states = game.initial(1)
     lines = FROM_THE_START

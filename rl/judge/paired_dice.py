@@ -28,9 +28,34 @@ class Dice:
         return events
 
 
+class Deck(Dice):
+    """`Dice` for cards. A seat's nth draw is the same card in all of a round's games, if that card is left in each.
+
+    A number that is laid along the events, as a die's is, would give another card as soon as any one is missing.
+    So each card gets a random time, the sooner the likelier it is, and the first is drawn. That is a fair draw too.
+    """
+
+    def events(self, states: Array, rows: Array) -> Array:
+        seats = self.game.to_play(states)
+        drawing, cards, probabilities = self.game.chances(states)
+        luck = _uniform(_mixed(self._counters[rows, seats])[drawing] + cards.astype(np.uint64))
+        times = -np.log1p(-luck) / probabilities
+        soonest_first = np.lexsort((times, drawing))
+        drawn, first = np.unique(drawing[soonest_first], return_index=True)
+        events = np.full(len(states), NO_EVENT, np.int64)
+        events[drawn] = cards[soonest_first[first]]
+        self._counters[rows, seats] += events != NO_EVENT
+        return events
+
+
 def _uniform(counters: Array) -> Array:
-    """From 0 up to 1, by SplitMix64. NumPy's generators cannot give a number from each of many streams at once."""
+    """From 0 up to 1."""
+    return (_mixed(counters) >> 11) / 2.0**53
+
+
+def _mixed(counters: Array) -> Array:
+    """SplitMix64. NumPy's generators cannot give a number from each of many streams at once."""
     bits = counters * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
-    return ((bits ^ bits >> 31) >> 11) / 2.0**53
+    return bits ^ bits >> 31

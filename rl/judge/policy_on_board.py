@@ -25,7 +25,7 @@ GAP = 8
 def drawer_for(game: Game, facts: Facts) -> Callable[[Array, Array], Array]:
     if facts.board:
         return partial(draw_among_discs, game, facts.board)
-    if facts.grid:
+    if facts.grid and not facts.hidden:  # the grid would show one deal of many
         return partial(draw_on_grid, notation_for(game), facts.grid)
     return partial(draw_listed, notation_for(game))
 

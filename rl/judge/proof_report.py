@@ -8,7 +8,7 @@ from envs.game import for_mover
 from rl.exact.table import PositionTable
 from rl.judge.examiner import Defeat
 from rl.judge.judge import Finding
-from rl.judge.match import SEATS
+from rl.judge.match_figures import SEATS
 from rl.judge.proof import ProofJudge
 from rl.players.player import Player
 

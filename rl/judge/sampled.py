@@ -41,6 +41,7 @@ class SampledJudge(Judge):
         self.sampling = sampling
         self.exact = exact
         self._fewest_games = sampling.fewest_games
+        self._round = max(2, game.num_players)
         self._pace = 0.0
         """The seconds that all the matches took, for each game of the first."""
 
@@ -57,11 +58,12 @@ class SampledJudge(Judge):
         """Play as many games as take `judgement.aim` at the last pace."""
         began = judgement.allowance.spent
         random = self._luck(judgement.iteration)
-        games = 2
+        games = self._round
         try:
             trial = self._trial(player, random, judgement) if self.sampling.needs_trial and not self._pace else None
-            games = min(self.sampling.most_games, max(self._fewest_games, int(self._affordable(judgement)) // 2 * 2))
-            first = trial if games == 2 else None
+            wanted = max(self._fewest_games, self._round, int(self._affordable(judgement)))
+            games = min(self.sampling.most_games, wanted // self._round * self._round)
+            first = trial if games == self._round else None
             first = first or self._play(player, self.group, random_player(self.game), games, random, judgement)
             self._play_the_rest(player, first, random, judgement)
         except BaseException:
@@ -79,8 +81,8 @@ class SampledJudge(Judge):
     def _trial(self, player: Player, random: np.random.Generator, judgement: Judgement) -> Match:
         """It leaves `random` as it was, so that a resumed run plays the same games as an unbroken one."""
         began = judgement.allowance.spent
-        match = self._play(player, self.group, random_player(self.game), 2, deepcopy(random), judgement)
-        self._pace = self.cost * (judgement.allowance.spent - began) / 2
+        match = self._play(player, self.group, random_player(self.game), self._round, deepcopy(random), judgement)
+        self._pace = self.cost * (judgement.allowance.spent - began) / self._round
         return match
 
     def _play_the_rest(self, player: Player, first: Match, random: np.random.Generator, judgement: Judgement) -> None:

@@ -12,10 +12,8 @@ from envs.text import one_line
 from rl.console.progress import waiting
 from rl.learn.trainer import Trainer
 from rl.nets.build import build_network
-from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.players.network_in_training import NetworkInTraining
-from rl.players.search_player import network_player
 from rl.runs import advice
 from rl.runs.curves import status_figures, training_points
 from rl.runs.exactness import allows_proofs
@@ -114,9 +112,11 @@ class GameJob:
 
     def _opening_picture(self) -> Array:
         state, _ = first_turns(self.game, 1, np.random.default_rng(0))
-        result = next(self.network.now().search(state))
-        policy = result.by_action(result.prior, self.game.num_actions)[0]
-        return self.parts.draw_policy(state, policy)
+        player = self.network.now()
+        if player.mixed:
+            return self.parts.draw_policy(state, player.probabilities(state, self.game.num_actions)[0])
+        result = next(player.search(state))
+        return self.parts.draw_policy(state, result.by_action(result.prior, self.game.num_actions)[0])
 
     def _verdict(self) -> Iterator[str]:
         if self.monitor is None:
@@ -132,7 +132,7 @@ class GameJob:
         config = self.config
         seconds = self.counters["seconds"]
         untrained = build_network(self.game, config.net, config.seed, self.net, self.trainer.weights)
-        control = network_player(self.game, make_evaluator(self.game, untrained), config.search, config.judge, 0)
+        control = NetworkInTraining(self.game, untrained, Hardware(), config).now()
         result, has_learned = self.parts.control.play(self.network.now(), control, max(2.0, seconds / 40))
         is_perfect = advice.has_nothing_to_gain(self.last_judgement)
         yield f"Against the untrained network, with no search on either side, {result}."

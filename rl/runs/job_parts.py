@@ -8,11 +8,12 @@ from envs.arrays import Array
 from envs.facts import Facts
 from envs.game import Game
 from rl.judge.against_untrained import FEWEST_PAIRS, GAMES, ControlMatch
+from rl.judge.exactly import Exactly
 from rl.judge.monitor import Monitor
 from rl.judge.policy_picture import draw_numbered
 from rl.judge.schedule import Schedule
 from rl.players.network_in_training import NetworkInTraining
-from rl.runs.judging import Exactly, set_up_exactly, training_judge
+from rl.runs.judging import set_up_exactly, training_judge
 from rl.settings.games import Config
 
 
@@ -46,13 +47,11 @@ def choose_parts(game: Game, config: Config, network: NetworkInTraining, proofs:
 def control_match(game: Game, facts: Facts) -> ControlMatch:
     pairs = max(FEWEST_PAIRS, 16 // facts.slowness) if facts.in_python else GAMES // 2
     openings = GAMES // 2 // facts.slowness + pairs
-    kind = ControlMatch
-    if facts.scores or facts.players == 1:
-        from rl.judge.scored_controls import ScoredControl, ScoredSolitaireControl, SolitaireControl
+    if facts.classic:
+        return ControlMatch(game, pairs, openings, has_dice=False)
+    from rl.judge.other_controls import control_for
 
-        alone = ScoredSolitaireControl if facts.scores else SolitaireControl
-        kind = alone if facts.players == 1 else ScoredControl
-    return kind(game, pairs, openings, has_dice=facts.chance)
+    return control_for(facts)(game, pairs, openings, has_dice=facts.chance or facts.hidden)
 
 
 def policy_drawer(game: Game, facts: Facts) -> Callable[[Array, Array], Array]:
@@ -65,7 +64,7 @@ def policy_drawer(game: Game, facts: Facts) -> Callable[[Array, Array], Array]:
 
 def _per_game(facts: Facts) -> dict[str, str]:
     curves = {}
-    if facts.players == 2:
+    if facts.players == 2 and not facts.several:
         curves = {"first_player_wins": "first", "draws": "draws", "second_player_wins": "second"}
     curves["moves"] = "length"
     if facts.ends_by_count:

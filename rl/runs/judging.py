@@ -1,12 +1,11 @@
 """Choosing how a game is judged. Each part is imported where it is chosen, so that a run loads only its own."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
 from envs.facts import Facts
 from envs.game import Game
 from envs.progress import watching
 from rl.exact.budget import Budget
 from rl.exact.table import PositionTable, table_if_small
+from rl.judge.exactly import Exactly
 from rl.judge.judge import Judge
 from rl.judge.measures import WinRates
 from rl.judge.proof import ProofJudge
@@ -16,9 +15,6 @@ from rl.judge.time_limit import Allowance, allow
 from rl.players.network_in_training import NetworkInTraining
 from rl.settings.games import Config
 
-if TYPE_CHECKING:
-    from rl.exact.solver import Solver
-
 SETUP_SECONDS = 60
 ADAPTED_SETUP_SECONDS = 10
 """Both are for setting up, where the budget is in iterations and so says nothing of the time."""
@@ -27,33 +23,16 @@ FEWEST_COMPILED_GAMES = 20
 """With compiled rules, a match of fewer games than this is hardly any quicker."""
 
 
-class Exactly(NamedTuple):
-    """What could be set up in time to judge a run exactly."""
-
-    judge: Judge = Judge()
-    solver: "Solver | None" = None
-    is_enough: bool = False
-    """Whether it says so much that no ladder is needed."""
-    has_table: bool = False
-    """Whether every position is listed, so that no solver is needed."""
-
-
 def set_up_exactly(game: Game, facts: Facts, config: Config) -> Exactly:
-    """A proof if the game is small, else a suite. With chance, scores or one player, an expectation."""
-    found = Exactly()
+    """A proof, if the game is small and has two sides."""
     with allow(_setup_seconds(facts, config.minutes)) as allowance:
-        table = _table(game, facts, allowance)
+        table = _table(game, facts, allowance) if facts.classic else None
         if table is not None:
             return Exactly(ProofJudge(table), is_enough=True, has_table=True)
-        from rl.exact.choice import solver_with
-        from rl.runs.judging_without_proof import by_expectation, by_suite
+        from rl.runs.judging_without_proof import without_table
 
-        solver = solver_with(None, game, facts, use_book=False)
-        found = Exactly(solver=solver)
-        set_up = by_suite if facts.classic else by_expectation
-        judge, is_enough = set_up(solver, facts, config, allowance)
-        return Exactly(judge, solver, is_enough)
-    return found  # the time ran out
+        return without_table(game, facts, config, allowance)
+    return Exactly()  # the time ran out
 
 
 def training_judge(game: Game, facts: Facts, config: Config, exactly: Exactly, network: NetworkInTraining) -> Judge:
@@ -82,7 +61,7 @@ def _setup_seconds(facts: Facts, minutes: float) -> float:
 
 def _table(game: Game, facts: Facts, allowance: Allowance) -> PositionTable | None:
     """A game that was too large to survey may take minutes to list, so the allowance can end that."""
-    if facts.small or not facts.adapted or not facts.classic:
+    if facts.small or not facts.adapted:
         return table_if_small(game, facts)
     with watching(allowance.enforce):
         return table_if_small(game, facts, budget=None if facts.slowness == 1 else Budget(0))

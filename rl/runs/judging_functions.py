@@ -1,5 +1,6 @@
 """Choosing the judges of a function that someone else's loop trains."""
 
+from rl.judge.exactly import Exactly
 from rl.judge.expectation import ExpectationJudge
 from rl.judge.judge import Judge
 from rl.judge.lines import lines_in_listing, lines_in_table
@@ -10,7 +11,7 @@ from rl.judge.schedule import Schedule
 from rl.judge.tracked import AgainstBestReply, InEveryPosition, InSuite
 from rl.players.function_player import FunctionPlayer
 from rl.runs.exactness import allows_proofs
-from rl.runs.judging import Exactly, sampling_for, set_up_exactly
+from rl.runs.judging import sampling_for, set_up_exactly
 from rl.runs.judging_without_proof import by_games
 from rl.settings.games import Config
 

@@ -6,23 +6,40 @@ it makes a ladder needless.
 
 from envs.facts import Facts
 from envs.game import Game
+from envs.notation import notation_for
 from envs.progress import watching
+from rl.exact.choice import solver_with
 from rl.exact.expected_table import ExpectedTable
 from rl.exact.games import book
 from rl.exact.solver import Solver
+from rl.judge.exactly import Exactly
 from rl.judge.expectation import BestScoreJudge, ExpectationJudge, SolveRateJudge
 from rl.judge.generated_suite import generate_suite
 from rl.judge.judge import Judge
 from rl.judge.ladder import Ladder, LadderJudge, Snapshots
 from rl.judge.sampled import Sampling
 from rl.judge.score_measures import MeanScore, SolveRate
+from rl.judge.seats_judge import SeatsJudge, Shares
 from rl.judge.solitaire import SolitaireJudge
 from rl.judge.suite import SuiteJudge
-from rl.judge.time_limit import Allowance
+from rl.judge.time_limit import Allowance, OutOfTime
 from rl.settings.games import Config
 
 EXPECTED_DECISIONS = 30_000
 """With chance, scores or one player, each minute of a run pays for exact curves over so many decisions in Python."""
+
+
+def without_table(game: Game, facts: Facts, config: Config, allowance: Allowance) -> Exactly:
+    """A suite or, with chance, scores or one player, an expectation."""
+    if facts.several or facts.hidden:
+        return Exactly()
+    solver = solver_with(None, game, facts, use_book=False)
+    set_up = by_suite if facts.classic else by_expectation
+    try:
+        judge, is_enough = set_up(solver, facts, config, allowance)
+    except OutOfTime:
+        return Exactly(solver=solver)
+    return Exactly(judge, solver, is_enough)
 
 
 def by_suite(solver: Solver, facts: Facts, config: Config, allowance: Allowance) -> tuple[Judge, bool]:
@@ -52,6 +69,9 @@ def by_games(game: Game, facts: Facts, sampling: Sampling, exact: Judge, snapsho
     if facts.players == 1:
         measure = MeanScore() if facts.scores else SolveRate()
         return SolitaireJudge(game, sampling._replace(measures=[measure]), exact)
+    if facts.several or facts.hidden:
+        shares = Shares(notation_for(game).seats.sides, facts.scores)
+        return SeatsJudge(game, sampling, exact, shares, snapshots)
     if facts.scores:
         sampling = sampling._replace(measures=[*sampling.measures, MeanScore()])
     ladder = Ladder(game, snapshots, greedy_is_zero=facts.lookahead, has_dice=facts.chance)

@@ -33,7 +33,8 @@ def suggested_match(game: Game, solver: Solver | None = None, cost: Cost | None 
     facts = game.facts
     opponent = _best_opponent(game, facts, solver) if allows_proofs(game) else "random"
     against = ["--vs", opponent] if facts.players > 1 else []
-    if cost is None or (facts.classic and not opponent.startswith("mcts")) or facts.family == "connect4":
+    is_cheap = facts.hidden or facts.family == "connect4" or (facts.classic and not opponent.startswith("mcts"))
+    if cost is None or is_cheap:
         return against
     from rl.runs.match_size import rollout_match, search_flags
 
@@ -44,6 +45,8 @@ def suggested_match(game: Game, solver: Solver | None = None, cost: Cost | None 
 
 def _best_opponent(game: Game, facts: Facts, solver: Solver | None) -> str:
     """Found without a search."""
+    if facts.several or facts.hidden:
+        return "random"
     if not facts.classic:  # every roll multiplies the rollouts that `mcts` needs
         is_solvable = solver.has_whole_game if solver else facts.small and not facts.ends_by_count
         return "minimax" if is_solvable else "random"

@@ -17,6 +17,7 @@ from rl.exact.best_reply import standing
 from rl.exact.choice import exact_solver
 from rl.exact.expected_table import NotConverged
 from rl.judge.match import play_match
+from rl.judge.match_figures import summary_of
 from rl.judge.proof import examiner_for
 from rl.learn.selfplay import SelfPlay
 from rl.players.fixed_opponents import minimax_player
@@ -225,7 +226,7 @@ def test_minimax_does_not_put_off_its_win():
 
 def test_a_match_tells_the_two_limits_apart():
     def summary(rules):
-        return play_match(make_game(rules), [always(0), always(0)], 2, np.random.default_rng(0)).summary()
+        return summary_of(play_match(make_game(rules), [always(0), always(0)], 2, np.random.default_rng(0)))
 
     unlimited = summary(Treadmill)
     limited = summary(variant(Treadmill, max_moves=6))

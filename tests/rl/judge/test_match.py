@@ -4,6 +4,7 @@ import pytest
 from envs.batches import play_moves
 from envs.registry import make_game
 from rl.judge.match import play_match
+from rl.judge.match_figures import summary_of
 from rl.judge.openings import make_openings
 from rl.players.player import BatchPlayer, Player, Resigned, random_player
 from rl.players.search_player import network_player
@@ -25,7 +26,7 @@ def last_legal(game):
 def test_sides_alternate_and_results_are_the_players():
     match = play_match(TICTACTOE, [first_legal(TICTACTOE), last_legal(TICTACTOE)], 5, np.random.default_rng(0))
     assert (match.moves[:2] + 1).tolist() == [[1, 9, 2, 8, 3], [9, 1, 8, 2, 7]]
-    assert match.summary() == {
+    assert summary_of(match) == {
         "wins": 3,
         "draws": 0,
         "losses": 2,
@@ -39,7 +40,7 @@ def test_each_player_has_its_own_result_and_seat():
     match = play_match(TICTACTOE, [first_legal(TICTACTOE), last_legal(TICTACTOE)], 2, np.random.default_rng(0))
     assert match.seats.tolist() == [[0, 1], [1, 0]]
     assert match.results.tolist() == [[1, -1], [-1, 1]]  # whoever begins fills a row first
-    assert match.summary(1)["first"] == {"wins": 1, "draws": 0, "losses": 0}
+    assert summary_of(match, 1)["first"] == {"wins": 1, "draws": 0, "losses": 0}
 
 
 @pytest.mark.parametrize("quitter", [0, 1])
@@ -73,7 +74,7 @@ def test_each_opening_is_played_from_both_sides_and_the_games_differ():
     assert (match.moves[::2, : given.shape[1]][given] == openings[given]).all()
     assert (match.moves[::2] == match.moves[1::2]).all()
     assert (match.results[::2, 0] == -match.results[1::2, 0]).all()
-    assert match.summary()["distinct_games"] > 180
+    assert summary_of(match)["distinct_games"] > 180
 
 
 def test_a_move_asks_each_player_once_for_all_its_games():

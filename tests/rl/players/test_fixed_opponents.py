@@ -6,6 +6,7 @@ from envs.game import replay
 from envs.registry import make_game
 from rl.exact.choice import exact_solver
 from rl.judge.match import play_match
+from rl.judge.match_figures import summary_of
 from rl.players.fixed_opponents import greedy_player, make_opponent
 from rl.players.player import random_player
 from tests.plain_games import TakeAway
@@ -76,7 +77,7 @@ def test_rollouts_play_a_game_with_thousands_of_first_moves():
 @pytest.mark.slow
 def test_more_rollouts_are_stronger_on_both_sides():
     strong, weak = (opponent(CONNECT4, f"mcts:{count}").player for count in (60, 8))
-    summary = play_match(CONNECT4, [strong, weak], 20, np.random.default_rng(0)).summary()
+    summary = summary_of(play_match(CONNECT4, [strong, weak], 20, np.random.default_rng(0)))
     assert min(summary["first"]["wins"], summary["second"]["wins"]) >= 7
     assert summary["distinct_games"] == 20
 

@@ -8,6 +8,7 @@ from envs.game import replay
 from envs.registry import make_game
 from rl import api
 from rl.judge.match import play_match
+from rl.judge.match_figures import summary_of
 from rl.players.adjustable_player import AdjustablePlayer
 from rl.players.fixed_opponents import greedy_player
 from rl.players.levels import moves_at
@@ -48,7 +49,7 @@ def test_a_beginner_beats_level_1_in_a_quarter_of_games_and_never_level_5(tictac
     for level, games in ((1, 2000), (5, 100)):
         player = AdjustablePlayer(model.player(0), strength_of(200, None, None, level))
         match = play_match(model.game, [greedy_player(model.game), player], games, np.random.default_rng(0))
-        wins.append(match.summary()["wins"] / games)
+        wins.append(summary_of(match)["wins"] / games)
     assert wins[0] > 0.25
     assert wins[1] == 0
 

@@ -1,11 +1,21 @@
-"""The `ControlMatch` of a game with scores, and those of solitaires."""
+"""The `ControlMatch` of a game with scores, those of solitaires, and the choice among them."""
 
 import numpy as np
 
 from envs.arrays import Array
+from envs.facts import Facts
 from rl.judge.against_untrained import ControlMatch
 from rl.judge.match import play_match
+from rl.judge.seats_control import SeatsControl
 from rl.players.player import Player
+
+
+def control_for(facts: Facts) -> type[ControlMatch]:
+    if facts.players == 1:
+        return ScoredSolitaireControl if facts.scores else SolitaireControl
+    if facts.several or facts.hidden:
+        return SeatsControl
+    return ScoredControl if facts.scores else ControlMatch
 
 
 class ScoredControl(ControlMatch):
