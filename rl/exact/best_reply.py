@@ -113,23 +113,23 @@ def _with_moves_fixed(table: ExpectedTable, actions_in: _Actions, side: int) -> 
     total = np.count_nonzero(own_turns)
     asked = 0
     met = np.zeros(len(graph.movers), bool)
-    waiting = _spread(graph, own_turns, met, np.zeros(1, np.int32))
+    waiting = spread(graph, own_turns, met, np.zeros(1, np.int32))
     while len(waiting):
         for rows in np.array_split(waiting, len(waiting) // _BATCH + 1):
             report(asked / total)
-            places, moves = table.moves_of(rows)
+            places, moves = table.graph.moves_of(rows)
             chosen = moves[table.listing.moves[moves] == actions_in(rows)[places]]
             if len(chosen) != len(rows):
                 raise ValueError(f"the player chose an illegal move in {table.game.name}")
             graph.first[rows] = chosen
             graph.end[rows] = chosen + 1
             asked += len(rows)
-        waiting = _spread(graph, own_turns, met, graph.children[graph.first[waiting]])
+        waiting = spread(graph, own_turns, met, graph.children[graph.first[waiting]])
     return graph
 
 
 @kernel
-def _spread(graph: Graph, stops: Array, met: Array, front: Array) -> Array:
+def spread(graph: Graph, stops: Array, met: Array, front: Array) -> Array:
     """Mark as `met` all that `front` leads to, going no further than the `stops`. Returns the stops that are new."""
     stack = list(front)
     found = list(front[:0])

@@ -18,12 +18,15 @@ def exact_solver(game: Game, *, use_book: bool = True, budget: Budget | None = N
 
 def solver_with(table: PositionTable | None, game: Game, facts: Facts, use_book: bool) -> Solver:
     """`exact_solver`, for a caller that has already asked for the `table_if_small`."""
+    if facts.several or facts.hidden:
+        from rl.exact.no_minimax import NoMinimax
+
+        return NoMinimax(game, facts.hidden)
     if not facts.classic:
         from rl.exact.expected_listing import Lister
         from rl.exact.expected_solver import ExpectedSolver
 
-        lister = Lister(game, facts.in_python, facts.unlimited, facts.ends_by_count)
-        return ExpectedSolver(game, lister, known_small=facts.small)
+        return ExpectedSolver(game, Lister(game, facts), known_small=facts.small)
     if facts.family in ("hex", "othello"):
         solver = _endgame_solver(game, facts.family)
         solver.table = table

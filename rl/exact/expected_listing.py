@@ -1,10 +1,11 @@
-"""The listing of a game with chance, scores or one player: its limits, and when the count of moves is part of it."""
+"""The listing of any game that is not classic: its limits, and when the count of moves is part of it."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from envs.arrays import Array
+from envs.facts import Facts
 from envs.game import Game
 from rl.exact.budget import Budget, nodes_per_move
 from rl.exact.listing import Listing, Tally, TooLarge, list_positions
@@ -24,24 +25,24 @@ class TooManyCounts(TooLarge):
 
 
 class Lister:
-    """Lists one game from any starts. `exact_solver` tells it what kind of game that is."""
+    """Lists one game from any starts."""
 
-    def __init__(self, game: Game, in_python: bool, unlimited: bool, ends_by_count: bool) -> None:
+    def __init__(self, game: Game, facts: Facts) -> None:
         self._game = game
-        self._unlimited = unlimited
-        self._ends_by_count = ends_by_count
+        self._unlimited = facts.unlimited
+        self._ends_by_count = facts.ends_by_count
         self._list: Callable[[Game, Array, Tally, float], Listing] = list_positions
-        self._nodes_per_move = nodes_per_move(in_python)
-        if in_python:
+        self._nodes_per_move = nodes_per_move(facts.in_python)
+        if facts.in_python:
             self._list = list_one_by_one
             self._nodes_per_move //= _SPEED_UP_IN_PYTHON
 
-    def list(self, starts: Array, budget: Budget, most_decisions: int) -> Listing:
+    def list(self, starts: Array, budget: Budget, most_decisions: int, most_positions: int | None = None) -> Listing:
         """All that `starts` lead to, unless it is `TooLarge`."""
         tally = Tally(
             budget,
             self._nodes_per_move,
-            most_positions=3 * most_decisions,
+            most_positions=most_positions or 3 * most_decisions,
             most_moves=MOST_MOVES,
             least_nodes=1,
             sample_past=50_000,

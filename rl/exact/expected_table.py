@@ -13,7 +13,6 @@ from envs.game import Game, for_mover
 from envs.progress import part
 from rl.exact.budget import Budget
 from rl.exact.distances import distances_to_the_end
-from rl.exact.graph import ranges
 from rl.exact.listing import Listing
 from rl.exact.value_iteration import solve_graph
 
@@ -61,7 +60,7 @@ class ExpectedTable:
 
     def event_values(self, state: Array) -> Array:
         """The value after each event of a batch of one, for the player that `to_play` names before it."""
-        _, moves = self.moves_of(self._rows(state))
+        _, moves = self.graph.moves_of(self._rows(state))
         return for_mover(self.game, state, self.first_values[self.graph.children[moves]]) + 0.0
 
     def optimal_moves(self, states: Array) -> Array:
@@ -76,11 +75,6 @@ class ExpectedTable:
         wants_an_end = best > self.game.scale.endless + self.tolerance
         return np.where(wants_an_end, optimal & nearest, optimal)
 
-    def moves_of(self, rows: Array) -> tuple[Array, Array]:
-        """Every move from `rows`: its row's place among them, and its own place in the graph."""
-        widths = self.graph.end[rows] - self.graph.first[rows]
-        return np.arange(len(rows)).repeat(widths), ranges(self.graph.first[rows], widths)
-
     @cached_property
     def _distances(self) -> Array:
         return distances_to_the_end(self.graph, self.first_values, float(self.game.scale.endless), self.tolerance)
@@ -93,7 +87,7 @@ class ExpectedTable:
 
     def _by_action(self, states: Array, figures: Array) -> Array:
         """`[B, A]`: the figure of the position that each action leads to, or NaN."""
-        places, moves = self.moves_of(self._rows(states))
+        places, moves = self.graph.moves_of(self._rows(states))
         by_a_player = self.graph.probabilities[moves] == 0
         places = places[by_a_player]
         moves = moves[by_a_player]

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.adapters.plain.node_game import Node
-from envs.adapters.rules import BrokenRule, Odds
-from envs.arrays import CHANCE, Array
+from envs.adapters.rules import BrokenRule, Odds, Outcome, first_result
+from envs.arrays import CHANCE, ONGOING, Array
 from rl.exact.graph import Graph, ranges
 from rl.exact.listing import MOST_BYTES, Listing, Tally, TooLarge
 
@@ -22,7 +22,7 @@ class _Answer(NamedTuple):
     """What the rules say of a position. Most positions get the same as many others, so each is stored once."""
 
     player: int
-    outcome: float
+    outcome: Outcome
     legal: tuple[int, ...]
     odds: Odds
 
@@ -48,7 +48,7 @@ def list_one_by_one(game: Any, starts: Array, tally: Tally, longest: float) -> L
             if row == depth_ends[-1]:
                 depth_ends.append(found)
             player, outcome, legal = rules.describe(state)
-            odds = () if legal or abs(outcome) <= 1 else rules.chances(state)
+            odds = () if legal or outcome != ONGOING else rules.chances(state)
             if len(depth_ends) > longest:
                 legal = odds = ()
             answer_numbers.append(answers.setdefault((player, outcome, tuple(legal), odds), len(answers)))
@@ -93,7 +93,7 @@ def _spell_out(distinct: list[Any], numbers: Sequence[int], children: Sequence[i
     widths = np.array([len(some) for some in branches], np.int64)
     offsets = widths.cumsum() - widths
     movers = np.array([CHANCE if answer.odds else answer.player for answer in answers], np.int8)
-    outcomes = np.array([answer.outcome for answer in answers], np.float64)
+    outcomes = np.array([first_result(answer.outcome) for answer in answers], np.float64)
 
     by_row = np.array(numbers)
     places = ranges(offsets[by_row], widths[by_row])

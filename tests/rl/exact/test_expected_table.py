@@ -90,7 +90,7 @@ def test_a_player_that_never_ends_the_game_gets_what_endless_play_is_worth():
 
 def test_listing_in_batches_and_one_by_one_agree():
     game = game_of("pig")
-    in_batches = Lister(game, in_python=False, unlimited=True, ends_by_count=False)
+    in_batches = Lister(game, game.facts._replace(in_python=False, unlimited=True, counted=False))
     table = ExpectedSolver(game, in_batches, known_small=True).whole_game()
     state = replay(game, [0, 3])
     assert len(table.first_values) == len(table_of("pig").first_values)
