@@ -10,17 +10,21 @@ PLATFORMS := If pip found no torch or numba, they have no wheel for this machine
 3.15 on Linux with glibc 2.28 or later, on Windows for x86-64, and on Apple silicon (macOS 13: up to Python 3.14). \
 There are none for Intel Macs. To try another Python, delete .venv and run: make PYTHON=python3.13
 
-.PHONY: train test quick lint docs bench
+.PHONY: train test quick lint docs bench pyodide
 
 # Such as: make train ARGS="connect4 --minutes 4"
 train: .venv/installed
 	$(BIN)/python -m rl.train $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev pyodide
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 quick: .venv/installed-dev
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)
+
+# The tests of exported pages run rules in this copy. Without npm they skip.
+pyodide:
+	@[ -d node_modules/pyodide ] || ! command -v npm >/dev/null || npm install --silent --no-save --prefix . pyodide@314.0.8
 
 docs: .venv/installed-dev
 	$(BIN)/python -m docs.generate

@@ -1,5 +1,6 @@
 """Show what a trained run thinks of a position: the network's prior, the search's visits and value, and minimax's
 verdict on each move, then the line of play that it expects. Values are for the player to move.
+Where something is hidden, show the mover's view and the probability of each move.
 With --review, go through whole games and mark their mistakes.
 
 examples:
@@ -79,6 +80,14 @@ def _analyse_positions(args: argparse.Namespace, model: "Model", strength: "Stre
         positions = [parse_position(model.game, " ".join(args.position or ["-"]))]
     else:
         positions = read_positions(model.game, args.positions)
+    if model.player(0).mixed:
+        from rl.analysis.mixes import no_tree
+        from rl.terminal.analysed_mixes import show_mixes
+
+        if picture is not None:
+            raise no_tree(model.game)
+        show_mixes(model, positions, args.json)
+        return
     show = show_json if args.json else show_tables
     with waiting("Thinking"):
         reached = show(model, positions, strength)

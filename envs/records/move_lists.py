@@ -111,4 +111,5 @@ def _transcript(notation: Notation, moves: str, line: int, by_number: bool) -> T
     written = notation.read(moves, by_number)
     if written.is_board:
         raise UserError("expected a game's moves, not a board")
-    return Transcript(line, moves=list(written.moves), passes=list(written.passes))
+    names = ("",) * notation.game.num_players
+    return Transcript(line, moves=list(written.moves), passes=list(written.passes), names=names)

@@ -1,5 +1,6 @@
 """The figures of an analysed position, in the game's own units. `rl.api` names them, so this stays light."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +16,18 @@ class MoveFigures(NamedTuple):
     """For the player who makes it."""
 
 
+class MixedMoveFigures(NamedTuple):
+    """The same where something is hidden. There is no search, and the player draws its move."""
+
+    move: int
+    name: str
+    prior: float
+    visits: int
+    value: None
+    probability: float
+    """With which the player makes it."""
+
+
 @dataclass(frozen=True)
 class Analysis:
     """Of a position in which a player is to move."""
@@ -26,7 +39,7 @@ class Analysis:
     """Over all actions; 0 for an illegal one."""
     name: str
     """Of `move`, such as `f5`. For a move with no name it is the number that a person would type, counted from 1."""
-    moves: list[MoveFigures]
+    moves: Sequence[MoveFigures | MixedMoveFigures]
     """Every legal move, in ascending order."""
     player: int
     """Whose `value` it is, from 0: who the position says is to move, even if that player has to pass."""

@@ -43,4 +43,6 @@ def result_text(notation: Notation, record: Record) -> str:
 
 
 def _winner(notation: Notation, results: np.ndarray) -> str:
+    if notation.game.scale.several:
+        return notation.results.ending(results)
     return f"{seat_names(notation)[results.argmax()]} wins" if results.any() else "a draw"

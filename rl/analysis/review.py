@@ -13,6 +13,7 @@ import numpy as np
 
 from envs.arrays import Array
 from envs.chance import at_chance
+from envs.game import Game
 from envs.notation.moves import states_along
 from envs.progress import part, report
 from rl.analysis.estimates import estimate_moves
@@ -20,6 +21,7 @@ from rl.analysis.likely_mistakes import FOR_CERTAIN_RESULTS, FOR_EXPECTED_RESULT
 from rl.analysis.verdicts import EFFORTS, NoSolver, known_verdicts, mistakes, position_verdict
 from rl.exact.solver import Solver
 from rl.players.strength import Strength
+from rl.runs.exactness import allows_proofs
 from rl.runs.model import Model
 
 
@@ -40,6 +42,7 @@ class Better(NamedTuple):
 
     action: int
     value: float
+    probability: float | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,17 @@ class ReviewedMove:
     """Whether the solver could tell if it is a mistake. The values are then the solver's, and else the search's."""
     mistake: Literal["proven", "likely"] | None = None
     better: Better | None = None
+    probability: float | None = None
+    """Where something is hidden: how often the network makes it. Values are then of the view before the move."""
+
+
+def turns_of(game: Game, start: Array, moves: Sequence[int]) -> list[Turn]:
+    """The players' moves among `moves`, which are legal from the batch of one `start`."""
+    return [
+        Turn(ply, state, int(game.to_play(state)[0]), action)
+        for ply, (state, action) in enumerate(states_along(game, start, moves))
+        if not at_chance(game, state)[0]
+    ]
 
 
 class Reviewer:
@@ -68,12 +82,7 @@ class Reviewer:
         """By key. Most games of a file begin alike, and finding that a start is out of reach takes seconds."""
 
     def review(self, start: Array, moves: Sequence[int]) -> list[ReviewedMove]:
-        """The players' moves among `moves`, which are legal from the batch of one `start`."""
-        turns = [
-            Turn(ply, state, int(self.game.to_play(state)[0]), action)
-            for ply, (state, action) in enumerate(states_along(self.game, start, moves))
-            if not at_chance(self.game, state)[0]
-        ]
+        turns = turns_of(self.game, start, moves)
         if not turns:
             return []
         with part(0, 0.4):
@@ -84,6 +93,13 @@ class Reviewer:
         with part(0.8, 1):
             checked = [self._checked(move) for move in estimated]
         return sorted(settled + checked, key=lambda move: move.turn.ply)
+
+    def caveat(self, start: Array) -> str | None:
+        """What a reader should know of its reviews of games from `start`."""
+        if not allows_proofs(self.game):
+            return "This game hides something. Nothing is proven, and the search judges with all of it in sight."
+        remedy = self.solver.remedy(start)
+        return f"Some mistakes may go unproven. {remedy}" if remedy else None
 
     def _settled(self, turns: list[Turn]) -> list[ReviewedMove | None]:
         """What the solver makes of each turn. An attempt that fails takes longest, so there are few of those."""

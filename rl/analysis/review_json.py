@@ -34,16 +34,19 @@ def _move_json(notation: Notation, move: ReviewedMove) -> dict[str, Any]:
     return {
         "number": turn.ply + 1,
         "player": turn.player,
-        **_option_json(notation, turn, turn.action, move.value),
+        **_option_json(notation, turn, turn.action, move.value, move.probability),
         "exact": move.exact,
         "mistake": move.mistake,
-        "better": None if better is None else _option_json(notation, turn, better.action, better.value),
+        "better": None if better is None else _option_json(notation, turn, *better),
     }
 
 
-def _option_json(notation: Notation, turn: Turn, action: int, value: float) -> dict[str, Any]:
+def _option_json(
+    notation: Notation, turn: Turn, action: int, value: float, probability: float | None
+) -> dict[str, Any]:
     name = notation.names_or_numbers(turn.state, [action])[0]
-    return {"move": action + 1, "name": name, "value": in_units(notation.game, turn.state, value)}
+    option = {"move": action + 1, "name": name, "value": in_units(notation.game, turn.state, value)}
+    return option if probability is None else option | {"probability": probability}
 
 
 def _chances_json(notation: Notation, record: Record) -> list[dict[str, Any]]:
@@ -55,9 +58,16 @@ def _chances_json(notation: Notation, record: Record) -> list[dict[str, Any]]:
     ]
 
 
-def _outcome(notation: Notation, record: Record) -> float | None:
-    """As a class gives it: the first player's result or score, with none of the rounding that scaling adds."""
+def _outcome(notation: Notation, record: Record) -> float | list[float] | None:
+    """As a class gives it: the first player's result or score, or with several players a list of them all."""
     if record.results is None:
         return None
-    outcome = round(float(notation.game.scale.in_units(record.results[0])), 9)
-    return int(outcome) if outcome.is_integer() else outcome
+    scale = notation.game.scale
+    scores = [_tidy(scale.in_units(result, player)) for player, result in enumerate(record.results)]
+    return scores if scale.several else scores[0]
+
+
+def _tidy(score: float) -> float:
+    """Without the rounding that scaling adds."""
+    rounded = round(float(score), 9)
+    return int(rounded) if rounded.is_integer() else rounded

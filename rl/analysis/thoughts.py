@@ -35,6 +35,8 @@ class Thought:
     simulations: int
     line: tuple[int, ...]
     """The play that the search expects, from `action` on. With no search, the network's choices for both sides."""
+    seat_values: tuple[float, ...] | None = None
+    """Each player's own, in a game for several."""
 
 
 def options_of(game: Game, state: Array, result: Result, row: int) -> tuple[Option, ...]:

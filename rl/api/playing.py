@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 class Player:
     """A trained network and its search, from `load_player`. With no level or clock, its move depends on the position.
 
+    Where something is hidden it does not search, and draws its move from a mix that depends on its view alone.
     It is also an opponent for `envs:Versus-v0`. Give each thread its own.
     """
 
@@ -56,18 +57,25 @@ class Player:
         self, position: Sequence[int | str] = (), *, state: Any = None, moves_played: int | None = None
     ) -> Analysis:
         """The move, and the figures behind it."""
+        from rl.analysis.mixes import mix_analysis, mix_at
         from rl.analysis.positions import analysis_of
 
         where = self._position(position, state, moves_played)
         result = self._search(where.state)
-        return analysis_of(self._notation, where, result, row=0, move=self._choose(result, self._random))
+        move = self._choose(result, self._random)
+        if self._player.mixed:
+            return mix_analysis(self._notation, where.state, mix_at(self._game, self._player, where.state), move)
+        return analysis_of(self._notation, where, result, row=0, move=move)
 
     def draw(
         self, position: Sequence[int | str] = (), *, state: Any = None, moves_played: int | None = None
     ) -> "Drawing":
         """The search's tree, as `python -m rl.analyze --draw` draws it."""
+        from rl.analysis.mixes import no_tree
         from rl.drawings.mcts import draw_search
 
+        if self._player.mixed:
+            raise no_tree(self._game)
         where = self._position(position, state, moves_played)
         simulations = self._player.strength.simulations
         if simulations is None:  # as many as the clock allows
@@ -111,7 +119,7 @@ def load_player(
 ) -> Player:
     """The newest checkpoint of a run, or of the newest run. `sims=0` is the network alone.
 
-    A `level` below 5 varies its moves, and a `seed` repeats them.
+    A `level` below 5 varies its moves, as does a game that hides something, and a `seed` repeats them.
     """
     check_strength(sims, seconds, level, seed)
     from rl.runs.model import load_model

@@ -1,4 +1,7 @@
-"""The curves of reviewed games: the first player's value after each move, with the mistakes marked."""
+"""The curves of reviewed games: the first player's value after each move, with the mistakes marked.
+
+With several players each has a curve, of their own value after their own moves.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -27,7 +30,8 @@ _KEY = 30
 
 _SOFT = "#5f6368"
 _RULE = "#dadce0"
-_CURVE = "#0072b2"
+_CURVES = ("#0072b2", "#009e73", "#cc79a7", "#202124", "#56b4e9", "#b8860b")
+_CURVE = _CURVES[0]
 _WRONG = "#d55e00"
 _LABEL_ROOM = 7
 """The width of a letter."""
@@ -48,7 +52,10 @@ def draw_curves(notation: Notation, games: Sequence[tuple[Record, Sequence[Revie
         points = [_point(notation, move, plies) for move in reviewed]
         _write_title(panel, notation, record)
         _draw_axes(panel, notation, plies)
-        _draw_curve(panel, points)
+        if notation.game.scale.several:
+            _draw_each_seat(panel, notation, points)
+        else:
+            _draw_curve(panel, points, _CURVE)
         _mark_mistakes(panel, notation, points)
     _draw_key(add(sheet, "g", transform=f"translate({_LEFT} {_PANEL * len(games) + 6})", font_size=12, fill=INK))
     return finished(sheet)
@@ -63,8 +70,10 @@ def _y(value: float) -> float:
 
 
 def _point(notation: Notation, move: ReviewedMove, plies: int) -> _Point:
-    first_players = for_mover(notation.game, move.turn.state, np.array([move.value]))[0]
-    return _Point(_x(move.turn.ply + 1, plies), _y(float(first_players)), move)
+    value = move.value
+    if not notation.game.scale.several:
+        value = float(for_mover(notation.game, move.turn.state, np.array([value]))[0])
+    return _Point(_x(move.turn.ply + 1, plies), _y(value), move)
 
 
 def _write_title(panel: Element, notation: Notation, record: Record) -> None:
@@ -81,7 +90,8 @@ def _draw_axes(panel: Element, notation: Notation, plies: int) -> None:
         figure = f"{notation.game.scale.in_units(value):.4g}".replace("-", "−")
         add(panel, "text", figure, x=_LEFT - 8, y=y + 4, text_anchor="end", fill=_SOFT)
     side = f"translate(20 {_y(0):.0f}) rotate(-90)"
-    add(panel, "text", f"value for {seat_names(notation)[0]}", transform=side, fill=_SOFT)
+    whose = "each player" if notation.game.scale.several else seat_names(notation)[0]
+    add(panel, "text", f"value for {whose}", transform=side, fill=_SOFT)
     for number in range(0, plies + 1, _tick_step(plies)):
         add(panel, "text", str(number), x=_x(number, plies), y=_BOTTOM + 36, fill=_SOFT)
     add(panel, "text", "move", x=(_LEFT + _RIGHT) / 2, y=_BOTTOM + 52, fill=_SOFT)
@@ -93,15 +103,24 @@ def _tick_step(plies: int) -> int:
     return next(step for step in steps if plies <= 12 * step)
 
 
-def _draw_curve(panel: Element, points: Sequence[_Point]) -> None:
+def _draw_each_seat(panel: Element, notation: Notation, points: Sequence[_Point]) -> None:
+    names = seat_names(notation)
+    for player, name in enumerate(names):
+        colour = _CURVES[player]
+        _draw_curve(panel, [point for point in points if point.move.turn.player == player], colour)
+        x = _WIDTH / 2 + 90 * (player - (len(names) - 1) / 2)
+        add(panel, "text", name, x=x, y=63, fill=colour, font_weight="bold")
+
+
+def _draw_curve(panel: Element, points: Sequence[_Point], colour: str) -> None:
     corners = " ".join(f"{point.x:.1f},{point.y:.1f}" for point in points)
-    add(panel, "polyline", points=corners, fill="none", stroke=_CURVE, stroke_width=1.5)
+    add(panel, "polyline", points=corners, fill="none", stroke=colour, stroke_width=1.5)
     for point in points:
-        _dot(panel, point.x, point.y, 2.5, _CURVE, filled=point.move.exact)
+        _dot(panel, point.x, point.y, 2.5, colour, filled=point.move.exact)
 
 
 def _mark_mistakes(panel: Element, notation: Notation, points: Sequence[_Point]) -> None:
-    """The first player's mistakes take the curve down, so their names go below it. A name with no room is left out."""
+    """A mistake that takes its curve down has its name below it. A name with no room is left out."""
     makers = seat_names(notation)
     free_from = [0.0] * len(makers)
     for x, y, move in points:
@@ -114,13 +133,14 @@ def _mark_mistakes(panel: Element, notation: Notation, points: Sequence[_Point])
         label = shortened(label, 14)
         half = _LABEL_ROOM * len(label) / 2
         if x - half >= free_from[turn.player]:
-            add(panel, "text", label, x=min(x, _WIDTH - half), y=y + 19 if turn.player == 0 else y - 10, fill=_WRONG)
+            goes_down = turn.player == 0 or notation.game.scale.several
+            add(panel, "text", label, x=min(x, _WIDTH - half), y=y + 19 if goes_down else y - 10, fill=_WRONG)
             free_from[turn.player] = x + half
 
 
 def _draw_key(key: Element) -> None:
     entries = (
-        ("the search's value", 2.5, _CURVE, False),
+        ("estimated value", 2.5, _CURVE, False),
         ("exact value", 2.5, _CURVE, True),
         ("likely mistake", 5.5, _WRONG, False),
         ("proven mistake", 5.5, _WRONG, True),

@@ -6,6 +6,7 @@ from importlib import metadata
 import numpy as np
 
 from envs.arrays import Array
+from envs.errors import UserError
 from envs.game import Game
 from rl.players.adjustable_player import AdjustablePlayer
 from rl.players.strength import Strength, strength_of
@@ -32,6 +33,11 @@ class Engine:
     def __init__(
         self, model: Model, simulations: int | None, seconds: float | None, level: int | None, seed: int | None
     ) -> None:
+        if model.game.scale.several or model.player(0).mixed:
+            raise UserError(
+                f"an engine's protocol is for two opposed players who see the whole board, and {model.game.name} is "
+                "not such a game. Play it with rl.play, or from Python with rl.api.load_player."
+            )
         self._model = model
         self._default_simulations = model.simulations(None)
         self._simulations = simulations

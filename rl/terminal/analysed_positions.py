@@ -30,7 +30,7 @@ def show_tables(model: Model, positions: list[Position], strength: Strength) -> 
         state = position.state
         if number:
             print()
-        print(_heading(notation, position))
+        print(heading(notation, position))
         print(notation.diagram(state), end="\n\n", flush=True)
         with waiting("Thinking"):
             if at_chance(game, state)[0]:
@@ -46,7 +46,7 @@ def show_tables(model: Model, positions: list[Position], strength: Strength) -> 
     return simulations
 
 
-def _heading(notation: Notation, position: Position) -> str:
+def heading(notation: Notation, position: Position) -> str:
     game = notation.game
     names = notation.seats.names
     state = position.state
@@ -66,12 +66,12 @@ def show_json(model: Model, positions: list[Position], strength: Strength) -> in
     simulations = 0
     for position, analysed in zip(positions, analyse_together(notation, player, positions), strict=True):
         analysis, simulations = analysed
-        figures = _turn_json(analysis) if isinstance(analysis, Analysis) else _chance_json(game, analysis)
+        figures = turn_json(analysis) if isinstance(analysis, Analysis) else _chance_json(game, analysis)
         print(json.dumps({"position": position.text, **figures, **whose(notation, position)}))
     return simulations
 
 
-def _turn_json(analysis: Analysis) -> dict[str, Any]:
+def turn_json(analysis: Analysis) -> dict[str, Any]:
     moves = [figures._asdict() | {"move": figures.move + 1} for figures in analysis.moves]
     return {"move": analysis.move + 1, "value": analysis.value, "policy": analysis.policy, "moves": moves}
 

@@ -1,10 +1,12 @@
 """What the search and minimax make of one position, as tables for a terminal."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from envs.arrays import Array
 from envs.notation import Notation, notation_for
 from rl.analysis.figures import ChanceAnalysis
+from rl.analysis.mixes import Mix
 from rl.analysis.thoughts import Option, Thought, in_units
 from rl.analysis.verdicts import EFFORTS, NoSolver, Verdicts, advice, mistakes, move_verdicts, position_verdict
 from rl.console.columns import align
@@ -24,8 +26,11 @@ class _Row(NamedTuple):
 
 def judge_and_describe(solver: Solver | NoSolver, state: Array, thought: Thought) -> str:
     """`describe`, with minimax's best effort, and how to get the verdicts that it could not reach."""
+    notation = notation_for(solver.game)
+    if thought.seat_values is not None:
+        return describe_for_several(notation, state, thought, thought.seat_values)
     verdicts = move_verdicts(solver, state, EFFORTS[-1])
-    text = describe(notation_for(solver.game), state, thought, verdicts)
+    text = describe(notation, state, thought, verdicts)
     remedy = advice(solver, state, verdicts)
     return f"{text}\n\nSome verdicts are unknown. {remedy}" if remedy else text
 
@@ -36,6 +41,26 @@ def describe(notation: Notation, state: Array, thought: Thought, verdicts: Verdi
     value = f"Value for {_mover_name(notation, state)}: {table.values()}"
     line = f"Expected line: {notation.line_text(state, thought.line)}"
     return "\n".join([*table.lines(), "", value, line])
+
+
+def describe_for_several(notation: Notation, state: Array, thought: Thought, seat_values: Sequence[float]) -> str:
+    """Minimax has nothing to say, and each player has a value."""
+    table = _MoveTable(notation, state, thought, verdicts={})
+    scale = notation.game.scale
+    seats = [f"{notation.seats.names[seat]} {signed(scale.in_units(value))}" for seat, value in enumerate(seat_values)]
+    line = f"Expected line: {notation.line_text(state, thought.line)}"
+    return "\n".join([*table.lines(), "", f"Values: {', '.join(seats)}", line])
+
+
+def describe_mix(notation: Notation, state: Array, mix: Mix) -> str:
+    """A row per move, the likeliest first, then the value of the mover's view."""
+    actions = sorted(mix.probabilities, key=lambda action: -mix.probabilities[action])
+    rows = [[notation.label(state, action), f"{mix.probabilities[action]:.1%}"] for action in actions[:MOST_ROWS]]
+    if rest := actions[MOST_ROWS:]:
+        rows.append([f"{len(rest)} more", f"{sum(mix.probabilities[action] for action in rest):.1%}"])
+    table = align([["move", "probability"], *rows], left=())
+    value = signed(in_units(notation.game, state, mix.value))
+    return "\n".join([*table, "", f"Value for {_mover_name(notation, state)}: network {value}"])
 
 
 def describe_chance(notation: Notation, state: Array, analysis: ChanceAnalysis) -> str:
@@ -51,6 +76,8 @@ def _mover_name(notation: Notation, state: Array) -> str:
 
 
 class _MoveTable:
+    """With no `verdicts`, it has no column for minimax."""
+
     def __init__(self, notation: Notation, state: Array, thought: Thought, verdicts: Verdicts) -> None:
         self._notation = notation
         self._state = state
@@ -63,7 +90,8 @@ class _MoveTable:
         options = list(self._thought.options)
         if len(options) > MOST_ROWS:
             options.sort(key=self._liking, reverse=True)
-        rows = [_Row(*_Row._fields), *map(self._row, options[:MOST_ROWS])]
+        header = _Row("move", "prior", "visits", "value", "minimax" if self._verdicts else "")
+        rows = [header, *map(self._row, options[:MOST_ROWS])]
         if rest := options[MOST_ROWS:]:
             prior = sum(option.prior or 0 for option in rest)
             visits = sum(option.visits for option in rest)
@@ -92,6 +120,8 @@ class _MoveTable:
 
     def _row(self, option: Option) -> _Row:
         notes = []
+        if self._verdicts:
+            notes.append(f"{self._verdict(self._verdicts[option.action]):7} ")
         if option.action in self._mistakes:
             notes.append("mistake")
         if option.action == self._thought.action:
@@ -101,7 +131,7 @@ class _MoveTable:
             prior="-" if option.prior is None else f"{option.prior:.1%}",
             visits=str(option.visits),
             value="-" if option.value is None else self._figure(option.value),
-            minimax=f"{self._verdict(self._verdicts[option.action]):7}  {' '.join(notes)}",
+            minimax=" ".join(notes),
         )
 
     def _figure(self, value: float) -> str:

@@ -9,17 +9,15 @@ from envs.notation import Notation, notation_for
 from envs.progress import part
 from envs.records import Record, read_records
 from rl.analysis.game_words import player_names, result_text, seat_names, source_text
-from rl.analysis.review import ReviewedMove, Reviewer
+from rl.analysis.review import ReviewedMove
 from rl.analysis.review_json import game_json
-from rl.analysis.verdicts import NoSolver, solver_for
+from rl.analysis.reviewers import reviewer_for
 from rl.console.messages import say
 from rl.console.progress import progress_bar, waiting
 from rl.drawings.curves import MOST_GAMES, draw_curves
 from rl.players.strength import Strength
 from rl.runs.model import Model
-from rl.terminal.review import moves_table, summary
-
-_HIDDEN = "This game hides something. Nothing is proven, and the search judges with all of it in sight."
+from rl.terminal.review import figures_note, moves_table, summary
 
 
 def review_file(model: Model, path: str, strength: Strength, as_json: bool, picture: Path | None) -> None:
@@ -30,11 +28,9 @@ def review_file(model: Model, path: str, strength: Strength, as_json: bool, pict
     if picture is not None and len(records) > MOST_GAMES:
         raise UserError(f"--draw has room for {MOST_GAMES} games, and {path} has {len(records):,}")
     with waiting("Preparing minimax"):
-        reviewer = Reviewer(model, solver_for(model.game), strength)
-    if isinstance(reviewer.solver, NoSolver):
-        say(_HIDDEN)
-    elif remedy := reviewer.solver.remedy(records[0].start):
-        say(f"Some mistakes may go unproven. {remedy}")
+        reviewer = reviewer_for(model, strength)
+    if caveat := reviewer.caveat(records[0].start):
+        say(caveat)
 
     drawn = []
     with progress_bar("Reviewing"):
@@ -53,12 +49,12 @@ def review_file(model: Model, path: str, strength: Strength, as_json: bool, pict
 
 
 def _game_text(notation: Notation, record: Record, reviewed: Sequence[ReviewedMove]) -> str:
-    makers = seat_names(notation)
+    makers = dict(enumerate(seat_names(notation)))
     lines = [f"{source_text(record)}: {' against '.join(player_names(notation, record))}, {len(reviewed)} moves"]
     if record.swapped:
         lines.append("The second player swapped, so the first stone is shown as theirs.")
     if record.moves:
-        lines += ["Each value is for the player who made the move.", ""]
+        lines += [figures_note(reviewed), ""]
         lines += [moves_table(notation, record, reviewed, makers), ""]
     lines += [summary(reviewed, makers), f"Result: {result_text(notation, record)}."]
     return "\n".join(lines)

@@ -126,7 +126,7 @@ def test_the_mistakes_are_the_moves_that_turn_a_win_into_a_loss(make_solver, kin
         assert [move.mistake for move in reviewed] == [kind if after < before else None for before, after in by_hand]
         assert {move.exact for move in reviewed} == {kind == "proven"}
         found += [move for move in reviewed if move.mistake]
-    assert found and all(move.better == (1 - move.turn.action, 1) for move in found)
+    assert found and all(move.better[:2] == (1 - move.turn.action, 1) for move in found)
 
 
 def test_the_solver_proves_what_it_reaches_and_the_search_judges_the_rest():

@@ -12,6 +12,7 @@ from rl.analysis.explaining_player import ExplainingPlayer
 from rl.analysis.solutions import solving
 from rl.exporters import export_model, recorded_games
 from rl.terminal.game import TerminalGame
+from rl.terminal.open_table import OpenTable
 from rl.terminal.minimax_solutions import MinimaxPrinter
 from tests.rings import Compass, Ring, ShortRing, ring_model
 from tests.rl.exporters.in_node import run_module
@@ -24,7 +25,7 @@ BY_SAFETY = "The game is unfinished: Nought stopped it at its safety limit of 6 
 def play(monkeypatch, capsys):
     def play(rules, typed):
         monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        game = TerminalGame(ExplainingPlayer(ring_model(rules), 4), person=0)
+        game = TerminalGame(OpenTable(ExplainingPlayer(ring_model(rules), 4), person=0))
         game.play()
         return game.moves, capsys.readouterr().out
 
