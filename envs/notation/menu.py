@@ -4,7 +4,6 @@ A move's *label* is its name, or its number if it has none. No two moves of a po
 is shown can be typed back. A label wins over a number. Zeros before a number, as in `03`, set it apart from a name.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -15,11 +14,10 @@ from envs.arrays import Array
 from envs.chance import at_chance
 from envs.errors import UserError
 from envs.game import Game
+from envs.notation.labels import labels_of, tidy_name
 from envs.notation.move_numbers import NUMBERS, MoveNumbers
 from envs.notation.moves import possible_moves
-from envs.notation.typed import START, plain
-
-LONGEST_NAME = 40
+from envs.notation.typed import plain
 
 
 class Menu:
@@ -53,16 +51,7 @@ class Menu:
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        uses = Counter(plain(name) for name in self.names.values())
-        if START in uses and self._is_start():
-            uses[START] += 1
-        labels = {}
-        for move, name in self.names.items():
-            if name and uses[plain(name)] == 1:
-                labels[move] = name
-            else:
-                labels[move] = _numbered_label(move, name, taken=uses)
-        return labels
+        return labels_of(self.names, self._is_start)
 
     def is_named(self, move: int) -> bool:
         """Whether the move is possible, and its label is anything but its plain number."""
@@ -107,20 +96,7 @@ class Menu:
         return ", ".join(labels)
 
     def _name(self, move: int) -> str:
-        """As one line of printable text."""
-        name = self.game.move_name(self.state[0], move)
-        name = "".join(filter(str.isprintable, " ".join(name.split())))
-        return " ".join(name[:LONGEST_NAME].split())
+        return tidy_name(self.game.move_name(self.state[0], move))
 
     def _is_start(self) -> bool:
         return bool(self.game.keys(self.state)[0] == self.game.keys(self.game.initial(1))[0])
-
-
-def _numbered_label(move: int, name: str, taken: Counter[str]) -> str:
-    """The label of a move whose name is missing or shared: its number, after as many zeros as make it no name."""
-    number = str(move + 1)
-    while True:
-        label = f"{name} ({number})" if name else number
-        if plain(label) not in taken:
-            return label
-        number = "0" + number
