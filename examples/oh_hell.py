@@ -139,7 +139,7 @@ def rule_of_thumb(turn):
 def worth(card):
     """About how often a card takes a trick."""
     height = rank(card) / (len(RANKS) - 1)
-    return 0.45 + 0.55 * height if suit(card) == TRUMPS else 0.5 * height**3
+    return 0.4 + 0.6 * height if suit(card) == TRUMPS else 0.4 * height**3
 
 
 def card_to_win(view):

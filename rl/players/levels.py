@@ -33,6 +33,9 @@ LEVELS = {
 }
 """Those below `BEST_LEVEL`."""
 
+CARELESS = {1: 0.7, 2: 0.4, 3: 0.2, 4: 0.08}
+"""With something hidden there is no search. A level then makes this share of its moves at random."""
+
 AS_GOOD = 0.03
 """A move whose value, from -1 to 1, is within this of the best one's is about as good."""
 
