@@ -9,6 +9,7 @@ from envs.adapters.checks.random_games import random_games
 from envs.adapters.measure.safety_limit import safety_limit
 from envs.adapters.measure.survey import looks_large, survey
 from envs.adapters.openspiel.rules import OpenSpielRules
+from envs.adapters.plain.kept_tree import KeptTreeGame
 from envs.adapters.plain.remembered_game import RememberedGame
 from envs.adapters.rules import (
     MAX_ACTIONS,
@@ -40,10 +41,10 @@ class OpenSpielGame(RememberedGame):
     def showing_legal(self, wanted: bool) -> Game:
         if wanted or not self.rules.shows_legal:
             return self
-        return adapt(self.name, OpenSpielRules(self.rules.game, with_legal=False), self.survey.positions is None)
+        return adapt(self.name, type(self.rules)(self.rules.game, with_legal=False), self.survey.positions is None)
 
     def observe_as(self, states: Array, player: int) -> Array:
-        seen = bytearray().join(self.rules.observe_as(node.state, player ^ self.rules.first) for node in states)
+        seen = bytearray().join(self.rules.observe_as(node.state, player) for node in states)
         return np.frombuffer(seen, np.float32).reshape(len(states), *self.observation_shape)
 
 
@@ -54,6 +55,8 @@ def adapt(name: str, rules: OpenSpielRules, known_large: bool) -> Game:
     ):
         if size > most:
             raise UserError(f"{name} has {size:,} {what}; the limit is {most:,}")
+    if rules.hidden:
+        return _hidden_game(name, rules, known_large)
     adapted = OpenSpielGame(name, rules, [identity_symmetry(rules)], counted=rules.cycles or not rules.history_free)
     if adapted.outcome(adapted.initial(1))[0] != ONGOING:
         raise UserError(f"{name} is over before the first move")
@@ -64,3 +67,11 @@ def adapt(name: str, rules: OpenSpielRules, known_large: bool) -> Game:
     if adapted.survey.positions is None:
         adapted.memory = _LARGE_GAME_MEMORY
     return adapted
+
+
+def _hidden_game(name: str, rules: OpenSpielRules, known_large: bool) -> Game:
+    game = KeptTreeGame(name, rules, [identity_symmetry(rules)])
+    game.origin = "openspiel"
+    if not known_large and not looks_large(history for _, history in random_games(rules)):
+        game.survey = survey(game)
+    return game

@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from envs.adapters.openspiel.game import adapt
+from envs.adapters.openspiel.hidden_rules import HiddenOpenSpielRules
+from envs.adapters.openspiel.quoridor import QuoridorRules
 from envs.adapters.openspiel.rules import OpenSpielRules
-from envs.adapters.rules import (
-    NO_HIDDEN_INFORMATION,
-    TOO_MANY_PLAYERS,
-)
+from envs.adapters.rules import MAX_PLAYERS
 from envs.errors import UserError
 from envs.extras import require
 from envs.game import Game
@@ -21,7 +20,22 @@ from envs.spelling import nearest
 def openspiel_game(spec: str, known_large: bool = False) -> Game:
     """`spec` is OpenSpiel's own, such as `breakthrough(rows=6,columns=6)`."""
     name, game = _load(spec)
-    return adapt(name, OpenSpielRules(game), known_large)
+    return adapt(name, _rules_of(game), known_large)
+
+
+def _rules_of(game: Any) -> OpenSpielRules:
+    kind = game.get_type()
+    if kind.dynamics.name == "SIMULTANEOUS":  # each move is then made in turn, and left out of the others' views
+        return HiddenOpenSpielRules(require("pyspiel", "games").convert_to_turn_based(game))
+    if _hides_something(kind):
+        return HiddenOpenSpielRules(game)
+    if kind.short_name == "quoridor" and game.num_players() > 2:
+        return QuoridorRules(game)
+    return OpenSpielRules(game)
+
+
+def _hides_something(kind: Any) -> bool:
+    return kind.information.name != "PERFECT_INFORMATION" or kind.dynamics.name == "SIMULTANEOUS"
 
 
 def _load(spec: str) -> tuple[str, Any]:
@@ -60,15 +74,15 @@ def _load(spec: str) -> tuple[str, Any]:
 def _lacks(pyspiel: Any, kind: Any, players: int | None = None) -> list[str]:
     types = pyspiel.GameType
     players = players or kind.min_num_players
-    opposed = players == 1 or kind.utility in (types.Utility.ZERO_SUM, types.Utility.CONSTANT_SUM)
-    open_to_all = kind.information == types.Information.PERFECT_INFORMATION
+    hidden = _hides_something(kind)
+    has_tensor = kind.provides_observation_tensor or (hidden and kind.provides_information_state_tensor)
+    has_views = not hidden or kind.provides_information_state_string
     needs = {
-        f"it is for {players} players ({TOO_MANY_PLAYERS})": players <= 2,
-        "it is not zero-sum": opposed,
-        "it is not turn-based (moves are simultaneous)": kind.dynamics == types.Dynamics.SEQUENTIAL,
-        f"it lacks perfect information ({NO_HIDDEN_INFORMATION})": open_to_all,
+        f"it is for {players} players, and the limit is {MAX_PLAYERS}": players <= MAX_PLAYERS,
+        "it is a mean-field game, whose players are a whole crowd": kind.dynamics != types.Dynamics.MEAN_FIELD,
+        "it has hidden or simultaneous moves, and no information state to say what each player knows": has_views,
         "it does not say how likely its chance events are": kind.chance_mode != types.ChanceMode.SAMPLED_STOCHASTIC,
-        "it has no observation tensor": kind.provides_observation_tensor,
+        "it has no observation tensor": has_tensor,
     }
     return [lack for lack, met in needs.items() if not met]
 

@@ -15,13 +15,16 @@ from envs.adapters.plain.read_chances import read_odds
 from envs.adapters.rules import (
     MAX_MOVES,
     Odds,
+    Outcome,
     draw_event,
+    first_result,
     make_scale,
     scaled,
 )
 from envs.arrays import ONGOING
 from envs.errors import UserError
 from envs.extras import require
+from envs.facts import Scale
 
 HISTORY_FREE = (
     *("amazons", "breakthrough", "clobber", "connect_four", "dots_and_boxes", "gomoku", "havannah", "hex", "mancala"),
@@ -50,7 +53,7 @@ _CHANCE = -1
 
 
 class OpenSpielRules:
-    """Player 0 is whoever moves first, which in OpenSpiel's chess is its player 1."""
+    """Of two players, seat 0 is whoever moves first, which in OpenSpiel's chess is its player 1."""
 
     layout: BoardLayout | None = None
     observes = True
@@ -61,9 +64,13 @@ class OpenSpielRules:
         self.game = game
         self.num_players = game.num_players()
         self.has_chance = _has_chance(game)
-        self.scale = make_scale(self.num_players, _score_range(game))
+        self.scale = self._choose_scale()
         self.num_actions = game.num_distinct_actions()
-        self.first = max(0, game.new_initial_state().current_player())
+        swapped = self.num_players == 2 and game.new_initial_state().current_player() == 1
+        self.seated: Sequence[int] = (1, 0) if swapped else range(self.num_players)
+        """OpenSpiel's number for the player in each seat."""
+        self._listed = tuple(self.seated)
+        """Where each seat's return is in OpenSpiel's list of them."""
         short_name = game.get_type().short_name
 
         # Pig's past matters only to its horizon. Where that is far, Nought's own count of moves stands in for it.
@@ -76,26 +83,40 @@ class OpenSpielRules:
         self.unlimited = not self.history_free
         self._prepare_observations(short_name, with_legal)
 
+    def _choose_scale(self) -> Scale:
+        """Between two players the result is who has more. Otherwise it is each one's return."""
+        utilities = float(self.game.min_utility()), float(self.game.max_utility())
+        opposed = self.num_players == 2 and self.game.get_type().utility.name in ("ZERO_SUM", "CONSTANT_SUM")
+        if opposed:
+            return make_scale(2, None)
+        return make_scale(self.num_players, utilities)._replace(several=self.num_players > 1)
+
+    def _make_observer(self) -> tuple[Any, list[int]]:
+        """It is ten times as fast as `observation_tensor`. With it comes the shape of its tensor."""
+        observer = require("open_spiel.python.observation", "games").make_observation(self.game)
+        return observer, self.game.observation_tensor_shape()
+
     def _prepare_observations(self, short_name: str, with_legal: bool) -> None:
-        shape = self.game.observation_tensor_shape()
-        self.board_shape = (shape[0] + 1, *shape[1:]) if len(shape) == 3 else (math.prod(shape) + 1,)
+        self._observer, shape = self._make_observer()
+        self._turns = threading.Lock()
+        """The observer fills one buffer, which threads must take turns with."""
+        marks = max(self.num_players - 1, 1)  # one for each seat but the first
+        self.board_shape = (shape[0] + marks, *shape[1:]) if len(shape) == 3 else (math.prod(shape) + marks,)
         """Of the tensor and the player to move."""
         self.shows_legal = with_legal and short_name not in SHOWING_LEGAL
         layer = math.prod(self.board_shape[1:])  # a plane, or one number
         legal_layers = math.ceil(self.num_actions / layer) if self.shows_legal else 0
         self.observation_shape = (self.board_shape[0] + legal_layers, *self.board_shape[1:])
         self._legal_size = legal_layers * layer
-        self._marks = [np.full(layer, player, np.float32).tobytes() for player in (0, 1)]
-        # Ten times as fast as `observation_tensor`, but it fills one buffer, which threads must take turns with.
-        self._observer = require("open_spiel.python.observation", "games").make_observation(self.game)
-        self._turns = threading.Lock()
+        one_hot = np.eye(marks + 1, dtype=np.float32)[:, 1:]
+        self._marks = [row.repeat(layer).tobytes() for row in one_hot]
         # Dots and boxes shows who drew each line. That is no part of the position, so all count as player 0's.
         dots = short_name == "dots_and_boxes"
         self._lines = self._observer.tensor.reshape(shape)[..., :2] if dots else None
         self._size = 400 + 2 * math.prod(shape)
 
     def __reduce__(self) -> tuple[type, tuple[Any, bool]]:
-        return OpenSpielRules, (self.game, self.shows_legal)
+        return type(self), (self.game, self.shows_legal)
 
     def initial(self) -> Any:
         return self.game.new_initial_state()
@@ -120,7 +141,7 @@ class OpenSpielRules:
     def size(self, state: Any, identity: bytes) -> int:
         return self._size + len(identity) * (2 if self.history_free else 32)
 
-    def describe(self, state: Any) -> tuple[int, float, Sequence[int]]:
+    def describe(self, state: Any) -> tuple[int, Outcome, Sequence[int]]:
         player = state.current_player()
         if player == _CHANCE:
             return 0, ONGOING, ()
@@ -129,29 +150,34 @@ class OpenSpielRules:
         legal = state.legal_actions()
         if not legal:
             raise self._no_result(state)
-        return player ^ self.first, ONGOING, legal
+        return self.seated.index(player), ONGOING, legal
 
     def chances(self, state: Any) -> Odds:
         return read_odds(state.chance_outcomes()) if self.has_chance and state.is_chance_node() else ()
 
     def observe(self, state: Any) -> bytes:
         player = state.current_player()
-        return self.observe_as(state, player if player >= 0 else self.first)
+        return self.observe_as(state, self.seated.index(player) if player >= 0 else 0)
 
     def observe_as(self, state: Any, player: int) -> bytes:
-        """`player` is in OpenSpiel's numbering."""
         with self._turns:
-            self._observer.set_from(state, player)
-            if self._lines is not None:
-                self._lines[1] += self._lines[2]
-                self._lines[2] = 0
-            seen = self._observer.tensor.tobytes() + self._marks[player ^ self.first]
+            self._fill_tensor(state, player)
+            seen = self._observer.tensor.tobytes() + self._marks[player]
         if not self.shows_legal:
             return seen
         legal = np.zeros(self._legal_size, np.float32)
         if state.current_player() >= 0:
             legal[state.legal_actions()] = 1
         return seen + legal.tobytes()
+
+    def _fill_tensor(self, state: Any, seat: int) -> None:
+        try:
+            self._observer.set_from(state, self.seated[seat])
+        except RuntimeError as error:
+            raise self._refused(state, error) from None
+        if self._lines is not None:
+            self._lines[1] += self._lines[2]
+            self._lines[2] = 0
 
     def render(self, state: Any) -> str:
         return str(state).rstrip("\n")
@@ -178,7 +204,7 @@ class OpenSpielRules:
         except RuntimeError as error:
             raise self._refused(state, error) from None
         if state.is_terminal():
-            return self._result(state.returns())
+            return first_result(self._result(state.returns()))
         if not legal_actions():
             raise self._no_result(state)
         return self.scale.endless
@@ -195,21 +221,18 @@ class OpenSpielRules:
         cause = " ".join(str(error).split())[:400]
         return UserError(f"OpenSpiel's {self.game} failed after {state.move_number():,} moves: {cause}")
 
-    def _result(self, returns: Sequence[float]) -> float:
-        if self.scale.score_range:
-            return min(max(scaled(returns[0], self.scale.score_range), -1.0), 1.0)
-        own = returns[self.first]
-        other = returns[1 - self.first]
-        return (own > other) - (own < other)
+    def _result(self, returns: Sequence[float]) -> Outcome:
+        score_range = self.scale.score_range
+        if score_range is None:
+            own = returns[self._listed[0]]
+            other = returns[self._listed[1]]
+            return (own > other) - (own < other)
+        results = tuple(min(max(scaled(returns[place], score_range), -1.0), 1.0) for place in self._listed)
+        return results if self.scale.several else results[0]
 
 
 def _has_chance(game: Any) -> bool:
     return game.get_type().chance_mode.name != "DETERMINISTIC"
-
-
-def _score_range(game: Any) -> tuple[float, float] | None:
-    """A solitaire's result is its score. Between two players it is who has more."""
-    return (float(game.min_utility()), float(game.max_utility())) if game.num_players() == 1 else None
 
 
 def _has_near_horizon(pig: Any) -> bool:

@@ -152,7 +152,8 @@ class UserRules(UserCalls):
         player = self._ask("to_play", state) if "to_play" in self.members.optional else 0
         if isinstance(player, _NUMBER) and player in range(self.num_players):
             return int(player)
-        rule = f"num_players is {self.num_players}, so it should be from 0 to {self.num_players - 1}"
+        last = self.num_players - 1
+        rule = f"it should be {', '.join(map(str, range(last)))} or {last}, since num_players is {self.num_players}"
         if self.num_players == 1:
             rule = "in a solitaire (num_players = 1) it should be 0, or be left out"
         raise self.broken("to_play", [state], f"gave {brief(player)}; {rule}")

@@ -18,7 +18,7 @@ class Node:
 
     __slots__ = (
         *("state", "identity", "key", "moves", "path", "children"),
-        *("player", "outcome", "legal", "odds", "observation", "cells", "__weakref__"),
+        *("player", "outcome", "legal", "odds", "observation", "cells", "view_key", "__weakref__"),
     )
 
     state: Any
@@ -36,6 +36,8 @@ class Node:
     odds: Odds
     observation: bytes | None
     cells: bytes | None
+    view_key: bytes | None
+    """That of `player`."""
 
     def line(self) -> list[int]:
         actions = []
@@ -62,9 +64,9 @@ class NodeGame(AdaptedGame):
     def chances(self, states: Array) -> Chances:
         if not self.rules.has_chance:
             return super().chances(states)
-        lists = [node.odds for node in states.tolist()]
+        lists: list[Any] = [node.odds for node in states.tolist()]
         rows = np.arange(len(lists)).repeat(np.fromiter(map(len, lists), np.int64, len(lists)))
-        pairs = np.fromiter([number for odds in lists for pair in odds for number in pair], np.float64, 2 * len(rows))
+        pairs = np.frombuffer(b"".join([odds.packed for odds in lists if odds]), np.float64)
         return Chances(rows, pairs[::2].astype(np.int64), pairs[1::2].copy())
 
     def to_play(self, states: Array) -> Array:
@@ -91,7 +93,10 @@ class NodeGame(AdaptedGame):
     def view_keys(self, states: Array, players: Array) -> Array:
         if not self.rules.hidden:
             return super().view_keys(states, players)
-        keys = b"".join(map(self._view_key, states.tolist(), players.tolist()))
+        pairs = zip(states.tolist(), players.tolist(), strict=True)
+        keys = b"".join(
+            [(player == node.player and node.view_key) or self._view_key(node, player) for node, player in pairs]
+        )
         return np.frombuffer(keys, "<u8").astype(np.uint64)
 
     def view_parts(self, state: Node, player: int) -> list[tuple[str, str]]:
@@ -141,7 +146,7 @@ class NodeGame(AdaptedGame):
         node.state = state
         node.moves = moves
         node.path = path
-        node.observation = node.cells = node.children = None
+        node.observation = node.cells = node.view_key = node.children = None
         try:
             node.player, node.outcome, legal = self.rules.describe(state)
             node.odds = () if legal or node.outcome != ONGOING else self.rules.chances(state)
@@ -156,7 +161,10 @@ class NodeGame(AdaptedGame):
 
     def _view_key(self, node: Node, player: int) -> bytes:
         """Players know which seat is theirs, whether or not the view says so."""
-        return blake2b(bytes([player]) + self._ask(node, "view_identity", player), digest_size=8).digest()
+        key = blake2b(bytes([player]) + self._ask(node, "view_identity", player), digest_size=8).digest()
+        if player == node.player:
+            node.view_key = key
+        return key
 
     def _look(self, node: Node, method: str) -> bytes:
         """Ask `observe` or `board_rows`, and keep the answer in the node."""
@@ -186,18 +194,19 @@ class TreeGame(NodeGame):
         return np.full(count, node, object)
 
     def step(self, states: Array, actions: Array) -> Array:
-        return np.fromiter(map(self._child, states.tolist(), actions.tolist()), object, len(states))
+        grow = self._grow
+        pairs = zip(states.tolist(), actions.tolist(), strict=True)
+        nodes = [(node.children and node.children.get(action)) or grow(node, action) for node, action in pairs]
+        return np.fromiter(nodes, object, len(nodes))
 
     @property
     def uncounted(self) -> "TreeGame":
         """A position that comes back has another key here, with a count or without."""
         return self
 
-    def _child(self, parent: Node, action: int) -> Node:
+    def _grow(self, parent: Node, action: int) -> Node:
         if parent.children is None:
             parent.children = {}
-        elif known := parent.children.get(action):
-            return known
         state = self._ask(parent, "step", action)
         moves = parent.moves + 1 if self.counted else parent.moves
         child = self._described(state, moves, (parent.path, action))

@@ -3,9 +3,10 @@
 import math
 import numbers
 import operator
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from envs.adapters.plain.members import brief
@@ -15,6 +16,15 @@ TOLERANCE = 1e-6
 """How far from 1 the probabilities may add up. They are then scaled, so that they add up to 1."""
 
 NOT_PAIRS = "it should give a list of (event, probability), or None where a player moves"
+
+
+class CheckedOdds(tuple[tuple[int, float], ...]):
+    """`Odds` that were read here. The many states that roll the same dice share one."""
+
+    @cached_property
+    def packed(self) -> bytes:
+        """Each event and then its probability, as float64."""
+        return array("d", [number for pair in self for number in pair]).tobytes()
 
 
 def read_odds(answer: Any) -> Odds:
@@ -41,4 +51,4 @@ def _checked(pairs: tuple[tuple[Any, ...], ...]) -> Odds:
     total = math.fsum(shares.values())
     if pairs and abs(total - 1) > TOLERANCE:
         raise ValueError(f"the probabilities add up to {total:.7g}, and should add up to one")
-    return tuple((event, share / total) for event, share in sorted(shares.items()) if share)
+    return CheckedOdds((event, share / total) for event, share in sorted(shares.items()) if share)
