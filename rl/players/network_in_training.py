@@ -17,7 +17,8 @@ class NetworkInTraining:
         self._current = self.player_of(network)
 
     def now(self) -> SearchPlayer:
-        self._current.searcher.clear()  # its cache has the answers of older weights
+        if isinstance(self._current, SearchPlayer):
+            self._current.searcher.clear()  # its cache has the answers of older weights
         return self._current
 
     def player_of(self, network: Network) -> SearchPlayer:

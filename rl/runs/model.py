@@ -44,6 +44,9 @@ class Model:
     """The file of the run's method, as the user gave it."""
 
     def simulations(self, asked: int | None) -> int:
+        """With something hidden there are none, whatever is asked: a search would see every hand."""
+        if self.game.facts.hidden:
+            return 0
         return self.config.judge.simulations if asked is None else asked
 
     def player(self, simulations: int | None = None) -> SearchPlayer:
