@@ -17,6 +17,7 @@ from rl.exact.budget import Budget
 from rl.exact.expected_table import EXACT, ExpectedTable
 from rl.exact.graph import Graph
 from rl.exact.listing import Listing
+from rl.exact.moves import moves_of
 from rl.exact.value_iteration import solve_graph
 
 _BATCH = 8192
@@ -117,7 +118,7 @@ def _with_moves_fixed(table: ExpectedTable, actions_in: _Actions, side: int) -> 
     while len(waiting):
         for rows in np.array_split(waiting, len(waiting) // _BATCH + 1):
             report(asked / total)
-            places, moves = table.graph.moves_of(rows)
+            places, moves = moves_of(table.graph, rows)
             chosen = moves[table.listing.moves[moves] == actions_in(rows)[places]]
             if len(chosen) != len(rows):
                 raise ValueError(f"the player chose an illegal move in {table.game.name}")

@@ -14,6 +14,7 @@ from envs.progress import part
 from rl.exact.budget import Budget
 from rl.exact.distances import distances_to_the_end
 from rl.exact.listing import Listing
+from rl.exact.moves import moves_of
 from rl.exact.value_iteration import solve_graph
 
 EXACT = 1e-7
@@ -60,7 +61,7 @@ class ExpectedTable:
 
     def event_values(self, state: Array) -> Array:
         """The value after each event of a batch of one, for the player that `to_play` names before it."""
-        _, moves = self.graph.moves_of(self._rows(state))
+        _, moves = moves_of(self.graph, self._rows(state))
         return for_mover(self.game, state, self.first_values[self.graph.children[moves]]) + 0.0
 
     def optimal_moves(self, states: Array) -> Array:
@@ -87,7 +88,7 @@ class ExpectedTable:
 
     def _by_action(self, states: Array, figures: Array) -> Array:
         """`[B, A]`: the figure of the position that each action leads to, or NaN."""
-        places, moves = self.graph.moves_of(self._rows(states))
+        places, moves = moves_of(self.graph, self._rows(states))
         by_a_player = self.graph.probabilities[moves] == 0
         places = places[by_a_player]
         moves = moves[by_a_player]

@@ -29,11 +29,6 @@ class Graph(NamedTuple):
         """`[N]` bool: where a player moves."""
         return (self.movers != CHANCE) & (self.end > self.first)
 
-    def moves_of(self, rows: Array) -> tuple[Array, Array]:
-        """Every move from `rows`: its row's place among them, and its own place in the graph."""
-        widths = self.end[rows] - self.first[rows]
-        return np.arange(len(rows)).repeat(widths), ranges(self.first[rows], widths)
-
 
 def ranges(starts: Array, lengths: Array) -> Array:
     """`range(start, start + length)` for each pair, one after another in one array."""

@@ -15,6 +15,7 @@ from rl.exact.hidden.chance_loops import without_loops
 from rl.exact.hidden.recall import NO_CHOICE, Past, checked_past
 from rl.exact.hidden.regrets import Layout, counterfactual_regrets, expected_results
 from rl.exact.hidden.views import Views, group_by_view
+from rl.exact.moves import moves_of
 from rl.exact.seats import Gains, Probabilities, batches, gains_in_units, legal_probabilities, seat_results
 
 MOST_STATES = 2_000_000
@@ -71,7 +72,7 @@ class HiddenGame:
 
     def _answers(self, probabilities: Probabilities, rows: Array, states: Array) -> Array:
         """The player's probability for each move from `rows`."""
-        places, moves = self.listing.graph.moves_of(rows)
+        places, moves = moves_of(self.listing.graph, rows)
         return legal_probabilities(self.game, probabilities, states)[places, self.listing.moves[moves]]
 
     @cached_property

@@ -10,6 +10,7 @@ from envs.progress import report
 from rl.exact.components import Components, find_components
 from rl.exact.graph import Graph
 from rl.exact.listing import TooLarge
+from rl.exact.moves import moves_of
 
 MOST_IN_A_LOOP = 2_000
 
@@ -45,7 +46,7 @@ def without_loops(graph: Graph) -> Graph:
 
 def _ways_out(graph: Graph, members: Array) -> tuple[Array, Array]:
     """The rows that a loop leads out to, and `[members, exits]`: how likely each is to be the one."""
-    places, moves = graph.moves_of(members)
+    places, moves = moves_of(graph, members)
     children = graph.children[moves]
     exits = np.setdiff1d(children, members)
     if len(members) * (len(members) + len(exits)) > 2 * MOST_IN_A_LOOP**2 or len(members) > MOST_IN_A_LOOP:

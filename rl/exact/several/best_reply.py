@@ -14,6 +14,7 @@ from rl.exact.budget import Budget
 from rl.exact.expected_table import EXACT
 from rl.exact.graph import Graph
 from rl.exact.listing import Listing
+from rl.exact.moves import moves_of
 from rl.exact.seats import Gains, Probabilities, batches, gains_in_units, legal_probabilities, seat_results
 from rl.exact.value_iteration import solve_graph
 
@@ -82,14 +83,14 @@ class SeveralGame:
                     for rows in batches(waiting[unasked[waiting]]):
                         self._ask(played, rows, probabilities)
                 unasked[waiting] = False
-                places, moves = graph.moves_of(waiting)
+                places, moves = moves_of(graph, waiting)
                 followed = (graph.movers[waiting][places] == seat) | (played.probabilities[moves] > 0)
                 front = graph.children[moves[followed]]
         return played
 
     def _ask(self, played: Graph, rows: Array, probabilities: Probabilities) -> None:
         answer = legal_probabilities(self.game, probabilities, self.listing.states_at(rows))
-        places, moves = self.graph.moves_of(rows)
+        places, moves = moves_of(self.graph, rows)
         set_probabilities(played, rows, answer[places, self.listing.moves[moves]])
 
 
@@ -98,7 +99,7 @@ def set_probabilities(played: Graph, rows: Array, probabilities: Array) -> None:
 
     A move that is never made is led to where another goes. It would otherwise look like a way out of a cycle.
     """
-    places, moves = played.moves_of(rows)
+    places, moves = moves_of(played, rows)
     played.probabilities[moves] = probabilities
     made = probabilities > 0
     some_child = np.empty(len(rows), np.int32)
