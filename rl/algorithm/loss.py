@@ -10,7 +10,7 @@ def loss(
     """The mean over a batch.
 
     `logits` is `[B, actions]`, very negative where a move is illegal, and `policy_target` is 0 there.
-    `value` and `value_target` are `[B]`, from -1 to 1.
+    `value` and `value_target` are `[B]`, from -1 to 1. With a result for each seat, they are `[B, players]`.
     """
     return policy_loss(logits, policy_target) + value_weight * value_loss(value, value_target)
 

@@ -6,7 +6,7 @@ from rl.algorithm.formulas import score
 from rl.algorithm.selection import AnyNode, Scores, Terms, completed_values, priors_of
 from rl.algorithm.tree import LOST
 
-FORMULA = "score = Q + U, where U = {:g} × P × √(sum of N) / (1 + N). An unvisited move's Q is estimated."
+FORMULA = "score = Q + U, where U = {:g} × P × √max(sum of N, 1) / (1 + N). An unvisited move's Q is estimated."
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""What the network should learn: a policy from each search, and a value from how the game went on."""
+"""What the network should learn: a policy from each search, and a value from how the game went on.
+
+Where each seat has a result of its own, a value target is worked out once for each seat, as if it had made every move.
+"""
 
 import math
 from collections.abc import Sequence

@@ -3,7 +3,7 @@
 Those may come from the plain search or from the compiled one, so the same rules that drive one explain the other.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from envs.arrays import Array
@@ -36,6 +36,8 @@ class Simulation:
     """What it backed up, for the player to move at the `leaf`."""
     proven: bool
     """Whether that is an exact result, and not the network's guess."""
+    seat_values: Sequence[float] | None = None
+    """What it backed up for each seat, where each has a result of its own."""
 
 
 def explain(rule: Rule, root: AnyNode, earlier: Callable[[AnyNode], AnyNode | None]) -> Simulation | None:
@@ -56,7 +58,7 @@ def explain(rule: Rule, root: AnyNode, earlier: Callable[[AnyNode], AnyNode | No
         before = earlier(node)
     if not choices:
         return None
-    return Simulation(tuple(choices), node.state, node.value, node.proof is not None)
+    return Simulation(tuple(choices), node.state, node.value, node.proof is not None, node.seat_values)
 
 
 def _move_taken(before: AnyNode, after: AnyNode) -> AnyMove:

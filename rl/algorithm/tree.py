@@ -44,6 +44,8 @@ class Node:
     network_value: float | None = None
     """None where chance moves or the game is over."""
     proof: float | None = None
+    seat_values: list[float] | None = None
+    """Only a game with a result for each seat needs these: see several.py."""
 
     @property
     def visits(self) -> int:

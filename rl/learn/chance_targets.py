@@ -13,7 +13,7 @@ MOST_UNKNOWN = 0.25
 
 
 class TDLambdaWithoutLuck(TDLambda):
-    def notes(self, result: Result, over: Array) -> Samples:
+    def notes(self, result: Result, over: Array, results: Array) -> Samples:
         return {"first_value": result.first_value}
 
     def __call__(self, turns: Samples) -> Array:

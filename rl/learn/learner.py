@@ -105,7 +105,8 @@ class Learner:
     def gradients(self, shard: int, batch: Batch, losses: Array) -> list[Tensor]:
         """A shard's part of the gradient of each of `parameters`."""
         inputs, policy = self._as_the_network_sees(batch)
-        targets = Targets(policy, batch.value, float(self.settings.value_loss_weight), 1 / self.settings.batch, losses)
+        value = batch.value.reshape(len(policy), -1)
+        targets = Targets(policy, value, float(self.settings.value_loss_weight), 1 / self.settings.batch, losses)
         front = self._front(shard, inputs)
         return self._with_the_fronts(shard, inputs, front, self.backprop.gradients(shard, inputs, front, targets))
 

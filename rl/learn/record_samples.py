@@ -11,6 +11,7 @@ from envs.progress import report
 from envs.records import Record
 from envs.records.targets import Targets
 from rl.learn.samples import Samples, joined
+from rl.search.several import from_the_mover
 
 MOST_CELLS = 2**20
 """Games x actions that are replayed at once."""
@@ -85,10 +86,14 @@ class _Games:
         return policy
 
     def values(self, states: Array, places: Array) -> Array:
-        """The file's target or, failing that, how the game ended for the player to move."""
-        results = self.results[self.owners[places], self.game.to_play(states)]
+        """The file's target or, failing that, how the game ended for the player to move.
+
+        A file has no targets for the other seats. Where the network has values for them, they learn how it ended.
+        """
+        results = from_the_mover(self.results[self.owners[places]], self.game.to_play(states)).astype(np.float32)
         written = self.targets.values[places]
-        return np.where(np.isnan(written), results, written).astype(np.float32)
+        results[:, 0] = np.where(np.isnan(written), results[:, 0], written)
+        return results if self.game.scale.several else results[:, 0]
 
     def _require_legal(self, legal: Array, places: Array, rows: Array, actions: Array) -> None:
         exists = actions < self.game.num_actions

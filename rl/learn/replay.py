@@ -11,6 +11,7 @@ from envs.game import Game
 from envs.gym_parts import first_turns
 from envs.jit import kernel
 from rl.learn.samples import Samples, widened
+from rl.nets.network import values_for
 from rl.settings.games import LearnSettings
 
 MAX_REPLAY_BYTES = 8 * 2**30
@@ -34,7 +35,7 @@ def _first_observation(game: Game) -> Array:
 
 
 def check_size(game: Game, size: int, name: str = "learn.replay_size") -> None:
-    per_sample = _first_observation(game).nbytes + 6 * min(game.max_legal, 256) + 13
+    per_sample = _first_observation(game).nbytes + 6 * min(game.max_legal, 256) + 9 + 4 * values_for(game)
     if size * per_sample > MAX_REPLAY_BYTES:
         raise UserError(
             f"{name} = {size:,} is too large for {game.name}: "
@@ -50,12 +51,13 @@ class Replay:
         self.settings = settings
         size = settings.replay_size
         cells = math.prod(game.observation_shape)
+        values = values_for(game)
         self.ring: Samples = {
             "observation": np.empty((size, cells), _first_observation(game).dtype),
             "to_play": np.empty(size, np.int8),
             "actions": np.empty((size, 0), np.int16),
             "policy": np.empty((size, 0), np.float32),
-            "value": np.empty(size, np.float32),
+            "value": np.empty(size if values == 1 else (size, values), np.float32),
             "key": np.empty((size, 1 if settings.distinct else 0), np.uint64),
         }
         self.added = 0

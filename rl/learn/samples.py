@@ -4,7 +4,7 @@ observation  [n, size]  flat, as the game gives it
 to_play      [n]        int8
 actions      [n, W]     int16: the moves that the search considered, padded with -1
 policy       [n, W]     float32: the target for each
-value        [n]        float32: the target, for the player to move
+value        [n]        float32: the target, for the player to move; or [n, players], counted from that one
 """
 
 from collections.abc import Sequence

@@ -1,11 +1,11 @@
-"""Self-play: many games at once, in each of which the search plays both sides."""
+"""Self-play: many games at once, in each of which the search plays every seat."""
 
 from collections import Counter
 from typing import Any
 
 import numpy as np
 
-from envs.arrays import Array
+from envs.arrays import ONGOING, Array
 from envs.batches import play_moves
 from envs.game import Game
 from envs.progress import report
@@ -43,6 +43,12 @@ class SelfPlay:
         self.targets = value_target(settings.td_lambda, games)
         if settings.code is not None:
             self.targets = settings.code(self.targets, search, random)
+        self.count_results = count_results
+        if game.scale.several:
+            from rl.learn.several import TargetsForEachSeat, count_wins
+
+            self.targets = TargetsForEachSeat(self.targets)
+            self.count_results = count_wins
         self.clock = Clock()
         self.game = self.clock.timed_rules(game)
         search = search.model_copy(update={"chance_events": settings.chance_events or search.chance_events})
@@ -126,12 +132,12 @@ class SelfPlay:
         self.so_far.append(actions, self.env.last_events)
         over = ended | stopped | unfinished
         if over.any():
-            expected = np.where(to_play == 0, result.value, -result.value)
-            self._count_endings(np.where(ended, outcome, expected), over, unfinished)
+            self._counts.update(self.count_results(self.env, result, to_play, over & ~unfinished))
+            self._count_endings(over, unfinished)
             moves_left = self.settings.moves - len(self._turns)
             self._restart(over, int(over.sum()) * (moves_left * 5 // 4))
 
-        return self.targets.notes(result, over) | {
+        return self.targets.notes(result, over, self.env.last_results) | {
             "observation": self.game.observe(states).reshape(len(states), -1),
             "to_play": to_play,
             "actions": result.actions.astype(np.int16),
@@ -156,13 +162,9 @@ class SelfPlay:
         self._counts["evaluations"] += self.searcher.cache.evaluations - evaluations_before
         return result._replace(policy=self.targets.policy(result))
 
-    def _count_endings(self, outcomes: Array, over: Array, unfinished: Array) -> None:
-        scores = self.game.scale.in_units(outcomes[over & ~unfinished])
+    def _count_endings(self, over: Array, unfinished: Array) -> None:
         self._counts.update(
             games=int(over.sum()),
-            first=int(np.count_nonzero(scores > 0)),
-            draws=int(np.count_nonzero(scores == 0)),
-            second=int(np.count_nonzero(scores < 0)),
             unfinished=int(unfinished.sum()),
             out_of_moves=int(self.env.last_out_of_moves.sum()),
             length=int(self.so_far.lengths[over].sum()),
@@ -175,6 +177,14 @@ class SelfPlay:
         self.env.reset(options={"reset_mask": over, "states": states})
         self.so_far.replace(rows, moves)
         self.searcher.forget(rows)
+
+
+def count_results(env: GameVectorEnv, result: Result, to_play: Array, counted: Array) -> dict[str, int]:
+    """How the games of the last step ended. One that was stopped early has the result that its search expected."""
+    expected = np.where(to_play == 0, result.value, -result.value)
+    outcomes = np.where(env.last_outcomes == ONGOING, expected, env.last_outcomes)
+    scores = env.game.scale.in_units(outcomes[counted])
+    return {"first": int((scores > 0).sum()), "draws": int((scores == 0).sum()), "second": int((scores < 0).sum())}
 
 
 def _kind_of_starts(settings: SelfPlaySettings) -> type[Starts]:

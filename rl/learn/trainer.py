@@ -28,10 +28,14 @@ class SelfPlayReport(NamedTuple):
 
     seconds: float
     games: int = 0
-    """Those that ended, of which the next four are totals."""
-    first: int = 0
+    """Those that ended, of which the draws, each seat's wins and the length are totals."""
     draws: int = 0
-    second: int = 0
+    first: float = 0
+    second: float = 0
+    third: float = 0
+    fourth: float = 0
+    fifth: float = 0
+    sixth: float = 0
     length: int = 0
     out_of_moves: int = 0
     """Games that ended at the class's `max_moves`."""

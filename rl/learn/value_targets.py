@@ -26,8 +26,8 @@ class TDLambda:
         """The policy's target is the search's own."""
         return result.policy
 
-    def notes(self, result: Result, over: Array) -> Samples:
-        """Any more fields that it needs of a turn, after which its game may be `over`."""
+    def notes(self, result: Result, over: Array, results: Array) -> Samples:
+        """Any more fields that it needs of a turn, after which its game may be `over`, with these `results`."""
         return {}
 
     def __call__(self, turns: Samples) -> Array:
@@ -40,7 +40,7 @@ class TDLambda:
 
 def settle(turns: Samples, targets: Array) -> tuple[Samples, Samples]:
     """The samples that are ready, and the turns that must wait for their targets."""
-    unknown = np.isnan(targets)
+    unknown = np.isnan(targets.reshape(len(targets), -1)[:, 0])
     ready = np.flatnonzero(~unknown & turns["trained"])
     samples = {name: turns[name].take(ready, axis=0) for name in FIELDS}
     samples["value"] = targets[ready]

@@ -14,6 +14,7 @@ from rl.learn.chance_targets import TDLambdaWithoutLuck
 from rl.learn.exploration import choose_moves
 from rl.learn.samples import Samples
 from rl.learn.selfplay import root_rule
+from rl.learn.several import TargetsForEachSeat
 from rl.learn.starts import SHORT_OPENING
 from rl.learn.value_targets import TDLambda
 from rl.search.root import Result
@@ -80,7 +81,7 @@ class WholeGames:
                 "cut": strayed | result.proven | self.game.cut_off(states),
                 "trained": ~np.isnan(result.network_value),
             }
-            turns.append(turn | targets.notes(result, over))
+            turns.append(turn | targets.notes(result, over, self.game.results(states)))
         if turns:
             _add_values(games, {name: np.concatenate([turn[name] for turn in turns]) for name in turns[0]}, targets)
         return games
@@ -89,7 +90,8 @@ class WholeGames:
         """Training's own, which a `--method` may replace."""
         usual = self.value_target(self.settings.td_lambda, count)
         own = self.settings.code
-        return usual if own is None else own(usual, self.searcher.settings, self.random)
+        targets = usual if own is None else own(usual, self.searcher.settings, self.random)
+        return TargetsForEachSeat(targets) if self.game.scale.several else targets
 
     def _opening_lengths(self, count: int) -> Array:
         lengths = self.random.integers(self.settings.random_opening + 1, size=count)
@@ -125,6 +127,7 @@ def _add_moves(games: list[WholeGame], actions: Array, to_play: Array, result: R
 
 
 def _add_values(games: list[WholeGame], turns: Samples, targets: TDLambda) -> None:
-    values = targets(turns).astype(np.float64).clip(-1, 1).round(DECIMALS)
+    for_movers = targets(turns).reshape(len(turns["game"]), -1)[:, 0]
+    values = for_movers.astype(np.float64).clip(-1, 1).round(DECIMALS)
     for row, place, value in zip(turns["game"].tolist(), turns["place"].tolist(), values.tolist(), strict=True):
         games[row].values[place] = value

@@ -64,7 +64,7 @@ class LearnerWithOwnLoss(Learner):
 
     def _backprop(self) -> TwoPassBackprop | Autograd:
         if is_compiled(self.network, self.hardware):
-            return TwoPassBackprop(self.network.layers(), self.network.residual, len(self.parts))
+            return TwoPassBackprop(self.network, len(self.parts))
         return Autograd(self.network, self.parameters, self.hardware)
 
     def _forwards(self, shard: int, replay: Replay, picks: Array, losses: Array) -> _Pass:
@@ -72,7 +72,8 @@ class LearnerWithOwnLoss(Learner):
         inputs, policy = self._as_the_network_sees(batch)
         front = self._front(shard, inputs)
         logits, raw = self.backprop.forwards(shard, inputs, front)
-        loss_slopes(logits.copy(), raw.copy(), Targets(policy, batch.value, 1.0, 1.0, losses), 0)
+        usual = Targets(policy, batch.value.reshape(len(raw), -1), 1.0, 1.0, losses)
+        loss_slopes(logits.copy(), raw.reshape(len(raw), -1).copy(), usual, 0)
         if batch.outputs is None:
             return _Pass(batch, inputs, front, self._turned(logits, batch), raw, batch.policy)
         actions = batch.outputs[:, :-1]
@@ -109,25 +110,37 @@ class LearnerWithOwnLoss(Learner):
         # In float32, a tanh has no slope left once the raw value is beyond about 8.
         value = np.tanh(raw, dtype=np.float64)
         arrays = logits, value, np.maximum(policy, 0), value_target.astype(np.float64)
-        logit_slopes, value_slopes = self._differentiate(arrays)
+        differentiate = self._differentiate if value.ndim == 1 else self._differentiate_for_each_seat
+        logit_slopes, value_slopes = differentiate(arrays)
         raw_slopes = value_slopes * (1 - value**2)
         logit_slopes = np.where(legal, logit_slopes, 0)
         if not np.isfinite(logit_slopes.sum() + raw_slopes.sum()):
             raise self.own.fault("has a gradient that is not finite, as a square root's is at 0", _tensors(arrays))
         return logit_slopes, raw_slopes.astype(np.float32)
 
+    def _differentiate_for_each_seat(self, arrays: tuple[Array, ...]) -> tuple[Array, Array]:
+        """A loss knows of one value, so it is taken for each seat's, and the mean of those counts."""
+        logits, value, policy, value_target = arrays
+        seats = value.shape[1]
+        slopes = [
+            self._differentiate((logits, value[:, seat], policy, value_target[:, seat]), share=1 / seats)
+            for seat in range(seats)
+        ]
+        for_logits, for_values = zip(*slopes, strict=True)
+        return np.sum(for_logits, axis=0), np.column_stack(for_values)
+
     @torch.enable_grad()
-    def _differentiate(self, arrays: tuple[Array, ...]) -> tuple[Array, Array]:
+    def _differentiate(self, arrays: tuple[Array, ...], share: float = 1.0) -> tuple[Array, Array]:
         arguments = _tensors(arrays)
         loss = self.own(*arguments)
         if mistake := _mistake_in(loss):
             raise self.own.fault(mistake, _tensors(arrays))
-        self._total += loss.item()
+        self._total += share * loss.item()
         try:
             for_logits, for_value = torch.autograd.grad(loss, arguments[:2], materialize_grads=True)
         except RuntimeError as error:
             raise self.own.fault(f"has no gradient: {str(error):.300}", _tensors(arrays)) from error
-        return for_logits.numpy(), for_value.numpy()
+        return share * for_logits.numpy(), share * for_value.numpy()
 
 
 class TableLearnerWithOwnLoss(LearnerWithOwnLoss, TableLearner):

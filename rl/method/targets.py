@@ -54,9 +54,9 @@ class OwnTargets:
                 policy[row, moves] = _policy(self.policy_target, [column[row, moves] for column in columns])
         return policy
 
-    def notes(self, result: Result, over: Array) -> Samples:
+    def notes(self, result: Result, over: Array, results: Array) -> Samples:
         if self.value_target is None:
-            return self.usual.notes(result, over)
+            return self.usual.notes(result, over, results)
         return {"first_value": result.first_value, "over": over}
 
     def __call__(self, turns: Samples) -> Array:

@@ -24,7 +24,7 @@ class Autograd:
     def gradients(self, shard: int, inputs: Inputs, front: Front, targets: Targets) -> dict[Tensor, Tensor]:
         """Each parameter's gradient. A front that has weights gets its outputs overwritten with their gradients."""
         logits, raw = self.forwards(shard, inputs, front)
-        loss_slopes(logits, raw, targets, 0)
+        loss_slopes(logits, raw.reshape(len(raw), -1), targets, 0)
         return self.backwards(shard, inputs, front, logits, raw)
 
     def forwards(self, shard: int, inputs: Inputs, front: Front) -> tuple[Array, Array]:
@@ -54,7 +54,7 @@ class Autograd:
         if self.has_table:
             front.inputs[:] = found.pop().cpu().numpy()
         if len(front.direct):
-            front.direct[:] = np.column_stack([logit_slopes, raw_slopes])
+            front.direct[:] = np.column_stack([logit_slopes, raw_slopes])[:, : front.direct.shape[1]]
         return dict(zip(self.parameters, found, strict=True))
 
 

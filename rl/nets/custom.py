@@ -11,7 +11,7 @@ from envs.code_spelling import code_name
 from envs.errors import UserError
 from envs.game import Game
 from envs.user_code import load_class, users_code
-from rl.nets.network import Network
+from rl.nets.network import Network, values_for
 from rl.nets.positions import some_states
 from rl.nets.value_range import is_squashed
 
@@ -23,6 +23,8 @@ class CustomNet(Network):
     """Wraps `Class(observation_shape, num_actions)`, whose `forward` takes `observation` and, if it likes, `to_play`.
 
     It gives logits and a value, `[B]` or `[B, 1]`. A value that stays within ±1 is turned back into a raw one.
+    With a result for each seat it gives `[B, players]`, counted from the mover, and a class that has a parameter
+    `num_values` is told how many that is.
     """
 
     draws_at_random = True
@@ -33,15 +35,18 @@ class CustomNet(Network):
         if not (isinstance(cls, type) and issubclass(cls, nn.Module)):
             raise UserError(f"the network {code_name(spec)} should be a class derived from torch.nn.Module")
         self.label = f"{cls.__name__}.forward"
+        self.values = values_for(game)
+        told = {"num_values": self.values} if "num_values" in inspect.signature(cls).parameters else {}
         with users_code(f"{cls.__name__}(observation_shape={game.observation_shape}, num_actions={game.num_actions})"):
-            self.module = cls(game.observation_shape, game.num_actions)
+            self.module = cls(game.observation_shape, game.num_actions, **told)
         self.takes_player = _takes_player(self.module)
         self.squashed = False
         self._check(game)
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         logits, value = self._call(observation, to_play)
-        value = value.reshape(-1)
+        if self.values == 1:
+            value = value.reshape(-1)
         if self.squashed:  # clamped, since a trained network may go where no trial did, and atanh has no answer there
             value = torch.atanh(value.float().clamp(-1, 1) * _SHORT_OF_ONE)
         return logits, value
@@ -102,6 +107,9 @@ class CustomNet(Network):
             raise UserError(f"{self.label} should return two tensors, logits and a value, not {type(outputs).__name__}")
         logits, value = outputs
         wanted: dict[str, Any] = {"logits": [(count, game.num_actions)], "a value": [(count,), (count, 1)]}
+        if self.values > 1:
+            self._check_seats(value, count)
+            wanted["a value"] = [(count, self.values)]
         for (name, shapes), output in zip(wanted.items(), outputs, strict=True):
             squeezed_value = count == 1 and output is value and value.ndim == 0
             if tuple(output.shape) not in shapes and not squeezed_value:
@@ -111,7 +119,15 @@ class CustomNet(Network):
                 )
             if not (output.is_floating_point() and output.isfinite().all()):
                 raise UserError(f"{self.label} should return {name} of finite floats")
-        return logits, value.reshape(-1)
+        return logits, value.reshape(count, -1)
+
+    def _check_seats(self, value: Tensor, count: int) -> None:
+        if value.numel() != count * self.values:
+            raise UserError(
+                f"in this game each player has a result of their own, so {self.label} should return a value for each "
+                f"seat, [B, {self.values}], starting with the mover's. It returned the shape {tuple(value.shape)} for "
+                f"a batch of {count}. If the class has a parameter num_values, it is told how many."
+            )
 
 
 def _takes_player(module: nn.Module) -> bool:

@@ -50,7 +50,7 @@ class Front(NamedTuple):
     inputs: Array
     """For the dense part."""
     direct: Array = NO_ROWS
-    """`[B, outputs]`, to be added to the logits and the raw value."""
+    """`[B, outputs]`, to be added to the logits and the mover's raw value."""
     selected: Array = NO_ROWS
     """`[B x views, 1 + most]`: how many rows of the table each view selects, and which."""
     sums: Array = NO_ROWS
@@ -59,7 +59,7 @@ class Front(NamedTuple):
     def add_direct(self, logits: Array, raw: Array) -> None:
         if len(self.direct):
             logits += self.direct[:, :-1]
-            raw += self.direct[:, -1]
+            raw.reshape(len(raw), -1)[:, 0] += self.direct[:, -1]
 
 
 class Network(nn.Module):
@@ -68,6 +68,8 @@ class Network(nn.Module):
     The value for the mover is the raw value's tanh.
     """
 
+    values = 1
+    """With more, it has one for each seat, `[B, values]`, counted from the mover."""
     residual = False
     """Whether the `layers` between the first and the last are residual blocks of two."""
     draws_at_random = False
@@ -113,15 +115,20 @@ class Network(nn.Module):
         return {}
 
 
-def logits_and_value(last: nn.Linear, x: Tensor, outputs: Array | None) -> tuple[Tensor, Tensor]:
+def values_for(game: Game) -> int:
+    """How many values a network gives. Only the search has a use for the other seats'."""
+    return game.num_players if game.scale.several and not game.facts.hidden else 1
+
+
+def logits_and_value(last: nn.Linear, x: Tensor, outputs: Array | None, values: int) -> tuple[Tensor, Tensor]:
     """Apply a network's `last` layer, or just its rows for `Inputs.outputs`."""
     if outputs is None:
         y = last(x)
     else:
-        from rl.nets.kernels.picked import picked_outputs
+        from rl.nets.kernels.picked import picked_outputs, with_other_seats
 
-        y = picked_outputs(last, x, outputs)
-    return y[:, :-1], y[:, -1]
+        y = picked_outputs(last, x, with_other_seats(outputs, values))
+    return y[:, :-values], y[:, -1] if values == 1 else y[:, -values:]
 
 
 def as_array(weights: Any) -> Array:

@@ -11,9 +11,10 @@ HEAD_PLANES, VALUE_WIDTH = 8, 64
 class ResNet(Network):
     """Each block starts as the identity, in place of batch norm, so a batch can be split between threads."""
 
-    def __init__(self, observation_shape: tuple[int, ...], num_actions: int, width: int, depth: int) -> None:
+    def __init__(self, shape: tuple[int, ...], num_actions: int, width: int, depth: int, values: int = 1) -> None:
         super().__init__()
-        planes, rows, columns = observation_shape
+        self.values = values
+        planes, rows, columns = shape
         self.stem = nn.Conv2d(planes + 2, width, 3, padding=1)
         self.blocks = nn.ModuleList(_block(width) for _ in range(depth))
         self.squeeze = nn.Conv2d(width, HEAD_PLANES, 1)
@@ -21,7 +22,7 @@ class ResNet(Network):
         self.per_cell = nn.Conv2d(width, 1, 1) if num_actions == rows * columns else None
         features = HEAD_PLANES * rows * columns
         self.policy = nn.Linear(features, num_actions)
-        self.value = nn.Sequential(nn.Linear(features, VALUE_WIDTH), nn.ReLU(), nn.Linear(VALUE_WIDTH, 1))
+        self.value = nn.Sequential(nn.Linear(features, VALUE_WIDTH), nn.ReLU(), nn.Linear(VALUE_WIDTH, values))
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         board = torch.ones_like(observation[:, :1])  # tells the padding from an empty cell
@@ -33,7 +34,8 @@ class ResNet(Network):
         logits = self.policy(features)
         if self.per_cell is not None:
             logits = logits + self.per_cell(x).flatten(1)
-        return logits, self.value(features)[:, 0]
+        raw = self.value(features)
+        return logits, raw[:, 0] if self.values == 1 else raw
 
 
 def _block(width: int) -> nn.Module:

@@ -1,6 +1,7 @@
 """What a shard of self-play is made from, and how it gets weights of its own."""
 
 import copy
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ import torch
 from envs.arrays import Array
 from envs.game import Game
 from rl.learn.selfplay import SelfPlay
-from rl.learn.value_targets import TDLambda
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.nets.kernels.vectors import aligned_zeros
@@ -28,12 +28,13 @@ class Plan(NamedTuple):
     config: Config
     games: int
     random: np.random.Generator
-    value_target: type[TDLambda]
+    self_play: Callable[..., SelfPlay]
+    """It takes what a `SelfPlay` does."""
 
     def start(self) -> SelfPlay:
         config = self.config
         evaluate = make_evaluator(self.game, self.network, self.hardware, self.table)
-        return SelfPlay(self.game, evaluate, config.search, config.selfplay, self.games, self.random, self.value_target)
+        return self.self_play(self.game, evaluate, config.search, config.selfplay, self.games, self.random)
 
     def weights(self) -> list[Array]:
         """The arrays that learning changes and that the evaluator reads, on the CPU."""

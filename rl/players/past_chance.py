@@ -8,6 +8,7 @@ from envs.arrays import Array
 from envs.chance import roll
 from envs.game import Game, for_mover
 from rl.players.adjustable_player import AdjustablePlayer
+from rl.search.root import Result
 
 MOST_TURNS = 4096
 """Where chance could lead to more positions than this, the rest of its moves are drawn and not listed."""
@@ -40,10 +41,21 @@ def past_chance(game: Game, states: Array, random: np.random.Generator) -> Turns
 
 def expected_values(game: Game, player: AdjustablePlayer, states: Array) -> Array:
     """`[B]`: the search's value of any states, from -1 to 1 for player 0."""
+    return expected_results(game, player, states)[:, 0]
+
+
+def expected_results(game: Game, player: AdjustablePlayer, states: Array) -> Array:
+    """`[B, players]`: the same for every seat."""
     rows, turns, probabilities = past_chance(game, states, np.random.default_rng(0))
-    values = game.results(turns)[:, 0].astype(np.float64)
+    values = game.results(turns).astype(np.float64)
     going = ~game.is_over(turns)
     if going.any():
-        searched = np.concatenate([result.value for result in player.search(turns[going])])
-        values[going] = for_mover(game, turns[going], searched)
-    return np.bincount(rows, probabilities * values, len(states))
+        values[going] = _for_every_seat(game, turns[going], list(player.search(turns[going])))
+    return np.column_stack([np.bincount(rows, probabilities * own, len(states)) for own in values.T])
+
+
+def _for_every_seat(game: Game, states: Array, results: list[Result]) -> Array:
+    if results[0].seat_values is not None:
+        return np.concatenate([result.seat_values for result in results])
+    first = for_mover(game, states, np.concatenate([result.value for result in results]))
+    return np.column_stack([first, 0 - first][: game.num_players])

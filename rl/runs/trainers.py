@@ -1,18 +1,20 @@
 """Putting a trainer together from the parts that suit the game and the machine. Each is imported when chosen."""
 
 import os
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from envs.facts import Facts
 from envs.game import Game
 from rl.learn import replay
 from rl.learn.cluster import Cluster
 from rl.learn.learner import Learner
 from rl.learn.selfplay import SelfPlay
 from rl.learn.trainer import Trainer
-from rl.learn.value_targets import TDLambda
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.nets.network import Network
@@ -34,7 +36,7 @@ def make_trainer(
 
         fresh = choose_split(config, on_cpu, facts.in_python, facts.adapted)
         split = fresh if state is None else resumed_split(state["split"], on_cpu)
-    value_target = _target_for_chance() if facts.chance else TDLambda
+    self_play = _kind_of_self_play(facts)
     rules = game.for_self_play(large=config.survey == "large")
 
     streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + split.games)
@@ -47,13 +49,13 @@ def make_trainer(
     count = config.selfplay.games
     if split.games == 1 and not split.overlap:
         evaluate = make_evaluator(rules, network, hardware, learner.stand_in)
-        games = SelfPlay(rules, evaluate, config.search, config.selfplay, count, game_randoms[0], value_target)
+        games = self_play(rules, evaluate, config.search, config.selfplay, count, game_randoms[0])
         trainer = Trainer(games, *parts)
     else:
         from rl.parallel.plan import Plan
         from rl.runs.parallel_trainers import parallel_trainer
 
-        plan = Plan(rules, network, learner.stand_in, hardware, config, count, random, value_target)
+        plan = Plan(rules, network, learner.stand_in, hardware, config, count, random, self_play)
         trainer = parallel_trainer(plan, game_randoms, workers, split.overlap, parts, facts.user, facts.slowness)
     if state is not None:
         trainer.restore(state)
@@ -68,10 +70,12 @@ def _kind_of_learner(network: Network) -> type[Learner]:
     return TableLearner
 
 
-def _target_for_chance() -> type[TDLambda]:
+def _kind_of_self_play(facts: Facts) -> Callable[..., SelfPlay]:
+    if not facts.chance:
+        return SelfPlay
     from rl.learn.chance_targets import TDLambdaWithoutLuck
 
-    return TDLambdaWithoutLuck
+    return partial(SelfPlay, value_target=TDLambdaWithoutLuck)
 
 
 def join_cluster() -> AbstractContextManager[Cluster]:

@@ -34,7 +34,7 @@ _TINY = {
 def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
     """The search comes last, since another process may be compiling it."""
     compile_ahead.start()
-    if game.facts.adapted or config.net.custom:  # the user's own code is left alone
+    if config.survey or config.net.custom:  # the user's own code is left alone
         compile_ahead.finish()
         Searcher(game, make_evaluator(game, Network()), config.search).compile()  # which never asks the network
         return

@@ -20,6 +20,7 @@ class Evaluator(Protocol):
     def __call__(self, states: Array, legal: Callable[[], Array] | None = None, /) -> tuple[Array, Array]:
         """Float32 logits `[B, num_actions]` and values `[B]`, from -1 to 1 for the player to move.
 
+        With a result for each seat, the values are `[B, players]`, counted from that player.
         A caller that already has the states' legal moves offers them, to save asking the rules again.
         """
 
@@ -59,12 +60,14 @@ LINK = np.dtype([("child", "i4"), ("action", "i4"), ("prior", "f4")], align=True
 class Cache:
     """The positions met since the last `clear`, as `POSITION`s, and their moves, as `LINK`s."""
 
+    record = POSITION
+
     def __init__(self, game: Game, evaluate: Evaluator, lookahead: bool) -> None:
         self.game = game
         self.evaluate = evaluate
         self.lookahead = lookahead
         self.states = game.initial(1024).copy()
-        self.positions = np.empty(1024, POSITION)
+        self.positions = np.empty(1024, self.record)
         self.links = np.empty(1024, LINK)
         self.index = empty_index(1024)
         self.size = self.links_used = 0
@@ -74,7 +77,7 @@ class Cache:
 
     @property
     def nbytes(self) -> int:
-        per_position = POSITION.itemsize + 2 * self.index.itemsize + self.states[:1].nbytes
+        per_position = self.record.itemsize + 2 * self.index.itemsize + self.states[:1].nbytes
         return self.size * per_position + self.links_used * LINK.itemsize
 
     def clear(self) -> None:
@@ -121,8 +124,11 @@ class Cache:
             wanted = wanted[:count]
             legal = None if self.lookahead else partial(moves.take, wanted, axis=0)
             logits, values = self.evaluate(states.take(wanted, axis=0), legal)
-            _write_evaluations(positions, self.links, wanted, logits, values)
+            self._store(positions, wanted, logits, values)
             self.evaluations += count
+
+    def _store(self, positions: Array, rows: Array, logits: Array, values: Array) -> None:
+        _write_evaluations(positions, self.links, rows, logits, values)
 
     def _add_links(self, positions: Array, moves: Array, chances: Chances) -> None:
         needed = int(np.count_nonzero(moves)) + len(chances.rows) + 1  # `_write_links` may write one too many
@@ -223,7 +229,7 @@ def _write_proofs(
     for b in range(len(positions)):
         position = positions[b]
         position.to_play = to_play[b]
-        position.proof = verdicts[b] if outcome[b] == ONGOING else outcome[b] * (1 - 2 * to_play[b])
+        position.proof = verdicts[b] if outcome[b] == ONGOING else outcome[b] * (-1 if to_play[b] else 1)
         position.forced = lookahead and position.proof == UNPROVEN and position.count == 1
         position.value = 0.0
         if position.proof == UNPROVEN and not position.forced and not position.chance:

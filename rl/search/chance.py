@@ -24,7 +24,7 @@ _GOLDEN = (math.sqrt(5) - 1) / 2
 _SILVER = math.sqrt(2) - 1
 _BRONZE = (math.sqrt(13) - 3) / 2
 
-_NEARLY_WON = 1 - 2.0**-24
+NEARLY_WON = 1 - 2.0**-24
 """The highest float32 below 1."""
 
 
@@ -103,7 +103,7 @@ def _most_overdue_event(node: Any, edges: Array) -> int:
 @inner(forceinline=False)
 def _average(node: Any, events: Array) -> None:
     """Give a chance node the mean of its events, which is its proof once they are all proven."""
-    least_weight = _least_weight(events) if node.visits < node.count else 0.0
+    least_weight = least_weight_of(events) if node.visits < node.count else 0.0
     total = 0.0
     mass = 0.0
     all_proven = True
@@ -118,11 +118,11 @@ def _average(node: Any, events: Array) -> None:
     node.total = total / mass
     node.weight = 1
     if all_proven:  # rounding must not turn a likely win into a certain one
-        node.proof = events[0].q if all_equal else min(max(node.total, -_NEARLY_WON), _NEARLY_WON)
+        node.proof = events[0].q if all_equal else min(max(node.total, -NEARLY_WON), NEARLY_WON)
 
 
 @inner
-def _least_weight(events: Array) -> float:
+def least_weight_of(events: Array) -> float:
     """Where only a sample has been followed, the likelier events are in it more often, and must not also weigh more.
 
     So each weighs max(P, level), at the level that makes the weights add up to 1. This finds that level.

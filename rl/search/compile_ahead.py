@@ -7,14 +7,14 @@ from functools import cache
 from typing import Any
 
 from envs.jit import awaits_compiling
-from rl.search.parts import NoChance, simulation_kernel
+from rl.search.parts import NoChance, TwoSides, simulation_kernel
 from rl.search.puct import PuctChoice
 
 
 @cache
 def start() -> Any:
     """A `Compiler`: once, and only if the search is not in the cache."""
-    if not awaits_compiling(simulation_kernel(PuctChoice.__name__, NoChance.__name__)):
+    if not awaits_compiling(simulation_kernel(PuctChoice.__name__, NoChance.__name__, TwoSides.__name__)):
         return None
     from rl.search.compiler import Compiler
 

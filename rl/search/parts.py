@@ -13,10 +13,13 @@ from envs.arrays import Array
 from envs.errors import UserError
 from envs.game import Game
 from envs.jit import kernel
+from rl.search.cache import Cache, Evaluator
 from rl.search.methods import inner_method
 from rl.search.puct import Puct
+from rl.search.root import Result
 from rl.search.simulate import Searches, simulate
-from rl.search.tree import Forest
+from rl.search.tree import NODE, Forest, visit
+from rl.search.tree_store import TreeStore
 from rl.settings.games import SearchSettings
 
 if TYPE_CHECKING:
@@ -54,10 +57,34 @@ class NoChance(NamedTuple):
         """Give a node its value, from those of its events."""
 
 
+class TwoSides(NamedTuple):
+    """The part for a game in which one number says how it stands for everyone. several.py has the other."""
+
+    players: int = 2
+
+    def stores(self, game: Game, evaluate: Evaluator, settings: SearchSettings, shared: bool) -> TreeStore:
+        """Empty trees, with their cache."""
+        return TreeStore(Cache(game, evaluate, settings.lookahead), shared, settings.proofs, NODE)
+
+    def root_values(self, trees: TreeStore, rows: Array) -> Array | None:
+        """Each seat's value at each row's root."""
+        return None
+
+    def completed(self, trees: TreeStore, rows: Array, result: Result, first_values: Array | None) -> Result:
+        """The result, with each seat's values. `first_values` were the `root_values` before the search."""
+        return result
+
+    @inner_method
+    def back_up(self, forest: Forest, node: Any, edge: Any, chance: Any) -> None:
+        visit(forest, node, edge, chance)
+
+
 class Parts(NamedTuple):
     selection: "Selection"
     chance: Any
     """A `NoChance` or a `Chance`."""
+    seats: Any
+    """A `TwoSides` or an `EachSeat`."""
     siblings: int
     """How many moves of one position are cheap enough to step and evaluate before they are needed."""
 
@@ -67,7 +94,7 @@ def parts_for(game: Game, settings: SearchSettings) -> Parts:
     if settings.lookahead and not facts.lookahead:
         raise UserError(f"{game.name} has no look-ahead, so it needs search.lookahead = false")
     rule = settings.code or Puct
-    parts = Parts(rule(settings), NoChance(), siblings=0 if facts.in_python else FEW_MOVES)
+    parts = Parts(rule(settings), NoChance(), TwoSides(), siblings=0 if facts.in_python else FEW_MOVES)
     if settings.algorithm == "gumbel":
         from rl.search.gumbel import Gumbel
 
@@ -76,11 +103,15 @@ def parts_for(game: Game, settings: SearchSettings) -> Parts:
         from rl.search.chance import Chance
 
         parts = parts._replace(chance=Chance(settings.chance_events))
+    if facts.several:
+        from rl.search.several import EachSeat
+
+        parts = parts._replace(seats=EachSeat(facts.players))
     return parts
 
 
 @cache
-def simulation_kernel(choice: str, chance: str) -> Callable[[Forest, Searches], int]:
+def simulation_kernel(choice: str, chance: str, seats: str) -> Callable[[Forest, Searches], int]:
     """`simulate`, compiled for the parts whose classes have these names.
 
     It is made here, because a kernel's cache on disk is renewed when a file that its module imports has changed. Each
@@ -90,5 +121,5 @@ def simulation_kernel(choice: str, chance: str) -> Callable[[Forest, Searches], 
     def run(forest: Forest, searches: Searches) -> int:
         return simulate(forest, searches)
 
-    run.__qualname__ = f"simulate_{choice}_{chance}"
+    run.__qualname__ = f"simulate_{choice}_{chance}_{seats}"
     return kernel(run, _nrt=False)

@@ -59,6 +59,9 @@ class Result(NamedTuple):
     """`[B]` bool: `value` is exact."""
     simulations: int
     """How many descended. Those left over at a proven root do not count."""
+    seat_values: Array | None = None
+    """`[B, players]`, by seat, where each has a result of its own. The mover's is `value`."""
+    first_seat_values: Array | None = None
 
     @property
     def moves(self) -> Array:
@@ -67,8 +70,7 @@ class Result(NamedTuple):
 
     def take(self, rows: Array) -> "Result":
         """These rows, with the simulations of the whole."""
-        arrays = [array.take(rows, axis=0) for array in self[:-1]]
-        return Result._make([*arrays, self.simulations])
+        return Result._make(each.take(rows, axis=0) if isinstance(each, np.ndarray) else each for each in self)
 
     def by_action(self, columns: Array, num_actions: int, fill: float = 0) -> Array:
         """One of the `[B, W]` arrays as `[B, num_actions]`."""

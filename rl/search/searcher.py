@@ -8,13 +8,12 @@ from envs.arrays import Array
 from envs.errors import UserError
 from envs.game import Game
 from envs.progress import report
-from rl.search.cache import LINK, POSITION, Cache, Evaluator
+from rl.search.cache import LINK, POSITION, Evaluator
 from rl.search.parts import parts_for, simulation_kernel
 from rl.search.root import ROOT_EDGE, Result, empty_result, plant
 from rl.search.root import RootRule as RootRule
 from rl.search.simulate import DESCENT, ROW, STEP, Searches
 from rl.search.tree import EDGE, NODE
-from rl.search.tree_store import TreeStore
 from rl.settings.games import SearchSettings
 
 if TYPE_CHECKING:
@@ -67,8 +66,8 @@ class Searcher:
         self.settings = settings
         self.share_cache = share_cache
         self.parts = parts_for(game, settings)
-        self.cache = Cache(game, evaluate, settings.lookahead)
-        self.trees = TreeStore(self.cache, share_cache, settings.proofs)
+        self.trees = self.parts.seats.stores(game, evaluate, settings, share_cache)
+        self.cache = self.trees.cache
         self._few_new = False
 
     @property
@@ -156,6 +155,7 @@ class Searcher:
             self.parts.chance.draw_luck(rows, random)
         selection.add_noise(self.trees.forest(self.trees.room), rows, root_edges, rule, random)
 
+        first_values = self.parts.seats.root_values(self.trees, rows)
         at_once = self.descents(rule, int(self.trees.nodes["visits"][rows["root"]].min()))
         try:
             for start in range(0, len(rows), ROWS_AT_ONCE):
@@ -167,18 +167,19 @@ class Searcher:
 
         result = empty_result(len(rows), width, int(rows["done"].sum()))
         selection.summarise(self.trees.forest(self.trees.room), rows, root_edges, rule, result)
-        return result
+        return self.parts.seats.completed(self.trees, rows, result, first_values)
 
     def _simulate(self, rows: Array, root_edges: Array, simulations: int, at_once: int) -> None:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
         chance = self.parts.chance
+        seats = self.parts.seats
         choice = self.parts.selection.choice(simulations)
-        simulate = simulation_kernel(type(choice).__name__, type(chance).__name__)
+        simulate = simulation_kernel(type(choice).__name__, type(chance).__name__, type(seats).__name__)
         descents = np.zeros((len(rows), at_once), DESCENT)
         paths = np.empty((*descents.shape, self.game.max_moves + 1), STEP)
         siblings = self.parts.siblings if descents.size <= FEW_DESCENTS or self._few_new else 0
         asked = np.empty((4, descents.size * max(siblings, chance.events, 1)), np.int64)
-        searches = Searches(rows, root_edges, descents, paths, asked, siblings, choice, chance)
+        searches = Searches(rows, root_edges, descents, paths, asked, siblings, choice, chance, seats)
         room = self.trees.room
         while True:
             count = simulate(self.trees.forest(room), searches)

@@ -15,7 +15,7 @@ import numpy as np
 from envs.arrays import Array
 from envs.jit import inner, prefetch
 from rl.search.cache import ASKED, LOST, UNPROVEN, UNSEEN
-from rl.search.tree import NONE, Forest, find_node, open_node, slot_of, visit
+from rl.search.tree import NONE, Forest, find_node, open_node, slot_of
 
 ROW = np.dtype(
     [
@@ -61,6 +61,8 @@ class Searches(NamedTuple):
     """The selection rule, as `selection.Selection.choice` gives it."""
     chance: Any
     """What to do where chance moves, as in `parts.NoChance`."""
+    seats: Any
+    """Whose values a node holds, as in `parts.TwoSides`."""
 
 
 @inner
@@ -151,7 +153,7 @@ def _back_up(forest: Forest, searches: Searches, row: Any, descent: Any, path: A
         edge = forest.edges[path[depth].edge]
         edge.under_way -= 1
         if node.proof == UNPROVEN and edge.proof != LOST:  # or another descent has settled it meanwhile
-            visit(forest, node, edge, searches.chance)
+            searches.seats.back_up(forest, node, edge, searches.chance)
         if node.chance and node.visits < searches.chance.events_due(forest, path, depth):
             descent.depth = depth
             return

@@ -163,14 +163,14 @@ def visit(forest: Forest, node: Any, edge: Any, chance: Any) -> None:
         chance.average_events(forest, node)
         return
     if proven:
-        node.proof = WON if edge.proof == WON else _minimax(node, forest.edges)
+        node.proof = WON if edge.proof == WON else minimax(node, forest.edges)
     if edge.proof != LOST:
         node.total += edge.visits * np.float64(edge.q)
         node.weight += edge.visits
 
 
 @inner
-def _minimax(node: Any, edges: Array) -> float | np.float32:
+def minimax(node: Any, edges: Array) -> float | np.float32:
     """The best of a node's moves, once all of them are proven."""
     best = np.float32(LOST)
     for e in range(node.first, node.first + node.count):

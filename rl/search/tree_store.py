@@ -5,16 +5,16 @@ import numpy as np
 from envs.arrays import Array
 from rl.search.cache import Cache
 from rl.search.pool import EMPTY, empty_index, with_room
-from rl.search.tree import EDGE, HEADER, NODE, NONE, Forest, reindex
+from rl.search.tree import EDGE, HEADER, NONE, Forest, reindex
 
 
 class TreeStore:
     """Owns the arrays of a `Forest`. Kernels cannot allocate, so it makes room before each of their calls."""
 
-    def __init__(self, cache: Cache, shared: bool, proofs: bool) -> None:
+    def __init__(self, cache: Cache, shared: bool, proofs: bool, node: np.dtype) -> None:
         self.cache = cache
         self.header = np.array([(0, 0, 0, shared, proofs)], HEADER)
-        self.nodes = np.empty(1024, NODE)
+        self.nodes = np.empty(1024, node)
         self.edges = np.empty(1024, EDGE)
         self.slots = empty_index(1024)
         self.next_tree = 0
@@ -33,7 +33,7 @@ class TreeStore:
 
     @property
     def nbytes(self) -> int:
-        return self.size * (NODE.itemsize + 2 * self.slots.itemsize) + self._counts.item(1) * EDGE.itemsize
+        return self.size * (self.nodes.itemsize + 2 * self.slots.itemsize) + self._counts.item(1) * EDGE.itemsize
 
     def clear(self) -> None:
         self.slots.fill(EMPTY)

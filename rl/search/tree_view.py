@@ -63,6 +63,14 @@ class Node:
         return _plain(mean if self.proof is None else self.proof)
 
     @property
+    def seat_values(self) -> tuple[float, ...] | None:
+        """Each seat's value, in the order of the seats. None unless each has a result of its own."""
+        if "values" not in (self._record.dtype.names or ()):
+            return None
+        record = self._record if self.visits else self.forest.positions[self.position]
+        return tuple(map(_plain, record["values"][: self.cache.game.num_players]))
+
+    @property
     def network_value(self) -> float | None:
         """None where the game is over, chance moves, or the look-ahead made the network needless."""
         known = self.forest.positions[self.position]

@@ -85,6 +85,7 @@ def _run(
     plan = weights.back_plan
     last = len(plan)
     actions = targets.policy.shape[1]
+    outputs = actions + targets.value.shape[1]
     _clear(gradient)
     _clear(biases.reshape(-1))
     for start in range(0, len(inputs), CHUNK):
@@ -92,15 +93,15 @@ def _run(
         take_inputs(inputs[start : start + count], extra[start:], x[0])
         forward(weights.ahead, weights.ahead_plan, x, count, scratch)
         for row in range(count):
-            _copy(x[last, row], slopes[last, row], actions + 1)
+            _copy(x[last, row], slopes[last, row], outputs)
             if len(added):
                 for j in range(actions + 1):
                     slopes[last, row, j] += added[start + row, j]
         if len(targets.slopes):
             for row in range(count):
-                _copy(targets.slopes[start + row], slopes[last, row], actions + 1)
+                _copy(targets.slopes[start + row], slopes[last, row], outputs)
         else:
-            loss_slopes(slopes[last, :count, :actions], slopes[last, :count, actions], targets, start)
+            loss_slopes(slopes[last, :count, :actions], slopes[last, :count, actions:outputs], targets, start)
         for index in range(last - 1, -1, -1):
             _step_back(index, count, len(below) > 0, x, slopes, weights.back, plan, gradient, biases[index], scratch)
         for row in range(count):

@@ -3,7 +3,7 @@
 A search evaluates small batches on small layers, where calling torch costs as much as the arithmetic and holds the GIL.
 Here a chunk of samples at a time passes through every layer. A sample's result does not depend on the others.
 
-ReLU follows every layer but the last, whose outputs are the logits and then the raw value.
+ReLU follows every layer but the last, whose outputs are the logits and then the raw values.
 """
 
 from collections.abc import Sequence
@@ -58,7 +58,7 @@ class Matrices:
         self.matrices = [matrix_of.py_func(self.flat, layer) for layer in self.plan]
         self.room = padded(max(self.plan["inputs"].max() + 1, self.plan["outputs"].max()))
         """The length of a row of activations."""
-        self.actions = len(layers[-1].bias) - 1
+        self.outputs = len(layers[-1].bias)
         self._turned = turned
         self._sources = [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers]
 
@@ -72,13 +72,13 @@ class Matrices:
                 matrix[-1, : len(bias)] = bias
 
 
-def outputs_of(weights: Matrices, inputs: Array, to_play: Array) -> tuple[Array, Array]:
+def outputs_of(weights: Matrices, inputs: Array, to_play: Array, values: int) -> tuple[Array, Array]:
     """The logits and the raw values."""
     count = len(to_play)
-    logits = np.empty((count, weights.actions), np.float32)
-    raw = np.empty(count, np.float32)
+    logits = np.empty((count, weights.outputs - values), np.float32)
+    raw = np.empty((count, values), np.float32)
     run_layers(inputs.reshape(count, -1), to_play, weights.flat, weights.plan, weights.room, logits, raw)
-    return logits, raw
+    return logits, raw[:, 0] if values == 1 else raw
 
 
 @kernel(inline="always")
@@ -128,4 +128,5 @@ def run_layers(inputs: Array, extra: Array, flat: Array, plan: Array, room: int,
         for row in range(count):
             for action in range(logits.shape[1]):
                 logits[start + row, action] = x[len(plan), row, action]
-            raw[start + row] = x[len(plan), row, logits.shape[1]]
+            for seat in range(raw.shape[1]):
+                raw[start + row, seat] = x[len(plan), row, logits.shape[1] + seat]

@@ -14,12 +14,13 @@ class Targets(NamedTuple):
     policy: Array
     """`[B, num_actions]`, negative for an illegal move."""
     value: Array
+    """`[B, values]`"""
     value_weight: float
     scale: float
     losses: Array
     """The policy's and the value's cross-entropies are added here."""
     slopes: Array = np.empty((0, 0), np.float32)
-    """`[B, num_actions + 1]`: the outputs' gradient, if some other loss has given it."""
+    """`[B, num_actions + values]`: the outputs' gradient, if some other loss has given it."""
 
 
 @kernel(_nrt=False)
@@ -27,15 +28,18 @@ def loss_slopes(logits: Array, raw: Array, targets: Targets, start: int) -> None
     """Overwrite the outputs for the samples from `start` with `scale` times the loss's gradient.
 
     The value is tanh(raw). The slopes are softmax(logits) - policy, and value_weight x (tanh(raw) - value).
+    `raw` is `[B, values]`, and the loss is the mean over those.
     """
     policy = targets.policy[start:]
     value = targets.value[start:]
+    seats = raw.shape[1]
     for b in range(len(logits)):
         _policy_slopes(logits[b], policy[b], targets.scale, targets.losses)
-        shrunk = np.exp(-2 * abs(raw[b]))  # in terms of this, nothing overflows
-        targets.losses[1] += abs(raw[b]) - value[b] * raw[b] + np.log1p(shrunk)
-        tanh = np.sign(raw[b]) * (1 - shrunk) / (1 + shrunk)
-        raw[b] = targets.scale * targets.value_weight * (tanh - value[b])
+        for seat in range(seats):
+            shrunk = np.exp(-2 * abs(raw[b, seat]))  # in terms of this, nothing overflows
+            targets.losses[1] += (abs(raw[b, seat]) - value[b, seat] * raw[b, seat] + np.log1p(shrunk)) / seats
+            tanh = np.sign(raw[b, seat]) * (1 - shrunk) / (1 + shrunk)
+            raw[b, seat] = targets.scale * targets.value_weight / seats * (tanh - value[b, seat])
 
 
 @inner
@@ -50,6 +54,6 @@ def _policy_slopes(logits: Array, policy: Array, scale: float, losses: Array) ->
             losses[0] -= policy[a] * (logits[a] - top)
             logits[a] = np.exp(max(logits[a] - top, np.float32(-40)))  # any less ends in slow denormals
             total += logits[a]
-    losses[0] += np.log(total)
+    losses[0] += np.log(max(total, np.float32(1)))  # it is less only for a sample that has no moves
     for a in range(len(logits)):
         logits[a] = scale * (logits[a] / total - policy[a]) if policy[a] >= 0 else 0

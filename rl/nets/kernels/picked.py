@@ -17,6 +17,11 @@ def picked_outputs(layer: nn.Linear, x: Tensor, picks: Array) -> Tensor:
     return _Picked.apply(x.float().contiguous(), layer.weight, layer.bias, picks)
 
 
+def with_other_seats(picks: Array, values: int) -> Array:
+    """`picks` end in the mover's value, and the network's other `values` come after that one."""
+    return np.column_stack([picks[:, :-1], picks[:, -1:] + np.arange(values)])
+
+
 class _Picked(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, x: Tensor, weights: Tensor, biases: Tensor, picks: Array) -> Tensor:

@@ -26,12 +26,13 @@ _NONE = np.empty(0)
 class Head(nn.Module):
     """A layer, `depth` residual blocks, and the outputs."""
 
-    def __init__(self, inputs: int, num_actions: int, width: int, depth: int) -> None:
+    def __init__(self, inputs: int, num_actions: int, width: int, depth: int, values: int) -> None:
         super().__init__()
+        self.values = values
         self.entry = nn.Linear(inputs, width)
         self.inner = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
         self.outer = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
-        self.out = nn.Linear(width, num_actions + 1)
+        self.out = nn.Linear(width, num_actions + values)
         self.direct: nn.Parameter | None = None
         """Here, because it is trained and placed as the layers are. The `SparseNet` applies it."""
 
@@ -39,7 +40,7 @@ class Head(nn.Module):
         x = self.entry(gated).relu_()
         for inner, outer in zip(self.inner, self.outer, strict=True):
             x = outer(inner(x).relu_()).add_(x).relu_()
-        return logits_and_value(self.out, x, outputs)
+        return logits_and_value(self.out, x, outputs, self.values)
 
 
 class SparseNet(Network):
@@ -47,8 +48,8 @@ class SparseNet(Network):
 
     An observation may end in numbers that are not on the board. They join the head's input, divided by their `scales`.
 
-    With a game's `colour_swap`, the second player's half of the table is just its row that is always on. The first
-    player's half serves them both.
+    Two `players` each have a half of the table. With `settings.shared`, or more players, the first player's rows serve
+    them all, and each of the others has just a row that is always on. A game's `colour_swap` makes their boards alike.
     """
 
     residual = True
@@ -61,9 +62,13 @@ class SparseNet(Network):
         settings: NetSettings,
         scales: Array = _NONE,
         colour_swap: Symmetry | None = None,
+        players: int = 2,
+        values: int = 1,
     ) -> None:
         super().__init__()
-        self.shared = colour_swap is not None
+        self.players = max(players, 2)
+        self.values = values
+        self.shared = settings.shared or players > 2
         if colour_swap is not None and (colour_swap.actions != np.arange(num_actions)).any():
             self.swap = colour_swap
         self.extras = len(scales)
@@ -88,8 +93,8 @@ class SparseNet(Network):
     def _forward(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
         halves = 0 * to_play if self.shared else to_play
         rows, on = self.features.select_in_torch(observation, halves, legal)
-        in_own_half = (torch.arange(rows.shape[2]) == 0).long() if self.shared else 1
-        rows = rows * on + in_own_half * to_play.long()[:, None, None] * self.features.per_player
+        is_own = (torch.arange(rows.shape[2]) == 0).long() if self.shared else 1
+        rows = rows * on + is_own * self._first_row(to_play.long())[:, None, None]
         sums = (embedding(rows, self.table) * on[..., None]).sum(2)
         first, second = sums.chunk(2, dim=2)
         gated = (first.relu() * second).flatten(1)
@@ -100,6 +105,8 @@ class SparseNet(Network):
             return logits, raw
         windows = slice(1, 1 + len(self.wiring.slots))
         added = direct.direct_in_torch(self.wiring, self.head.direct, rows[:, 0, windows], on[:, 0, windows])
+        if self.values > 1:
+            return logits + added[:, :-1], torch.cat([raw[:, :1] + added[:, -1:], raw[:, 1:]], dim=1)
         return logits + added[:, :-1], raw + added[:, -1]
 
     @property
@@ -122,7 +129,7 @@ class SparseNet(Network):
         halves = self.halves(inputs.to_play)
         selected = self.features.select(inputs.observation, halves, legal)
         if self.shared:
-            selected[:, 1] = inputs.to_play.repeat(self.views) * np.int32(self.features.per_player)
+            selected[:, 1] = self._first_row(inputs.to_play.repeat(self.views).astype(np.int32))
         table = table or ScaledRows(self.sparse_table(), self._whole_units)
         sums = np.empty((1, 2 * self.width), np.float32) if sums is None else sums
         gated = np.empty((len(selected), self.width), np.float32)
@@ -146,6 +153,10 @@ class SparseNet(Network):
         gradient = direct.direct_gradient(self.wiring, rows, self._picks(inputs), front.direct, shape)
         return {self.head.direct: torch.from_numpy(gradient).to(self.head.direct.device)}
 
+    def _first_row(self, to_play: Any) -> Any:
+        """Where each player's own rows begin. `to_play` is an array or a tensor."""
+        return (to_play > 0) * (self.features.per_player - 1) + to_play
+
     def _first_view(self, selected: Array) -> Array:
         """Each position's row of `selected`, which the other views' merely follow."""
         return selected.reshape(-1, self.views * selected.shape[1])
@@ -161,12 +172,12 @@ class SparseNet(Network):
         self.most_selected = features.most_selected
         self.sees_legal = features.sees_legal
         self.width = math.ceil(settings.width / self.views)
-        rows = features.per_player + (1 if self.shared else features.per_player)
+        rows = features.per_player + (self.players - 1 if self.shared else features.per_player)
         memory = torch.from_numpy(aligned_zeros(rows, 2 * self.width))
         spread = 0.2 / np.sqrt(features.usually_selected)
         self.table = nn.Parameter(memory.copy_(torch.randn(memory.shape) * spread))
         inputs = self.views * self.width + self.extras
-        self.head = Head(inputs, self.num_actions, settings.head or settings.width, settings.depth)
+        self.head = Head(inputs, self.num_actions, settings.head or settings.width, settings.depth, self.values)
         self.wiring = features.wiring(self.num_actions) if settings.direct else None
         if self.wiring is not None:
             self.head.direct = nn.Parameter(torch.zeros(self.wiring.patterns.max() + 1, self.wiring.slots.shape[1]))

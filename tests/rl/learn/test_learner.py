@@ -35,7 +35,7 @@ def test_the_loss_and_its_gradient_are_the_plain_ones_and_illegal_logits_get_non
     plain_loss(logits, raw, policy, value, 2).backward()
     slopes = [logits.detach().numpy().copy(), raw.detach().numpy().copy()]
     totals = np.zeros(2)
-    loss_slopes(*slopes, Targets(policy.numpy(), value.numpy(), 2.0, 0.5, totals), 0)
+    loss_slopes(slopes[0], slopes[1][:, None], Targets(policy.numpy(), value.numpy()[:, None], 2.0, 0.5, totals), 0)
     for weight in (0, 2):
         expected = plain_loss(logits, raw, policy, value, weight).item()
         assert (totals[0] + weight * totals[1]) / 2 == pytest.approx(expected, rel=1e-5)
@@ -48,7 +48,7 @@ def test_a_value_that_is_sure_and_wrong_has_a_finite_loss_and_the_steepest_slope
     logits, policy = np.ones((2, 1, 1), np.float32)
     raw = np.array([-40], np.float32)
     totals = np.zeros(2)
-    loss_slopes(logits, raw, Targets(policy, np.ones(1, np.float32), 1.0, 1.0, totals), 0)
+    loss_slopes(logits, raw[:, None], Targets(policy, np.ones((1, 1), np.float32), 1.0, 1.0, totals), 0)
     assert totals[1] == pytest.approx(80)  # -log of (1 + tanh(-40)) / 2, which is about e ** -80
     assert raw[0] == -2
 

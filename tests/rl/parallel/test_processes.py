@@ -14,7 +14,7 @@ import torch
 
 from envs.errors import UserError
 from rl.learn.cluster import Cluster
-from rl.learn.value_targets import TDLambda
+from rl.learn.selfplay import SelfPlay
 from rl.nets.build import build_network
 from rl.nets.hardware import Hardware
 from rl.parallel.parcel import pack, unpack
@@ -153,7 +153,7 @@ def test_rules_that_play_differently_where_they_are_unpacked_are_refused(monkeyp
     monkeypatch.setenv("MOST_MOVES", "99")
     game, config = resolve(None, {"game": FromTheEnvironment(size=4), **SMALL, "threads": 1}, {})
     network = build_network(game, config.net, 0)
-    plan = Plan(game.for_self_play(large=True), network, None, Hardware(), config, 32, None, TDLambda)
+    plan = Plan(game.for_self_play(large=True), network, None, Hardware(), config, 32, None, SelfPlay)
     parcel = pack(plan, game.facts.user, slowness=1)
     assert unpack(parcel).games == 32
     monkeypatch.setenv("MOST_MOVES", "2")
