@@ -1,6 +1,7 @@
 """Solve positions exactly, by minimax. Values and scores are for the player to move, whom each answer names.
 
 With chance, scores or one player, the value is the expected result under best play, in the game's own units.
+With several players or something hidden, it gives an equilibrium: each player's result, and the mover's mix of moves.
 
 examples:
   python -m rl.solve --position 152
@@ -9,6 +10,7 @@ examples:
   python -m rl.solve --game hex:5 --position c3b4
   python -m rl.solve --game othello --positions endgames.obf
   python -m rl.solve --game "examples/pig.py:Pig(goal=20)"
+  python -m rl.solve --game openspiel:kuhn_poker --position 1 2
   python -m rl.solve --play-out
   python -m rl.solve --position 1593 --draw minimax.svg
   python -m rl.solve --tree tree.json
@@ -93,6 +95,8 @@ def _solve_game(args: argparse.Namespace, outputs: Outputs, picture: Path | None
     first = positions[0]
     with solving(game, positions, args.max_nodes, use_book=not args.no_book) as task:
         printer = _printer_for(task, args.json)
+        if picture is not None:
+            task.require_minimax_tree()
         if args.play_out:
             printer.play_out(first, args.seed)
         elif args.positions is None:
@@ -104,7 +108,12 @@ def _solve_game(args: argparse.Namespace, outputs: Outputs, picture: Path | None
 
 
 def _printer_for(task: "Task", as_json: bool) -> "SolutionPrinter":
-    if task.solver.game.facts.classic:
+    facts = task.solver.game.facts
+    if facts.several or facts.hidden:
+        from rl.terminal.equilibrium_solutions import HiddenPrinter, SeveralPrinter
+
+        return HiddenPrinter(task, as_json) if facts.hidden else SeveralPrinter(task, as_json)
+    if facts.classic:
         from rl.terminal.minimax_solutions import MinimaxPrinter
 
         return MinimaxPrinter(task, as_json)

@@ -3,19 +3,20 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from envs.arrays import CHANCE, Array
 from envs.errors import UserError
 from envs.game import Game
-from envs.notation.positions import Position, must_pass
+from envs.notation.positions import Position, must_pass, player_asked_about
 from envs.progress import Progress, report, watching
 from rl.console.messages import say
 from rl.console.progress import progress_bar, waiting
 from rl.exact.budget import Budget
 from rl.exact.choice import exact_solver
+from rl.exact.equilibrium_solver import EquilibriumSolver, Mix
 from rl.exact.solver import Solver
 
 
@@ -47,6 +48,10 @@ class Task:
     def values_below(self, position: Position) -> Callable[[Array], float]:
         """From a batch of one that `position` leads to, to its value."""
         return lambda state: float(self.checked(self.solver.values(state, self.budget(state)), position)[0])
+
+    def require_minimax_tree(self) -> None:
+        if isinstance(self.solver, EquilibriumSolver):
+            raise UserError(f"{self.solver.game.name} has no minimax tree to draw: {self.solver.why_no_minimax}")
 
     def checked(self, results: Array, position: Position) -> Array:
         """One position's results, unless the solver gave up on it."""
@@ -106,22 +111,51 @@ class Answer(NamedTuple):
     """The actions that keep the value. There are none where chance moves next."""
     scores: dict[int, float]
     """The score that each legal action gets."""
-    value_of: Callable[[Array], float]
-    """From a batch of one that the position leads to, to its value."""
+    values: list[float]
+    """Each player's."""
+    probabilities: dict[int, float]
+    """How often an equilibrium makes each legal action. Empty where minimax answers."""
+    assurances: dict[str, Any]
+    task: Task
 
 
 def solve_position(game: Game, position: Position, max_nodes: int | None) -> Answer:
+    with solving(game, [position], max_nodes) as task:
+        if isinstance(task.solver, EquilibriumSolver):
+            return _by_equilibrium(task, task.solver.mix(position.state, max_nodes), position)
+        return _by_minimax(task, position)
+
+
+def each_players_value(game: Game, position: Position, value: float) -> list[float]:
+    """From the `value` of the player that `position` names, for one player or two opposed ones."""
+    player = player_asked_about(game, position)
+    return [value if seat == player else 0 - value for seat in range(game.num_players)]
+
+
+def _by_minimax(task: Task, position: Position) -> Answer:
+    solver = task.solver
+    game = solver.game
     scores: dict[int, float] = {}
     best: list[int] = []
-    with solving(game, [position], max_nodes) as task:
-        solver = task.solver
-        if game.movers(position.state)[0] == CHANCE:
-            score = task.score(position)
-        else:
-            move_scores = task.move_scores(position)
-            for action in np.flatnonzero(~np.isnan(move_scores)).tolist():
-                _, scores[action] = solver.value_and_score(float(move_scores[action]))
-            score = max(scores.values())
-            best = solver.best_moves(position.state, move_scores)
+    if game.movers(position.state)[0] == CHANCE:
+        score = task.score(position)
+    else:
+        move_scores = task.move_scores(position)
+        for action in np.flatnonzero(~np.isnan(move_scores)).tolist():
+            _, scores[action] = solver.value_and_score(float(move_scores[action]))
+        score = max(scores.values())
+        best = solver.best_moves(position.state, move_scores)
     value, score = solver.value_and_score(-score if must_pass(game, position) else score)
-    return Answer(value, score, best, scores, task.values_below(position))
+    return Answer(value, score, best, scores, each_players_value(game, position, value), {}, {}, task)
+
+
+def _by_equilibrium(task: Task, mix: Mix, position: Position) -> Answer:
+    game = task.solver.game
+    values = mix.values.tolist()
+    value = values[player_asked_about(game, position)]
+    mover = game.movers(position.state)[0]
+    if mover == CHANCE:
+        return Answer(value, value, [], {}, values, {}, mix.assurances, task)
+    scores = dict(zip(mix.moves, mix.move_values[:, mover].tolist(), strict=True))
+    probabilities = dict(zip(mix.moves, mix.probabilities.tolist(), strict=True))
+    return Answer(value, value, mix.played(), scores, values, probabilities, mix.assurances, task)

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Solution:
-    """Minimax's answer. `value` and `score` are for `player`, and `best` and `scores` for `to_play`."""
+    """Minimax's answer. `value` and `score` are for `player`, and `best` and `scores` for `to_play`.
+
+    With several players or something hidden it is an equilibrium's, and `best` has the moves of its mix.
+    """
 
     value: float
     """1, 0 or -1. With chance, scores or one player it is the expected result, in the game's units, as `score` is."""
@@ -32,6 +35,12 @@ class Solution:
     """Who the position says is to move, from 0."""
     to_play: int
     """The same, unless that player has to pass."""
+    values: list[float]
+    """Each player's value."""
+    probabilities: dict[int, float]
+    """How often the equilibrium makes each legal action. Empty where minimax answers, or chance moves next."""
+    assurances: dict[str, Any]
+    """How far an equilibrium can be trusted, under the keys of `rl.solve --json`. Empty where minimax answers."""
 
 
 def solve(
@@ -53,14 +62,22 @@ def solve(
     game = make_game(game)
     where = given_position(notation_for(game), position, state, moves_played)
     answer = solve_position(game, where, max_nodes)
+
+    def draw() -> "Drawing":
+        answer.task.require_minimax_tree()
+        return draw_position(game, where.state, where.text, answer.task.values_below(where), max_nodes).drawing
+
     return Solution(
         value=answer.value,
         score=answer.score,
         best=answer.best,
         scores=answer.scores,
-        draw=lambda: draw_position(game, where.state, where.text, answer.value_of, max_nodes).drawing,
+        draw=draw,
         player=player_asked_about(game, where),
         to_play=int(game.to_play(where.state)[0]),
+        values=answer.values,
+        probabilities=answer.probabilities,
+        assurances=answer.assurances,
     )
 
 

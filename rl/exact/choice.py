@@ -18,15 +18,8 @@ def exact_solver(game: Game, *, use_book: bool = True, budget: Budget | None = N
 
 def solver_with(table: PositionTable | None, game: Game, facts: Facts, use_book: bool) -> Solver:
     """`exact_solver`, for a caller that has already asked for the `table_if_small`."""
-    if facts.several or facts.hidden:
-        from rl.exact.no_minimax import NoMinimax
-
-        return NoMinimax(game, facts.hidden)
     if not facts.classic:
-        from rl.exact.expected_listing import Lister
-        from rl.exact.expected_solver import ExpectedSolver
-
-        return ExpectedSolver(game, Lister(game, facts), known_small=facts.small)
+        return _listing_solver(game, facts)
     if facts.family in ("hex", "othello"):
         solver = _endgame_solver(game, facts.family)
         solver.table = table
@@ -34,6 +27,23 @@ def solver_with(table: PositionTable | None, game: Game, facts: Facts, use_book:
     if table is not None:
         return TableSolver(table)
     return _bitboard_solver(game, facts.family, use_book) if facts.family else _alpha_beta_solver(game)
+
+
+def _listing_solver(game: Game, facts: Facts) -> Solver:
+    from rl.exact.expected_listing import Lister
+
+    lister = Lister(game, facts)
+    if facts.hidden:
+        from rl.exact.hidden.solver import HiddenSolver
+
+        return HiddenSolver(game, lister)
+    if facts.several:
+        from rl.exact.several.solver import SeveralSolver
+
+        return SeveralSolver(game, lister)
+    from rl.exact.expected_solver import ExpectedSolver
+
+    return ExpectedSolver(game, lister, known_small=facts.small)
 
 
 def _endgame_solver(game: Any, family: str) -> Solver:

@@ -17,6 +17,12 @@ MOST_DECISIONS = 2_000_000
 
 MOST_MOVES = 40_000_000
 
+TOO_LARGE = f"the limit is {MOST_DECISIONS:,} positions with a player to move"
+TOO_MANY_COUNTS = (
+    f"{TOO_LARGE}, and under max_moves a position counts once for each number of moves that reaches it. "
+    "If max_moves is no rule of the game, remove it"
+)
+
 _SPEED_UP_IN_PYTHON = 5
 
 

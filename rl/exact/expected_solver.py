@@ -8,16 +8,10 @@ from envs.arrays import Array
 from envs.errors import UserError
 from envs.game import Game, for_mover
 from rl.exact.budget import Budget, OutOfBudget
-from rl.exact.expected_listing import MOST_DECISIONS, Lister, TooManyCounts
+from rl.exact.expected_listing import MOST_DECISIONS, TOO_LARGE, TOO_MANY_COUNTS, Lister, TooManyCounts
 from rl.exact.expected_table import ExpectedTable, NotConverged
 from rl.exact.listing import TooLarge
 from rl.exact.solver import Solver
-
-_TOO_LARGE = f"the limit is {MOST_DECISIONS:,} positions with a player to move"
-_TOO_MANY_COUNTS = (
-    f"{_TOO_LARGE}, and under max_moves a position counts once for each number of moves that reaches it. "
-    "If max_moves is no rule of the game, remove it"
-)
 
 
 class ExpectedSolver(Solver):
@@ -96,7 +90,7 @@ class ExpectedSolver(Solver):
 
     def _out_of_reach(self) -> str:
         return (
-            f"exact play is out of reach for {self.game.name}: {self.obstacle(self.game.initial(1)) or _TOO_LARGE}. "
+            f"exact play is out of reach for {self.game.name}: {self.obstacle(self.game.initial(1)) or TOO_LARGE}. "
             "Play against random or mcts:SIMS (such as mcts:100), which are not exact."
         )
 
@@ -105,9 +99,9 @@ class ExpectedSolver(Solver):
             case NotConverged() as error:
                 return str(error).removesuffix(".")
             case TooManyCounts():
-                return _TOO_MANY_COUNTS
+                return TOO_MANY_COUNTS
             case TooLarge():
-                return _TOO_LARGE
+                return TOO_LARGE
         return None
 
     def _key(self, states: Array) -> bytes:

@@ -7,6 +7,7 @@ import numpy as np
 from envs.arrays import Array
 from envs.notation.positions import Position, whose
 from envs.random_play import random_moves
+from rl.analysis.solutions import each_players_value
 from rl.exact.expected_table import ExpectedTable
 from rl.terminal.solutions import Line, SolutionPrinter, Turn, best_actions
 
@@ -49,6 +50,7 @@ class ExpectedPrinter(SolutionPrinter):
         low, high = self.game.scale.score_range or (-1, 1)
         line: Line = {"position": position.text, "value": value, "score": value}
         line |= whose(self.notation, position)
+        line["values"] = each_players_value(self.game, position, value)
         line["precision"] = (table.precision + 1e-12) * max((high - low) / 2, 1)
 
         chances = self.game.chances(state)

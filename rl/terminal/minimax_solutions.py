@@ -8,6 +8,7 @@ import numpy as np
 from envs.arrays import Array
 from envs.notation.positions import Position, must_pass, player_asked_about, whose
 from envs.progress import report
+from rl.analysis.solutions import each_players_value
 from rl.terminal.solutions import Line, SolutionPrinter, Turn, best_actions
 
 _VERDICTS = {1: "win", 0: "draw", -1: "loss"}
@@ -78,6 +79,7 @@ class MinimaxPrinter(SolutionPrinter):
         """The value and the score are `player`'s, and the best moves are `to_play`'s."""
         value, score = self.solver.value_and_score(-movers_score if must_pass(self.game, position) else movers_score)
         line = {"position": position.text, "value": value, "score": score} | whose(self.notation, position)
+        line["values"] = each_players_value(self.game, position, value)
         if best:
             line["best"] = [action + 1 for action in best]
         if best and self.notation.shows_names(position.state, best):

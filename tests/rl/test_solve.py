@@ -26,7 +26,7 @@ def run(capsys):
 
 
 def test_the_start_is_a_draw_whatever_is_played(run):
-    whose = {"player": 0, "player_name": "X", "to_play": 0}
+    whose = {"player": 0, "player_name": "X", "to_play": 0, "values": [0, 0]}
     assert run("--json") == [{"position": "-", "value": 0, "score": 0, "best": list(range(1, 10)), "nodes": 0} | whose]
 
 

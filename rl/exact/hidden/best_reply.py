@@ -34,7 +34,7 @@ class HiddenGame:
         """Counted by view."""
 
         graph = without_loops(self.listing.graph)
-        order, _, _ = find_components(graph.first, graph.end, graph.children, 1)
+        order, _, _ = find_components(graph.first, graph.end, graph.children, len(graph.movers))
         results = seat_results(game, self.listing)
         endings = np.where(results == ONGOING, float(game.scale.endless), results)
         self.layout = Layout(graph, self.views, order[graph.end[order] > graph.first[order]], endings)

@@ -40,7 +40,7 @@ class SeveralGame:
         for seat in range(players):
             with part(0.5 + 0.5 * seat / players):
                 values[seat] = self.values_as_played(played, seat, roots=1)[0]
-                best[seat] = self._values(self._solitaire(played, seat), roots=1)[0]
+                best[seat] = self.values_of_best_reply(played, seat, roots=1)[0]
         if np.isnan(best - values).any():
             return None
         return gains_in_units(self.game.scale, values, best - values)
@@ -49,6 +49,14 @@ class SeveralGame:
         """What `seat` gets where every move is made with its probability in `played`."""
         all_dice = played._replace(movers=np.full_like(played.movers, CHANCE), outcomes=self.results[seat])
         return self._values(all_dice, roots)
+
+    def values_of_best_reply(self, played: Graph, seat: int, roots: int = 0) -> Array:
+        return self._values(self._solitaire(played, seat), roots)
+
+    def unplayed(self) -> Graph:
+        """A copy of the graph, for `set_probabilities` to change."""
+        graph = self.graph
+        return graph._replace(children=graph.children.copy(), probabilities=graph.probabilities.copy())
 
     def _values(self, graph: Graph, roots: int) -> Array:
         """`[N]`, with NaN where they do not converge. With `roots`, only for what the first so many lead to."""
@@ -71,7 +79,7 @@ class SeveralGame:
         That is far fewer positions than all, and the player is asked about each only once.
         """
         graph = self.graph
-        played = graph._replace(children=graph.children.copy(), probabilities=graph.probabilities.copy())
+        played = self.unplayed()
         decisions = graph.is_decision()
         unasked = decisions.copy()
         for seat in range(self.game.num_players):
