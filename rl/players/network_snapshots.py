@@ -4,7 +4,7 @@ import copy
 from typing import Any
 
 from rl.players.network_in_training import NetworkInTraining
-from rl.players.search_player import SearchPlayer
+from rl.players.player import Player
 
 
 class NetworkSnapshots:
@@ -14,7 +14,7 @@ class NetworkSnapshots:
     def take(self) -> dict[str, Any]:
         return copy.deepcopy(self._training.network.state_dict())
 
-    def player(self, snapshot: dict[str, Any]) -> SearchPlayer:
+    def player(self, snapshot: dict[str, Any]) -> Player:
         network = copy.deepcopy(self._training.network)
         network.load_state_dict(snapshot)
         return self._training.player_of(network)

@@ -1,6 +1,7 @@
 """The player that a network makes, alone or with its search."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from rl.search.root import Result
 from rl.search.searcher import KEPT_BYTES, RootRule, Searcher, bytes_per_simulation, check_size
 from rl.search.simulate import STEP
 from rl.settings.games import JudgeSettings, SearchSettings
+
+if TYPE_CHECKING:
+    from rl.players.mixture import Mixture
 
 MOST_AT_ONCE = 8192
 
@@ -72,6 +76,10 @@ class SearchPlayer(Player):
 
 def network_player(
     game: Game, evaluate: Evaluator, search: SearchSettings, judge: JudgeSettings, simulations: int
-) -> SearchPlayer:
+) -> "SearchPlayer | Mixture":
+    if game.facts.hidden:  # a search would see every hand
+        from rl.players.mixture import Mixture
+
+        return Mixture(game, evaluate)
     rule = RootRule(simulations, judge.uniform_share, judge.caution, gather=True)
     return SearchPlayer(Searcher(game, evaluate, search), rule)

@@ -25,6 +25,7 @@ class Traits:
         self.classic = facts.classic
         self.chance = facts.chance
         self.several = facts.several
+        self.hidden = facts.hidden
         self.in_a_row = facts.in_a_row is not None
         self.cells = facts.board.rows * facts.board.columns if facts.board else 0
         self.stones_drop = facts.board is not None and facts.board.gravity
@@ -46,6 +47,12 @@ class Traits:
         from rl.nets.sparse.marks import read_marks
 
         return read_marks(self.game.showing_board(True)) is not None
+
+    @property
+    def views_recur(self) -> bool:
+        from rl.learn.regret.recurring import views_recur
+
+        return views_recur(self.game)
 
     def fit(self, when: Mapping[str, Any]) -> bool:
         """The conditions are tried in order, so a costly one is asked only if those before it hold."""

@@ -19,6 +19,7 @@ from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.network import Network
 from rl.players.either_colour import for_either_colour
+from rl.players.mixture import Mixture
 from rl.players.search_player import SearchPlayer, network_player
 from rl.runs.edited_rules import rules_change
 from rl.runs.stored_network import KIND, load_weights, network_with
@@ -44,12 +45,9 @@ class Model:
     """The file of the run's method, as the user gave it."""
 
     def simulations(self, asked: int | None) -> int:
-        """With something hidden there are none, whatever is asked: a search would see every hand."""
-        if self.game.facts.hidden:
-            return 0
         return self.config.judge.simulations if asked is None else asked
 
-    def player(self, simulations: int | None = None) -> SearchPlayer:
+    def player(self, simulations: int | None = None) -> SearchPlayer | Mixture:
         """In fp32 on the CPU, so that a checkpoint plays alike everywhere."""
         evaluate = for_either_colour(self.game, make_evaluator(self.game, self.network))
         config = self.config

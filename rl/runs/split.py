@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from envs.facts import Facts
 from rl.settings.games import Config
 from rl.threads import Split
 
@@ -13,12 +14,13 @@ SAMPLES_PER_THREAD = 512
 GAMES_PER_PROCESS = 16
 
 
-def choose_split(config: Config, on_cpu: bool, in_python: bool, adapted: bool) -> Split:
-    """`in_python` and `adapted` are the game's facts."""
+def choose_split(config: Config, on_cpu: bool, facts: Facts) -> Split:
     if config.net.custom:  # it may have batch norm, dropout or state of its own, so torch's threads do the work
         return Split(1, 1)
     threads = config.threads
-    if not in_python:
+    if facts.hidden and config.selfplay.moves > 1:  # each round needs all the regrets of the one before
+        games = 1
+    elif not facts.in_python:
         games = config.selfplay.games // GAMES_PER_THREAD
     elif config.survey == "large" and on_cpu:
         games = config.selfplay.games // GAMES_PER_PROCESS
@@ -26,7 +28,7 @@ def choose_split(config: Config, on_cpu: bool, in_python: bool, adapted: bool) -
         games = 1
     batch = config.learn.batch // SAMPLES_PER_THREAD if on_cpu else 1
     # Other people's rules hold the GIL, and would keep the gradient steps waiting for it.
-    if config.learn.overlap and threads > 1 and on_cpu and not adapted:
+    if config.learn.overlap and threads > 1 and on_cpu and not facts.adapted:
         spare_shards = min(games // 4, 2 * threads)  # if games abound, more shards than threads end closer together
         return Split(max(_up_to(threads, games), spare_shards), _up_to(threads // 2, batch), overlap=True)
     return Split(_up_to(threads, games), _up_to(threads, batch))

@@ -34,7 +34,7 @@ def make_trainer(
     if config.threads > 1 or state is not None:
         from rl.runs.split import choose_split, resumed_split
 
-        fresh = choose_split(config, on_cpu, facts.in_python, facts.adapted)
+        fresh = choose_split(config, on_cpu, facts)
         split = fresh if state is None else resumed_split(state["split"], on_cpu)
     self_play = _kind_of_self_play(facts)
     rules = game.for_self_play(large=config.survey == "large")
@@ -70,7 +70,11 @@ def _kind_of_learner(network: Network) -> type[Learner]:
     return TableLearner
 
 
-def _kind_of_self_play(facts: Facts) -> Callable[..., SelfPlay]:
+def _kind_of_self_play(facts: Facts) -> Callable[..., Any]:
+    if facts.hidden:
+        from rl.learn.regret.play import RegretPlay
+
+        return RegretPlay
     if not facts.chance:
         return SelfPlay
     from rl.learn.chance_targets import TDLambdaWithoutLuck
@@ -90,6 +94,10 @@ def join_cluster() -> AbstractContextManager[Cluster]:
 
 def check_sizes(game: Game, config: Config) -> None:
     """Refuse settings that need too much memory, before any is allocated, and then a method that fails at once."""
+    if game.facts.hidden:
+        from rl.runs.hidden_checks import check_hidden
+
+        return check_hidden(game, config)
     searcher.check_size(game, config.selfplay.games, config.selfplay.simulations)
     searcher.check_size(game, 1, config.judge.simulations)
     replay.check_size(game, config.learn.replay_size)

@@ -17,7 +17,7 @@ from rl.learn.regret.walk import Walk
 from rl.learn.samples import Samples
 from rl.learn.selfplay import Played
 from rl.search.cache import Evaluator
-from rl.settings.games import SelfPlaySettings
+from rl.settings.games import SearchSettings, SelfPlaySettings
 
 MOST_SAMPLES = 2**16
 """Of one iteration."""
@@ -32,6 +32,7 @@ class RegretPlay:
         self,
         game: Game,
         evaluate: Evaluator,
+        _search: SearchSettings,
         settings: SelfPlaySettings,
         games: int,
         random: np.random.Generator,
