@@ -35,8 +35,8 @@ class CustomNet(Network):
         if not (isinstance(cls, type) and issubclass(cls, nn.Module)):
             raise UserError(f"the network {code_name(spec)} should be a class derived from torch.nn.Module")
         self.label = f"{cls.__name__}.forward"
-        self.values = values_for(game)
-        told = {"num_values": self.values} if "num_values" in inspect.signature(cls).parameters else {}
+        self.num_values = values_for(game)
+        told = {"num_values": self.num_values} if "num_values" in inspect.signature(cls).parameters else {}
         with users_code(f"{cls.__name__}(observation_shape={game.observation_shape}, num_actions={game.num_actions})"):
             self.module = cls(game.observation_shape, game.num_actions, **told)
         self.takes_player = _takes_player(self.module)
@@ -45,7 +45,7 @@ class CustomNet(Network):
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         logits, value = self._call(observation, to_play)
-        if self.values == 1:
+        if self.num_values == 1:
             value = value.reshape(-1)
         if self.squashed:  # clamped, since a trained network may go where no trial did, and atanh has no answer there
             value = torch.atanh(value.float().clamp(-1, 1) * _SHORT_OF_ONE)
@@ -107,9 +107,9 @@ class CustomNet(Network):
             raise UserError(f"{self.label} should return two tensors, logits and a value, not {type(outputs).__name__}")
         logits, value = outputs
         wanted: dict[str, Any] = {"logits": [(count, game.num_actions)], "a value": [(count,), (count, 1)]}
-        if self.values > 1:
+        if self.num_values > 1:
             self._check_seats(value, count)
-            wanted["a value"] = [(count, self.values)]
+            wanted["a value"] = [(count, self.num_values)]
         for (name, shapes), output in zip(wanted.items(), outputs, strict=True):
             squeezed_value = count == 1 and output is value and value.ndim == 0
             if tuple(output.shape) not in shapes and not squeezed_value:
@@ -122,10 +122,10 @@ class CustomNet(Network):
         return logits, value.reshape(count, -1)
 
     def _check_seats(self, value: Tensor, count: int) -> None:
-        if value.numel() != count * self.values:
+        if value.numel() != count * self.num_values:
             raise UserError(
                 f"in this game each player has a result of their own, so {self.label} should return a value for each "
-                f"seat, [B, {self.values}], starting with the mover's. It returned the shape {tuple(value.shape)} for "
+                f"seat, [B, {self.num_values}], starting with the mover's. It returned the shape {tuple(value.shape)} for "
                 f"a batch of {count}. If the class has a parameter num_values, it is told how many."
             )
 

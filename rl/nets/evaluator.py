@@ -71,7 +71,7 @@ def _in_kernels(network: Network) -> Callable[[Inputs, ScaledRows | None], tuple
     def run(inputs: Inputs, table: ScaledRows | None) -> tuple[Array, Array]:
         weights = packed(getattr(layers[0].weight, "_version", object()))  # should torch drop it, pack every time
         front = network.front(inputs, table)
-        logits, raw = dense.outputs_of(weights, front.inputs, inputs.to_play, network.values)
+        logits, raw = dense.outputs_of(weights, front.inputs, inputs.to_play, network.num_values)
         front.add_direct(logits, raw)
         return logits, raw
 

@@ -15,7 +15,7 @@ from rl.settings.games import NetSettings
 class MLP(Network):
     def __init__(self, shape: tuple[int, ...], num_actions: int, width: int, depth: int, values: int = 1) -> None:
         super().__init__()
-        self.values = values
+        self.num_values = values
         inputs = [math.prod(shape) + 1] + [width] * (depth - 1)  # the 1 is for the player to move
         self.hidden = nn.ModuleList(nn.Linear(size, width) for size in inputs)
         self.out = nn.Linear(width, num_actions + values)  # the logits, and then the values
@@ -27,7 +27,7 @@ class MLP(Network):
         x = torch.cat([observation.flatten(1), to_play[:, None]], dim=1)
         for layer in self.hidden:
             x = layer(x).relu_()
-        return logits_and_value(self.out, x, outputs, self.values)
+        return logits_and_value(self.out, x, outputs, self.num_values)
 
 
 def build_mlp(game: Game, settings: NetSettings) -> MLP:

@@ -68,8 +68,8 @@ class Network(nn.Module):
     The value for the mover is the raw value's tanh.
     """
 
-    values = 1
-    """With more, it has one for each seat, `[B, values]`, counted from the mover."""
+    num_values = 1
+    """With more, it has one for each seat, `[B, num_values]`, counted from the mover."""
     residual = False
     """Whether the `layers` between the first and the last are residual blocks of two."""
     draws_at_random = False

@@ -13,7 +13,7 @@ class ResNet(Network):
 
     def __init__(self, shape: tuple[int, ...], num_actions: int, width: int, depth: int, values: int = 1) -> None:
         super().__init__()
-        self.values = values
+        self.num_values = values
         planes, rows, columns = shape
         self.stem = nn.Conv2d(planes + 2, width, 3, padding=1)
         self.blocks = nn.ModuleList(_block(width) for _ in range(depth))
@@ -35,7 +35,7 @@ class ResNet(Network):
         if self.per_cell is not None:
             logits = logits + self.per_cell(x).flatten(1)
         raw = self.value(features)
-        return logits, raw[:, 0] if self.values == 1 else raw
+        return logits, raw[:, 0] if self.num_values == 1 else raw
 
 
 def _block(width: int) -> nn.Module:

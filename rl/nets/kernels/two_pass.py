@@ -15,10 +15,10 @@ class TwoPassBackprop(Backprop):
 
     def __init__(self, network: Network, shards: int) -> None:
         super().__init__(network.layers(), network.residual, shards)
-        self.values = network.values
+        self.num_values = network.num_values
 
     def forwards(self, shard: int, inputs: Inputs, front: Front) -> tuple[Array, Array]:
-        logits, raw = outputs_of(self.ahead, front.inputs, inputs.to_play, self.values)
+        logits, raw = outputs_of(self.ahead, front.inputs, inputs.to_play, self.num_values)
         front.add_direct(logits, raw)
         return logits, raw
 

@@ -28,7 +28,7 @@ class Head(nn.Module):
 
     def __init__(self, inputs: int, num_actions: int, width: int, depth: int, values: int) -> None:
         super().__init__()
-        self.values = values
+        self.num_values = values
         self.entry = nn.Linear(inputs, width)
         self.inner = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
         self.outer = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
@@ -40,7 +40,7 @@ class Head(nn.Module):
         x = self.entry(gated).relu_()
         for inner, outer in zip(self.inner, self.outer, strict=True):
             x = outer(inner(x).relu_()).add_(x).relu_()
-        return logits_and_value(self.out, x, outputs, self.values)
+        return logits_and_value(self.out, x, outputs, self.num_values)
 
 
 class SparseNet(Network):
@@ -67,7 +67,7 @@ class SparseNet(Network):
     ) -> None:
         super().__init__()
         self.players = max(players, 2)
-        self.values = values
+        self.num_values = values
         self.shared = settings.shared or players > 2
         if colour_swap is not None and (colour_swap.actions != np.arange(num_actions)).any():
             self.swap = colour_swap
@@ -105,7 +105,7 @@ class SparseNet(Network):
             return logits, raw
         windows = slice(1, 1 + len(self.wiring.slots))
         added = direct.direct_in_torch(self.wiring, self.head.direct, rows[:, 0, windows], on[:, 0, windows])
-        if self.values > 1:
+        if self.num_values > 1:
             return logits + added[:, :-1], torch.cat([raw[:, :1] + added[:, -1:], raw[:, 1:]], dim=1)
         return logits + added[:, :-1], raw + added[:, -1]
 
@@ -177,7 +177,7 @@ class SparseNet(Network):
         spread = 0.2 / np.sqrt(features.usually_selected)
         self.table = nn.Parameter(memory.copy_(torch.randn(memory.shape) * spread))
         inputs = self.views * self.width + self.extras
-        self.head = Head(inputs, self.num_actions, settings.head or settings.width, settings.depth, self.values)
+        self.head = Head(inputs, self.num_actions, settings.head or settings.width, settings.depth, self.num_values)
         self.wiring = features.wiring(self.num_actions) if settings.direct else None
         if self.wiring is not None:
             self.head.direct = nn.Parameter(torch.zeros(self.wiring.patterns.max() + 1, self.wiring.slots.shape[1]))
