@@ -1,0 +1,423 @@
+"""Writing a state down as a fixed number of float32 *slots*, by a layout that is plain JSON.
+
+A number is written as it is. Everything else is a negative fraction, so that it is never taken for a number: a part
+that is absent, `None`, and each known text. What the layout has no place for is written as a hash.
+
+An exported page runs this very file, so it imports only the standard library.
+"""
+
+import dataclasses
+import enum
+import json
+import math
+import numbers
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from functools import cache, lru_cache
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+Layout = dict[str, Any]
+
+ABSENT = -0.4321
+"""The slots of a part that is not there. `None` is 1 less, and the known texts follow it downwards."""
+
+SPARE = 4
+"""The slots among which a dict's unknown keys, or a list's unknown members, are shared out."""
+
+DEEPEST = 24
+LARGEST = 2**24
+"""Up to here, float32 has every whole number."""
+
+_REMEMBERED_BYTES = 2**21
+_MISSING: Any = object()
+
+
+class CannotEncode(Exception):
+    """A part of a state is none of the ordinary kinds of value."""
+
+
+class Group(NamedTuple):
+    """A value that has parts. Any other is an *atom*: a number, a text or `None`."""
+
+    kind: str
+    """`sequence`, `set`, `dict`, or the name of a class."""
+    contents: tuple[Any, ...]
+    """For a dict or a class, pairs of a key and a value."""
+
+
+def unpack(value: Any) -> Any:
+    """An atom, or a `Group` whose contents are still as the user made them."""
+    kind = type(value)
+    if value is None or kind in (int, str, Group):
+        return value
+    if isinstance(value, tuple | list | deque | range | bytes | bytearray):
+        return Group("sequence", tuple(value))
+    if isinstance(value, Mapping):
+        return Group("dict", tuple(value.items()))
+    if isinstance(value, Set):
+        return Group("set", tuple(value))
+    if isinstance(value, enum.Enum):
+        return unpack(value.value) if isinstance(value, int | str) else f"{kind.__name__}.{value.name}"
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Number):
+        return _unpack_number(value)
+    if callable(value):
+        raise CannotEncode("is a function or a class")
+    if dataclasses.is_dataclass(value):
+        return Group(kind.__name__, tuple([(name, getattr(value, name)) for name in _compared_fields(kind)]))
+    if hasattr(value, "tolist"):
+        return unpack(value.tolist())
+    return _unpack_object(value)
+
+
+def _unpack_number(value: Any) -> Any:
+    if isinstance(value, complex):
+        return Group("sequence", (value.real, value.imag))
+    number = float(value)
+    if not math.isfinite(number):
+        return str(number)
+    return int(number) if number.is_integer() else number
+
+
+@cache
+def _compared_fields(kind: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(kind) if field.compare]
+
+
+def _unpack_object(value: Any) -> Group:
+    """An instance of a class that is written in Python throughout, whose attributes are therefore all that it holds."""
+    kind = type(value)
+    slots = [name for base in kind.__mro__ for name, member in vars(base).items() if _is_slot(name, member)]
+    names = sorted([*getattr(value, "__dict__", ()), *slots])
+    try:
+        object.__new__(kind)
+    except TypeError:
+        names = []
+    if not names:
+        raise CannotEncode(f"is of type {kind.__name__}, whose content cannot be read")
+    return Group(kind.__name__, tuple((name, getattr(value, name, None)) for name in names))
+
+
+def _is_slot(name: str, member: Any) -> bool:
+    return type(member).__name__ == "member_descriptor" and not name.startswith("__")
+
+
+def freeze(value: Any, path: str = "", depth: int = 0) -> Any:
+    """`unpack` all the way down. The result is hashable, and its `repr` is the same in every process."""
+    if type(value) is int:
+        return value
+    if depth > DEEPEST:
+        raise CannotEncode(f"{path[:80]}... is nested more than {DEEPEST} deep, or contains itself")
+    try:
+        found = unpack(value)
+    except CannotEncode as error:
+        raise CannotEncode(f"{path} {error}") from None
+    if type(found) is not Group or found is value:
+        return found
+    if found.kind in ("sequence", "set"):
+        names = [f".{name}" for name in getattr(value, "_fields", ())] or map("[{}]".format, range(len(found.contents)))
+        parts = [freeze(part, path + name, depth + 1) for name, part in zip(names, found.contents, strict=False)]
+    else:
+        label = "[{!r}]" if found.kind == "dict" else ".{}"
+        parts = [
+            (freeze(key, f"a key of {path}", depth + 1), freeze(part, path + label.format(key), depth + 1))
+            for key, part in found.contents
+        ]
+    if found.kind in ("set", "dict"):
+        parts.sort(key=repr)
+    return Group(found.kind, tuple(parts))
+
+
+def text_of(value: Any) -> str:
+    return repr(freeze(value))
+
+
+def is_sorted(items: Sequence[Any]) -> bool:
+    for comparable in (items, map(freeze, items)):
+        listed = list(comparable)
+        try:
+            return bool(listed == sorted(listed))
+        except (TypeError, ValueError):
+            continue
+    return False
+
+
+def _fraction(value: Any) -> float:
+    """A hash, between 0 and 1."""
+    digest = blake2b(text_of(value).encode(errors="backslashreplace"), digest_size=4).digest()
+    return (int.from_bytes(digest) + 0.5) / 2**32
+
+
+def _packed(slots: Iterable[float]) -> bytes:
+    return array("f", slots).tobytes()
+
+
+class Part:
+    """Writes one part of a state as one seat sees it: `write(value)` gives `size` slots, as bytes."""
+
+    size: int
+
+    def __init__(self, layout: Layout, seat: int) -> None:
+        self.layout = layout
+        self.seat = seat
+        self.kind = layout.get("kind")
+        self.prepare()
+        self.write = self._remembering() if layout.get("remember", True) else self._write
+
+    def prepare(self) -> None:
+        """Set `size`, and whatever `write_group` needs."""
+        raise NotImplementedError
+
+    def write_group(self, contents: Sequence[Any]) -> bytes:
+        raise NotImplementedError
+
+    def write_unpacked(self, found: Any) -> bytes:
+        if type(found) is Group and found.kind == self.kind:
+            return self.write_group(found.contents)
+        if type(found) is str and self.kind == "text":
+            return self.write_group(found)
+        return self.write_unknown(found)
+
+    def write_unknown(self, found: Any, known_texts: int = 0) -> bytes:
+        first = ABSENT - 1 if found is None else ABSENT - 1.5 - known_texts - SPARE * _fraction(found)
+        return _packed([first] + [ABSENT] * (self.size - 1))
+
+    def _write(self, value: Any) -> bytes:
+        if value is _MISSING:
+            return _packed([ABSENT] * self.size)
+        return self.write_unpacked(unpack(value))
+
+    def _remembering(self) -> Callable[[Any], bytes]:
+        """A move leaves most of a state as it was, so most parts have been written before."""
+        afresh = self._write
+        remembered = lru_cache(_REMEMBERED_BYTES // (4 * self.size + 400))(afresh)
+
+        def write(value: Any) -> bytes:
+            try:
+                return remembered(value)
+            except TypeError:  # it cannot be hashed
+                return afresh(value)
+
+        return write
+
+
+class Atom(Part):
+    """One slot. `players` are the values that name each player, if any do: the seat's own becomes the first of them."""
+
+    def prepare(self) -> None:
+        self.size = 1
+        self.codes = {text: ABSENT - 2 - place for place, text in enumerate(self.layout["texts"])}
+        players = self.layout["players"]
+        self.renamed = {name: players[(player - self.seat) % len(players)] for player, name in enumerate(players)}
+
+    def write_unpacked(self, found: Any) -> bytes:
+        if type(found) is Group:
+            return self.write_unknown(found, len(self.codes))
+        found = self.renamed.get(found, found)
+        if type(found) in (int, float):
+            return _packed([_within_range(found)])
+        if found in self.codes:
+            return _packed([self.codes[found]])
+        return self.write_unknown(found, len(self.codes))
+
+
+def _within_range(number: float) -> float:
+    """Huge numbers are squeezed, in order of their number of digits, and told apart by a hash."""
+    if abs(number) <= LARGEST:
+        return number
+    size = LARGEST * (int(abs(number)).bit_length() + _fraction(number))
+    return size if number > 0 else -size
+
+
+class Bits(Part):
+    """A whole number that is used as a set: the number, a slot for each bit, and one for whatever is above those."""
+
+    def prepare(self) -> None:
+        self.bits = self.layout["bits"]
+        self.size = self.bits + 2
+
+    def write_unpacked(self, found: Any) -> bytes:
+        if type(found) is not int:
+            return self.write_unknown(found)
+        bits = [found >> bit & 1 for bit in range(self.bits)]
+        return _packed([found.bit_count(), *bits, _within_range(found >> self.bits)])
+
+
+class Row(Part):
+    """A sequence of fixed length: each entry by the layout that it `uses`, and a slot for any entries beyond those.
+
+    With `turn`, the entries from its `start` on are a `block` for each player, and the seat's own block is put first.
+    """
+
+    spare = 1
+
+    def prepare(self) -> None:
+        parts = [make_part(layout, self.seat) for layout in self.layout["layouts"]]
+        uses = self.layout["uses"]
+        order = list(range(len(uses)))
+        if turn := self.layout["turn"]:
+            start = turn["start"]
+            own = start + turn["block"] * self.seat
+            end = start + turn["block"] * turn["players"]
+            order[start:end] = order[own:end] + order[start:own]
+        self.writers = [(parts[uses[place]].write, place) for place in order]
+        self.size = sum(parts[use].size for use in uses) + self.spare
+        self.nothing_more = _packed([0] * self.spare)
+
+    def write_entries(self, entries: Sequence[Any]) -> bytes:
+        return b"".join([write(entries[place]) for write, place in self.writers])
+
+    def write_group(self, contents: Sequence[Any]) -> bytes:
+        length = len(self.writers)
+        if len(contents) == length:
+            return self.write_entries(contents) + self.nothing_more
+        beyond = contents[length:]
+        entries = [*contents, *[_MISSING] * length]
+        return self.write_entries(entries) + _packed([len(beyond) + _fraction(beyond) if beyond else 0])
+
+
+class Table(Row):
+    """A dict, an object, or pairs that serve as a dict: a `Row` with an entry for each of the known `keys`."""
+
+    def prepare(self) -> None:
+        self.holds_pairs = self.kind in ("sequence", "set")
+        self.spare = SPARE if self.holds_pairs or self.kind == "dict" else 1
+        super().prepare()
+        places = {key: place for place, key in enumerate(self.layout["keys"])}
+        self.place_of = lru_cache(4 * len(places))(lambda key: places.get(text_of(key)))
+
+    def write_group(self, contents: Sequence[Any]) -> bytes:
+        pairs = self._as_pairs(contents) if self.holds_pairs else contents
+        if pairs is None:
+            return self.write_unknown(Group(self.layout["kind"], freeze_all(contents, self.kind == "set")))
+        entries = [_MISSING] * len(self.writers)
+        strays = []
+        for key, value in pairs:
+            place = self.place_of(key)
+            if place is None:
+                strays.append((freeze(key), freeze(value)))
+            else:
+                entries[place] = value
+        return self.write_entries(entries) + (self._write_strays(strays) if strays else self.nothing_more)
+
+    def _as_pairs(self, contents: Sequence[Any]) -> list[tuple[Any, Any]] | None:
+        """None if they are not like a dict after all."""
+        groups = [unpack(pair) for pair in contents]
+        if not all(type(group) is Group and group.kind == "sequence" and len(group.contents) == 2 for group in groups):
+            return None
+        pairs = [(freeze(group.contents[0]), group.contents[1]) for group in groups]
+        keys = [key for key, _ in pairs]
+        if len(set(keys)) < len(keys) or not (self.kind == "set" or is_sorted(keys)):
+            return None
+        return pairs
+
+    def _write_strays(self, strays: list[tuple[Any, Any]]) -> bytes:
+        """An unknown key always has the same slot, in which its numbers keep their order."""
+        slots = [0.0] * self.spare
+        for key, value in sorted(strays, key=repr):
+            amount = _within_range(value) if type(value) in (int, float) else 0
+            slots[int(self.spare * _fraction(key))] += 1 + amount + _fraction((key, value))
+        return _packed(slots)
+
+
+def freeze_all(items: Iterable[Any], unordered: bool) -> tuple[Any, ...]:
+    frozen = [freeze(item) for item in items]
+    return tuple(sorted(frozen, key=repr) if unordered else frozen)
+
+
+class Pile(Part):
+    """A set, or a sequence of any length. Its slots, in order:
+
+    1                     its length
+    `members`, `SPARE`    how many it has of each known member, and of the others
+    `traits`              how many members have a certain value in a certain slot, such as the hearts in a hand
+    `first`, `last`       so many members from each end
+    1                     a hash of whatever all those leave out
+    """
+
+    def prepare(self) -> None:
+        layout = self.layout
+        self.item = make_part(layout["item"], self.seat)
+        self.members = {_packed(slots): place for place, slots in enumerate(layout["members"])}
+        self.traits = [(4 * slot, _packed([value])) for slot, value in layout["traits"]]
+        self.counts = len(self.members) + SPARE + len(self.traits)
+        self.size = 2 + self.counts + (layout["first"] + layout["last"]) * self.item.size
+        self.counted_in = lru_cache(4096)(self._counted_in)
+
+    def _counted_in(self, item: bytes) -> list[int]:
+        """The counts to which a member adds."""
+        known = len(self.members)
+        place = self.members[item] if item in self.members else known + int(SPARE * _fraction(item.hex()))
+        traits = [trait for trait, (start, value) in enumerate(self.traits) if item.startswith(value, start)]
+        return [place, *(known + SPARE + trait for trait in traits)]
+
+    def write_group(self, contents: Sequence[Any]) -> bytes:
+        first = self.layout["first"]
+        last = self.layout["last"]
+        items = list(map(self.item.write, contents))
+        if self.kind == "set":
+            items.sort()
+        counts = array("f", bytes(4 * self.counts))
+        for item in items:
+            for place in self.counted_in(item):
+                counts[place] += 1
+        absent = [self.item.write(_MISSING)]
+        ends = (items + absent * first)[:first] + (items[::-1] + absent * last)[:last]
+        is_all_said = len(items) <= first + last or self._counts_say_all(contents, counts)
+        rest = 0 if is_all_said else 1 + _fraction(b"".join(items).hex())
+        return b"".join([_packed([len(items)]), counts.tobytes(), *ends, _packed([rest])])
+
+    def _counts_say_all(self, contents: Sequence[Any], counts: Sequence[float]) -> bool:
+        known = len(self.members)
+        return not any(counts[known : known + SPARE]) and (self.kind == "set" or is_sorted(contents))
+
+
+class Either(Part):
+    """A part that has several forms: each has its own slots, which are absent while it has another."""
+
+    def prepare(self) -> None:
+        self.forms = [make_part(layout, self.seat) for layout in self.layout["forms"]]
+        self.size = sum(form.size for form in self.forms)
+
+    def write_unpacked(self, found: Any) -> bytes:
+        kind = found.kind if type(found) is Group else None
+        chosen = next((form for form in self.forms if form.kind == kind), self.forms[0])
+        return b"".join([form.write_unpacked(found) if form is chosen else form.write(_MISSING) for form in self.forms])
+
+
+_PARTS = {"atom": Atom, "bits": Bits, "row": Row, "table": Table, "pile": Pile, "either": Either}
+
+
+def make_part(layout: Layout, seat: int) -> Part:
+    return _PARTS[layout["part"]](layout, seat)
+
+
+class Encoder:
+    """`text` is what a run stores. The last of the `size` slots is the seat."""
+
+    def __init__(self, text: str) -> None:
+        stored = json.loads(text)
+        self.text = text
+        self.players: int = stored["players"]
+        self.name: str = stored["name"]
+        """What is encoded, for messages: `state` or `view`."""
+        parts = [make_part(stored["layout"], seat) for seat in range(self.players)]
+        self.size = parts[0].size + 1
+        self._writers = [(part.write, _packed([seat])) for seat, part in enumerate(parts)]
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Encoder, (self.text,)
+
+    def encode(self, state: Any, seat: int) -> bytes:
+        """`size` float32 values, from a state or that seat's view of one."""
+        write, own_seat = self._writers[seat]
+        try:
+            return write(state) + own_seat
+        except (CannotEncode, RecursionError):
+            freeze(state, self.name)  # this finds the part again, and names it
+            raise

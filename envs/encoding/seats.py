@@ -1,0 +1,101 @@
+"""Which parts of a state are about the players, tested on what the rules did in random games.
+
+The guess "this part has an entry for each player" predicts that the entry which a move changes goes with the seat of
+whoever moved. So that entry is easier to foretell when counted from the seat than when counted from the start. The
+same goes for a value that names a player, and for the entry that is highest when a player has won.
+
+A wrong guess loses nothing: the seat is encoded too, so the turning could be undone.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from envs.encoding.encoder import Group
+
+_LEAST_GAIN = 0.15
+_LEAST_EVIDENCE = 8
+"""In nats: for each clue, and for all of them together."""
+
+_OTHER_VALUES = 3
+"""A part that names a player has few values besides, such as one for nobody."""
+
+
+class Clue(NamedTuple):
+    """A part of a state as `seat` sees it, from one decision to the next or at the end of a game."""
+
+    role: Literal["moved", "moves next", "won"]
+    seat: int
+    before: Any
+    after: Any
+
+
+def evidence_of_blocks(clues: Sequence[Sequence[Clue]], block: int, players: int) -> float:
+    """How strongly some entries, with these `clues` each, are a `block` for each player. 0 if they are not shown to."""
+    found: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for place, own in enumerate(clues):
+        for clue in own:
+            if clue.role != "won":
+                found[clue.role].append((clue.seat, place // block))
+    endings = [[clue for clue in own if clue.role == "won"] for own in clues]
+    if len(set(map(len, endings))) == 1:
+        for ending in zip(*endings, strict=True):
+            amounts = [_amount(clue.after) for clue in ending]
+            totals = [sum(amounts[player * block : (player + 1) * block]) for player in range(players)]
+            for role, best in (("most", max(totals)), ("least", min(totals))):
+                if totals.count(best) == 1:
+                    found[role].append((ending[0].seat, totals.index(best)))
+    return max((_evidence(pairs, players) for pairs in found.values()), default=0)
+
+
+def names_of_players(values: Iterable[Hashable], clues: Sequence[Clue], players: int) -> list[Any]:
+    """Which of a part's `values` stands for each player, in order of play. Empty if it is not shown to name them."""
+    if not 1 < players <= len(set(values)) <= players + _OTHER_VALUES:
+        return []
+    best: list[Any] = []
+    strongest = 0.0
+    for role in ("moves next", "moved", "won"):
+        written = [(clue.seat, clue.after) for clue in clues if clue.role == role]
+        names = list(_most_telling(written, players))
+        if len(set(names)) < players:
+            continue
+        pairs = [(seat, names.index(value)) for seat, value in written if value in names]
+        if (evidence := _evidence(pairs, players)) > strongest:
+            best = names
+            strongest = evidence
+    return best
+
+
+def _most_telling(written: Sequence[tuple[int, Any]], players: int) -> Iterator[Any]:
+    """For each seat, the value that it has most often beyond its share."""
+    overall = Counter(value for _, value in written)
+    for player in range(players):
+        own = Counter(value for seat, value in written if seat == player)
+        share = own.total() / max(1, len(written))
+        excess = {value: count - share * overall[value] for value, count in own.items()}
+        if excess:
+            yield max(excess, key=excess.__getitem__)
+
+
+def _evidence(pairs: Sequence[tuple[int, int]], players: int) -> float:
+    """From pairs of a seat and a player: how much better the player is foretold when counted from that seat."""
+    from_the_start = _entropy(player for _, player in pairs)
+    from_the_seat = _entropy((player - seat) % players for seat, player in pairs)
+    gain = from_the_start - from_the_seat
+    evidence = gain * len(pairs)
+    return evidence if gain >= _LEAST_GAIN and evidence >= _LEAST_EVIDENCE else 0
+
+
+def _entropy(values: Iterable[int]) -> float:
+    counts = Counter(values)
+    total = counts.total()
+    return -sum(count / total * math.log(count / total) for count in counts.values())
+
+
+def _amount(value: Any) -> float:
+    """The sum of the numbers in a part, in which anything else counts as 1."""
+    if type(value) is Group:
+        parts = value.contents if value.kind in ("sequence", "set") else [part for _, part in value.contents]
+        return sum(map(_amount, parts))
+    return value if type(value) in (int, float) else 1

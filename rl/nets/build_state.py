@@ -1,0 +1,46 @@
+"""From settings to a sparse network whose features are the numbers of the observation, whatever they stand for."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from envs.arrays import Array
+from envs.errors import UserError
+from envs.game import Game
+from rl.nets.network import as_array
+from rl.nets.positions import sample_plies, some_states
+from rl.nets.sparse.network import STORED
+from rl.nets.sparse.slot_layout import slot_features
+from rl.nets.sparse.slots import Slots, stored_slots
+from rl.settings.games import NetSettings
+
+MOST_SLOTS = 16_384
+_MOST_NUMBERS = 2**22
+"""Of the observations that the features are chosen by."""
+
+_seen: WeakKeyDictionary[Game, Array] = WeakKeyDictionary()
+
+
+def state_features(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) -> Slots:
+    size = math.prod(game.observation_shape)
+    if size > MOST_SLOTS:
+        raise UserError(f'net.kind = "state" reads up to {MOST_SLOTS:,} numbers, and {game.name} shows {size:,}')
+    if like is None:
+        return slot_features(_observations(game, size), settings.pairs, settings.whole_rows)
+    arrays = {name.removeprefix(STORED): as_array(like[name]) for name in like if name.startswith(STORED)}
+    try:
+        return stored_slots(arrays, size)
+    except (KeyError, ValueError, IndexError, TypeError) as error:
+        raise UserError(f"the stored network's features do not fit {game.name}: {error}") from None
+
+
+def _observations(game: Game, size: int) -> Array:
+    """`[positions, size]`, spread evenly over some random games."""
+    if game not in _seen:
+        states = np.concatenate([some_states(game, 1), *(ply.states for ply in sample_plies(game))])
+        every = math.ceil(len(states) * size / _MOST_NUMBERS)
+        _seen[game] = game.observe(states[::every].copy()).reshape(-1, size).astype(np.float32)
+    return _seen[game]
