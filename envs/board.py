@@ -20,6 +20,12 @@ class Grid(NamedTuple):
     """From states to their marks, `[B, rows, columns]`."""
     move_cells: tuple[tuple[int, ...], ...]
     """For each action, the cells that a person clicks in turn. Actions may share them, or have none."""
+    layers: tuple[str, ...] = ()
+    """The marks of each layer, if a class's board has layers or gaps. `cells` then shows what is on top."""
+    stacks: Callable[[Array], Array] | None = None
+    """With `layers`: from states to the marks in all of them, `[B, rows, columns, layers]`."""
+    missing: int | None = None
+    """The mark that `cells` gives where the board has no cell."""
 
 
 class Look(NamedTuple):

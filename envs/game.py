@@ -128,6 +128,10 @@ class Game(ABC):
         """`[B]` uint64, equal for the states that each of `players`, `[B]`, cannot tell apart."""
         return self.keys(states)
 
+    def own_view(self, state: Any, player: int) -> Any:
+        """One state as someone else's rules know it or, with something hidden, that player's view. Otherwise None."""
+        return None
+
     def render_as(self, state: Any, player: int) -> str:
         """`render`, with only what `player` may see."""
         return "\n".join(f"{label}: {text}" if label else text for label, text in self.view_parts(state, player))

@@ -69,10 +69,7 @@ class AdaptedGame(Game):
 
     @property
     def grid(self) -> Grid | None:
-        layout = self.rules.layout
-        if layout is None:
-            return None
-        return Grid(layout.rows, layout.columns, layout.marks, self.board_cells, layout.move_cells)
+        return self.rules.layout.grid(self.board_cells) if self.rules.layout else None
 
     @property
     def observation_shape(self) -> tuple[int, ...]:  # type: ignore[override]
@@ -158,4 +155,4 @@ class AdaptedGame(Game):
 
     @abstractmethod
     def board_cells(self, states: Array) -> Array:
-        """`Grid.cells`."""
+        """uint8 `[B, *BoardLayout.shape]`."""

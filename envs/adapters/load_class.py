@@ -13,12 +13,14 @@ from envs.adapters.checks.likely_mistakes import warn_of_likely_mistakes
 from envs.adapters.checks.listed_symmetries import checked_symmetries
 from envs.adapters.checks.random_games import Played, random_games
 from envs.adapters.checks.repeatable import check_rules
+from envs.adapters.checks.views import check_views
 from envs.adapters.identity.constants import Constants
 from envs.adapters.identity.same_position import Sameness, Unproven
 from envs.adapters.measure.slowness import measure_slowness
 from envs.adapters.measure.survey import looks_large, survey, with_limit
 from envs.adapters.plain.class_rules import UserRules
-from envs.adapters.plain.members import brief, read_members
+from envs.adapters.plain.members import Members, brief, read_members
+from envs.adapters.plain.read_board import CellsGoMissing
 from envs.adapters.plain.remembered_game import RememberedGame
 from envs.adapters.rules import NotTheSame
 from envs.code_spelling import arguments_in, code_name, read_arguments, split_spec
@@ -48,12 +50,19 @@ def own_game(spec: Any, surveyed: str = "") -> Game:
         members = read_members(user)
         if members.form != "plain":
             rows = OneAtATime(user, members) if members.form == "batched" else Uncompiled(user, members)
-            return _adapt(name, user, UserRules(rows, members), surveyed)
+            return _adapt(name, user, UserRules(rows, rows.members), surveyed)
         try:
-            return _adapt(name, user, UserRules(user, members, Constants(user)), surveyed)
-        except (NotTheSame, Unproven):
-            # Something may count that the states' class says does not, or play has made new constants.
-            return _adapt(name, user, UserRules(user, members, Constants(user), whole=True), surveyed)
+            return _plain_game(name, user, members, surveyed, has_gaps=False)
+        except CellsGoMissing:
+            return _plain_game(name, user, members, surveyed, has_gaps=True)
+
+
+def _plain_game(name: str, user: Any, members: Members, surveyed: str, has_gaps: bool) -> Game:
+    try:
+        return _adapt(name, user, UserRules(user, members, Constants(user), has_gaps=has_gaps), surveyed)
+    except (NotTheSame, Unproven):
+        # Something may count that the states' class says does not, or play has made new constants.
+        return _adapt(name, user, UserRules(user, members, Constants(user), whole=True, has_gaps=has_gaps), surveyed)
 
 
 def _named_in_file(spec: str) -> Any:
@@ -108,6 +117,8 @@ def _adapt(name: str, user: Any, rules: UserRules, surveyed: str) -> Game:
     if rules.scale != game.scale:  # no random game ended, and only then did `outcome` turn out to give lists
         return _adapt(name, user, rules, surveyed)
     rules.outcome_reader.assume_one_number()
+    if isinstance(limited, RememberedGame) and rules.hidden:
+        check_views(limited)
     if not surveyed:
         warn_of_likely_mistakes(limited, user, lines)
     return limited

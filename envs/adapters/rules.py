@@ -87,6 +87,9 @@ class Rules(Protocol):
 class HiddenRules(Rules, Protocol):
     """What one player knows of a state. Each of these is asked of any state: at chance, and after the end too."""
 
+    def view(self, state: Any, player: int) -> Any:
+        """All that the player knows, as the rules themselves put it."""
+
     def view_identity(self, state: Any, player: int) -> bytes:
         """Equal for the states that the player cannot tell apart, and the same in every process."""
 

@@ -43,6 +43,9 @@ class AecGame(RememberedGame):
     def state_of(self, state: Any) -> Array:
         return Game.state_of(self, state)
 
+    def own_view(self, state: Any, player: int) -> None:
+        """A position is Nought's record of an environment, and nothing that a user would know."""
+
     def observe_as(self, states: Array, player: int) -> Array:
         seen = bytearray().join(self.rules.observe_as(node.state, player) for node in states)
         own = np.frombuffer(seen, np.float32).reshape(len(states), *self.rules.observation_shape)

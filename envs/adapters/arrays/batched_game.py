@@ -55,6 +55,7 @@ class BatchedGame(AdaptedGame):
         super().__init__(name, rules, symmetries, counted)
         self.batch = rules.user.batch
         self._like = rules.user.like
+        self._outcome_shape = rules.user.outcome_shape
         self._seen = np.asarray(rules.user.observe(rules.first_decision()) if rules.observes else ())
         self._start = self._pack(self._like, 0)
         self._recent = RecentMoves()
@@ -109,9 +110,21 @@ class BatchedGame(AdaptedGame):
             self._refuse_any("to_play", odd, self._deciding(odd))
         return known
 
-    @_asked_once
     def outcome(self, states: Array) -> Array:
-        given = self._ask("outcome", (), states)
+        outcomes = self._outcomes(states)
+        return np.ascontiguousarray(outcomes[:, 0]) if self._outcome_shape else outcomes
+
+    def results(self, states: Array) -> Array:
+        if not self.scale.several:
+            return super().results(states)
+        outcomes = self._outcomes(states)
+        outcomes[outcomes == ONGOING] = 0
+        return outcomes
+
+    @_asked_once
+    def _outcomes(self, states: Array) -> Array:
+        """`[B]`, or `[B, num_players]` for a class that gives lists."""
+        given = self._ask("outcome", self._outcome_shape, states)
         going = unfinished(given, self.rules.members)
         low, high = self.scale.score_range or (-1, 1)
         valid = (given >= low) & (given <= high) & (given.dtype.kind != "b")
@@ -121,15 +134,20 @@ class BatchedGame(AdaptedGame):
             valid &= given == np.floor(given)
         self._refuse_any("outcome", states, ~(valid | going))
         out_of_moves = (states[:, 0] >= self.max_moves) & (not self.unlimited)
+        if self._outcome_shape:
+            self._refuse_any("outcome", states, going != going[:, :1])
+            out_of_moves = out_of_moves[:, None]
         otherwise = np.where(out_of_moves, self.scale.endless, ONGOING)
         return np.where(going, otherwise, given).astype(self._outcome_type)
 
     def board_cells(self, states: Array) -> Array:
-        assert self.rules.layout is not None
-        given = self._ask("board_rows", self.rules.layout[:2], states)
+        layout = self.rules.layout
+        assert layout is not None
+        given = self._ask("board_rows", layout.shape, states)
         with np.errstate(all="ignore"):
             cells = given.astype(np.uint8)
-        self._refuse_any("board_rows", states, (cells != given) | (cells >= len(self.rules.layout.marks)))
+        counts = np.array([len(marks) for marks in layout.layers or [layout.marks]], np.uint8)
+        self._refuse_any("board_rows", states, (cells != given) | (cells >= counts))
         return cells
 
     def own_numbers(self, states: Array) -> Array:
@@ -156,6 +174,9 @@ class BatchedGame(AdaptedGame):
         if self.rules.members.optional.isdisjoint({"render", "board_rows"}):
             return str(self._unpack(state[None])[0])
         return self.rules.render(self._plain(state))
+
+    def own_view(self, state: Array, player: int) -> Array:
+        return self._unpack(state[None])[0]
 
     def move_name(self, state: Array, action: int) -> str:
         return self.rules.move_name(self._plain(state), int(action))
@@ -194,7 +215,8 @@ class BatchedGame(AdaptedGame):
     def at_limit(self, states: Array) -> Array:
         reached = states[:, 0] >= self.max_moves
         if reached.any():
-            reached[reached] = unfinished(self._ask("outcome", (), states[reached]), self.rules.members)
+            given = self._ask("outcome", self._outcome_shape, states[reached])
+            reached[reached] = unfinished(given, self.rules.members).reshape(len(given), -1)[:, 0]
         return reached
 
     def with_moves_played(self, states: Array, counts: Array) -> Array:

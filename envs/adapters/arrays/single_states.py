@@ -49,6 +49,8 @@ class _Rows:
     like: Array
     """A batch of one state."""
     batch: Any
+    outcome_shape: tuple[int, ...]
+    """Of one state's: `()` for a number, and `(num_players,)` for a list."""
 
     def __init__(self, user: Any, members: Members) -> None:
         self.user = user
@@ -91,6 +93,9 @@ class OneAtATime(_Rows):
         self.like = ask_batch(user, members.name, "initial", None, 1)
         self.batch = watched(user, members.name, self.like.dtype)
         self._actions = {move: action for action, move in enumerate(members.moves)}
+        gives_lists = members.scale.several or ask_batch(user, members.name, "outcome", None, self.like.copy()).ndim > 1
+        self.outcome_shape = (members.num_players,) if gives_lists else ()
+        self.members = members._replace(scale=members.scale._replace(several=gives_lists and members.num_players > 1))
 
     def initial(self) -> State:
         return _as_state(ask_batch(self.user, self.members.name, "initial", (1, *self.like.shape[1:]), 1))
@@ -116,9 +121,15 @@ class OneAtATime(_Rows):
         return [(event, shares[event].item()) for event in np.flatnonzero(shares).tolist()]
 
     def outcome(self, state: State) -> Any:
-        outcome = self._one("outcome", (1,), state)
-        if unfinished(outcome, self.members):
+        outcome = self._one("outcome", (1, *self.outcome_shape), state)
+        going = unfinished(outcome, self.members)
+        if going.all():
             return None
+        if going.any():
+            problem = f"gave {outcome.tolist()}; the game should be over for every player, or for none"
+            raise BrokenRule(f"{self.members.name}.outcome {problem}")
+        if self.outcome_shape:
+            return outcome.tolist()
         if self.members.scale.score_range is None and outcome not in (1, 0, -1):
             rule = f"it should be {ONGOING} until the end, and then 1, 0 or -1 for player 0"
             raise BrokenRule(f"{self.members.name}.outcome gave {outcome}, which is out of range; {rule}")
@@ -148,17 +159,25 @@ class Uncompiled(_Rows):
                 "of whole numbers, such as np.zeros(10, np.int8)"
             )
         self.like = start[None].copy()
-        for method in ("to_play", "legal", "chances", "outcome", "observe", "board_rows"):
+        self.outcome_shape = (members.num_players,) if members.scale.several else ()
+        for method in ("to_play", "legal", "chances", "observe", "board_rows"):
             setattr(self, method, partial(self._one, method))
 
     @cached_property
     def batch(self) -> Any:
         from envs.adapters.compile.compiled_rules import CompiledRules
 
-        return CompiledRules(self.user, self.members, self.like)
+        return CompiledRules(self.user, self.members, self.like, self.outcome_shape)
 
     def initial(self) -> State:
         return _as_state(self.user.initial())
+
+    def outcome(self, state: State) -> Any:
+        """The checks ask this before anything is compiled, and so find out whether a class for two gives lists."""
+        outcome = self._one("outcome", state)
+        if isinstance(outcome, tuple | list | np.ndarray):
+            self.outcome_shape = (self.members.num_players,)
+        return outcome
 
     def step(self, state: State, move: Any) -> State | None:
         after = self._one("step", state, move)

@@ -47,7 +47,7 @@ def _questions(game: Any, states: Array) -> dict[str, Callable[[Any, Array], Arr
         return seen
 
     questions: dict[str, Callable[[Any, Array], Array]] = {
-        "outcome": lambda asked, states: asked.outcome(states),
+        "outcome": lambda asked, states: np.column_stack([asked.outcome(states), asked.results(states)]),
         "chances": odds,
         "to_play": lambda asked, states: np.where(deciding, asked.to_play(states), 0),
         "legal": lambda asked, states: asked.legal(states),

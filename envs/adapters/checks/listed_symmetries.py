@@ -55,6 +55,11 @@ def _read(user: Any, rules: UserRules) -> list[Symmetry]:
         pairs = [] if listed is None else list(itertools.islice(listed, MAX_SYMMETRIES + 1))
     if len(pairs) > MAX_SYMMETRIES:
         raise UserError(f"{rules.name}.symmetries has more than the limit of {MAX_SYMMETRIES:,}")
+    if pairs and rules.encoded:
+        raise UserError(
+            f"{rules.name}.symmetries permute an observation, but Nought makes this class's itself. "
+            "Take them out, or add observe."
+        )
     same = identity_symmetry(rules)
     found = []
     for number, pair in enumerate(pairs):

@@ -99,6 +99,16 @@ def batch_loops(this: Any, moves: Array, has_chance: bool, digest: str) -> dict[
             else:  # a result must not pass for an unfinished game, and infinity is refused later
                 outcomes[b] = np.inf if result == unfinished else result
 
+    def results(states: Array, unfinished: float, each: Array) -> None:
+        for b in range(len(states)):
+            listed = this.outcome(_row(states, b))
+            if listed is None:
+                each[b] = unfinished
+            else:
+                _store(each[b], _present(listed))
+                if not np.isfinite(each[b, 0]) or each[b, 0] == unfinished:  # as above
+                    each[b] = np.inf
+
     def chances(states: Array, highest: Array, shares: Array) -> None:
         for b in range(len(states)):
             odds = this.chances_or_none(_row(states, b))
@@ -134,9 +144,8 @@ def batch_loops(this: Any, moves: Array, has_chance: bool, digest: str) -> dict[
                 _store(state, after_move(state, action))
                 played[b] += 1
 
-    return {
-        loop.__name__: named(loop) for loop in (step, legal, to_play, outcome, chances, observe, board_rows, play_on)
-    }
+    loops = (step, legal, to_play, outcome, results, chances, observe, board_rows, play_on)
+    return {loop.__name__: named(loop) for loop in loops}
 
 
 @register_jitable

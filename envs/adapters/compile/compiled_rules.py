@@ -27,6 +27,9 @@ from envs.progress import part
 _MOST_CACHE_FILES = 400
 """Each version of each class has about 16. The oldest go first."""
 
+_METHODS = {"play_on": "step", "results": "outcome"}
+"""The user's method behind each kernel that has another name."""
+
 _REASONS = {
     r"Cannot determine Numba type of <class '([\w.]+)'>": "it uses a {}, which compiled code cannot hold",
     r"[Uu]ntyped global name '(\w+)'": "compiled code cannot use {}",
@@ -43,12 +46,13 @@ _REASONS = {
 
 
 class CompiledRules:
-    """`like` is a batch of one state."""
+    """`like` is a batch of one state, and `outcome_shape` is that of one state's outcome."""
 
-    def __init__(self, user: Any, members: Members, like: Array) -> None:
+    def __init__(self, user: Any, members: Members, like: Array, outcome_shape: tuple[int, ...] = ()) -> None:
         self._user = user
         self._members = members
         self._like = like
+        self._outcome_shape = outcome_shape
         optional = sorted(members.optional & {"to_play", "observe", "board_rows"})
         if members.has_chance:
             optional.append("chances")
@@ -68,7 +72,8 @@ class CompiledRules:
         """Room for this many is made at first. It grows when an event does not fit."""
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return CompiledRules, (self._user, self._members, self._like)  # another process finds the kernels on disk
+        """Another process finds the kernels on disk."""
+        return CompiledRules, (self._user, self._members, self._like, self._outcome_shape)
 
     def step(self, states: Array, actions: Array) -> Array:
         return self._run("step", states, actions, np.empty_like(states))
@@ -81,7 +86,8 @@ class CompiledRules:
 
     def outcome(self, states: Array) -> Array:
         unfinished = np.nan if self._members.scale.score_range else float(ONGOING)
-        return self._run("outcome", states, unfinished, np.empty(len(states)))
+        kernel = "results" if self._outcome_shape else "outcome"
+        return self._run(kernel, states, unfinished, np.empty((len(states), *self._outcome_shape)))
 
     def chances(self, states: Array) -> Array:
         while True:
@@ -128,11 +134,13 @@ class CompiledRules:
             try:
                 kernel.compile(tuple(map(numba.typeof, arguments)))
             except Exception as error:  # Numba's faults have no one base class
-                raise _cannot_compile(f"{self._members.name}.{name}", error, self._translation.files) from error
+                raise _cannot_compile(
+                    f"{self._members.name}.{_METHODS.get(name, name)}", error, self._translation.files
+                ) from error
         return self._run(name, *arguments)
 
     def _overflowed(self, name: str, file: str, line: int, dtype: str) -> BrokenRule:
-        method = "step" if name == "play_on" else name
+        method = _METHODS.get(name, name)
         lines = [line]
         if file not in self._translation.files:  # the method's answer did not fit the batch
             code = getattr(self._user, method).__code__

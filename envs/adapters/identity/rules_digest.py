@@ -27,6 +27,7 @@ _ROUNDS = 8
 _EVERYWHERE = " in every position"
 _BRIEFLY = " in two short games"
 _AS_A_RULE = " as a rule"
+_EACH_RESULT = "outcome for each player"
 _BRIEF_GAMES = 2
 _BRIEF_LENGTH = 60
 
@@ -50,6 +51,7 @@ def rules_digest(game: Any, brief: bool | None = None) -> dict[str, str]:
         "max_moves" + _AS_A_RULE: _hash(_whole(game.unlimited)),
         "num_players or score_range": _hash(_whole(game.num_players), _numbers(np.array(game.scale.score_range or ()))),
     }
+    digest["view" + _AS_A_RULE] = _hash(_whole(game.rules.hidden))
     if brief:
         played = _of_random_games(rules, _BRIEF_GAMES, min(game.rules.max_moves, _BRIEF_LENGTH))
         digest |= {aspect + _BRIEFLY: value for aspect, value in played.items()}
@@ -70,7 +72,7 @@ def changed_rules(saved: Mapping[str, str], game: Game) -> list[str]:
     return list(dict.fromkeys(changed))
 
 
-def _of_random_games(game: Game, count: int, longest: int) -> dict[str, str]:
+def _of_random_games(game: Any, count: int, longest: int) -> dict[str, str]:
     """It has a loop and random numbers of its own, so that no change to `envs.random_play` can change a digest."""
     answers: dict[str, list[bytes]] = {
         "legal or step": [_whole(game.num_actions)],
@@ -79,6 +81,9 @@ def _of_random_games(game: Game, count: int, longest: int) -> dict[str, str]:
         "chances": [],
         "observe": [_whole(game.observation_shape)],
     }
+    if game.scale.several:
+        answers[_EACH_RESULT] = []
+    views = _ViewNumbers(game)
     states = game.initial(count)
     games = np.arange(count)
     watched = _NUMBERS_A_MOVE // math.prod(game.observation_shape) + 1
@@ -95,6 +100,10 @@ def _of_random_games(game: Game, count: int, longest: int) -> dict[str, str]:
         states = game.step(states, np.where(events < 0, actions, events))
         outcomes = game.outcome(states)
         answers["outcome"].append(_whole(_results(outcomes)))
+        if game.scale.several:
+            answers[_EACH_RESULT].append(_whole(_results(game.results(states))))
+        if game.rules.hidden:
+            answers.setdefault("view", []).append(_whole(views.of(states)))
         states = states[outcomes == ONGOING]
         games = games[outcomes == ONGOING]
         if not len(states):
@@ -102,7 +111,7 @@ def _of_random_games(game: Game, count: int, longest: int) -> dict[str, str]:
     return {aspect: _hash(*parts) for aspect, parts in answers.items()}
 
 
-def _of_every_position(game: Game, graph: PositionGraph) -> dict[str, str]:
+def _of_every_position(game: Any, graph: PositionGraph) -> dict[str, str]:
     """What a finished position shows, and whose turn it is there, are no part of the rules."""
     outcomes = game.outcome(graph.states)
     size = math.prod(game.observation_shape)
@@ -120,7 +129,45 @@ def _of_every_position(game: Game, graph: PositionGraph) -> dict[str, str]:
         for rows in np.array_split(np.flatnonzero(ongoing), len(outcomes) * size // 2**22 + 1):
             hashes = [int(_hash(_numbers(seen)), 16) for seen in game.observe(graph.states[rows])]
             answers["observe"][rows] = np.array(hashes, np.uint64)
+    if game.scale.several:
+        answers[_EACH_RESULT] = _all_results(game, graph.states)
+    if game.rules.hidden:
+        answers["view"] = _shared_views(game, graph, ongoing)
     return {aspect: _hash_graph(graph, own.astype(np.uint64)) for aspect, own in answers.items()}
+
+
+class _ViewNumbers:
+    """Numbers views in the order in which they are met. That shows which are equal, and not how they are written."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._numbers: dict[int, int] = {}
+
+    def of(self, states: Array) -> list[int]:
+        """For each player in turn."""
+        players = np.arange(self._game.num_players).repeat(len(states))
+        keys = self._game.view_keys(np.tile(states, self._game.num_players), players)
+        return [self._numbers.setdefault(key, len(self._numbers)) for key in keys.tolist()]
+
+
+def _all_results(game: Game, states: Array) -> Array:
+    """`[B]` uint64: a hash of every player's result."""
+    hashes = np.zeros(len(states), np.uint64)
+    for own in _results(game.results(states) + 1).T:
+        hashes = _mix(hashes + own.astype(np.uint64))
+    return hashes
+
+
+def _shared_views(game: Game, graph: PositionGraph, deciding: Array) -> Array:
+    """`[N]` uint64, the same wherever the mover's view is: the least hash of what may follow from those positions."""
+    futures = _hash_positions(graph, _all_results(game, graph.states))
+    states = graph.states[deciding]
+    keys, which = np.unique(game.view_keys(states, game.to_play(states)), return_inverse=True)
+    least = np.full(len(keys), np.iinfo(np.uint64).max, np.uint64)
+    np.minimum.at(least, which, futures[deciding])
+    shared = np.zeros(len(graph.states), np.uint64)
+    shared[deciding] = least[which]
+    return shared
 
 
 def _seen(game: Game, states: Array) -> Array:
@@ -141,6 +188,11 @@ def _hash_graph(graph: PositionGraph, answers: Array) -> str:
 
     A set has no order, and is the same whether a position is listed once or under several states.
     """
+    hashes = _hash_positions(graph, answers)
+    return _hash(np.concatenate([hashes[:1], np.unique(hashes)]).astype("<u8").tobytes())
+
+
+def _hash_positions(graph: PositionGraph, answers: Array) -> Array:
     parents, actions, children = graph.moves
     labels = _mix(actions.astype(np.uint64) + np.uint64(1))
     hashes = _mix(answers)
@@ -148,7 +200,7 @@ def _hash_graph(graph: PositionGraph, answers: Array) -> str:
         below = np.zeros_like(hashes)
         np.add.at(below, parents, _mix(hashes[children] ^ labels))
         hashes = _mix(_mix(hashes) + below)
-    return _hash(np.concatenate([hashes[:1], np.unique(hashes)]).astype("<u8").tobytes())
+    return hashes
 
 
 def _mix(words: Array) -> Array:

@@ -110,8 +110,8 @@ def _play_beside(game: Any, plies: list[Ply], cells: Array, actions: Array) -> _
 
 
 def _are_images(game: Any, states: Array, images: Array, cells: Array, actions: Array) -> bool:
-    boards = game.board_cells(states).reshape(len(states), -1)
-    turned_boards = game.board_cells(images).reshape(len(images), -1)
+    boards = game.board_cells(states).reshape(len(states), len(cells), -1)  # the last axis is for layers
+    turned_boards = game.board_cells(images).reshape(len(images), len(cells), -1)
     rolling = at_chance(game, states)
     return (
         np.array_equal(boards[:, cells], turned_boards)

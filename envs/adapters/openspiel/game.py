@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.checks.random_games import random_games
+from envs.adapters.checks.views import check_views
 from envs.adapters.measure.safety_limit import safety_limit
 from envs.adapters.measure.survey import looks_large, survey
 from envs.adapters.openspiel.rules import OpenSpielRules
@@ -74,4 +75,5 @@ def _hidden_game(name: str, rules: OpenSpielRules, known_large: bool) -> Game:
     game.origin = "openspiel"
     if not known_large and not looks_large(history for _, history in random_games(rules)):
         game.survey = survey(game)
+    check_views(game)
     return game

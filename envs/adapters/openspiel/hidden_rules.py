@@ -15,12 +15,16 @@ class HiddenOpenSpielRules(OpenSpielRules):
         """The legal moves are never shown: they are the mover's, and could tell the others what the mover holds."""
         super().__init__(game, with_legal=False)
 
+    def own_copy(self, state: Any) -> Any:
+        """Of a state, or of a view, which is text."""
+        return state if isinstance(state, str) else state.clone()
+
     def view_identity(self, state: Any, player: int) -> bytes:
-        return self._view(state, player).encode()
+        return self.view(state, player).encode()
 
     def view_parts(self, state: Any, player: int) -> list[tuple[str, str]]:
         """A part for each line, which OpenSpiel often writes as `label: text`, or for each pair of square brackets."""
-        view = self._view(state, player).strip("\n")
+        view = self.view(state, player).strip("\n")
         if view.startswith("[") and view.endswith("]") and "\n" not in view:
             view = view[1:-1].replace("][", "\n")
         parts = []
@@ -29,9 +33,9 @@ class HiddenOpenSpielRules(OpenSpielRules):
             parts.append((label, text) if colon else ("", line))
         return parts
 
-    def _view(self, state: Any, seat: int) -> str:
+    def view(self, state: Any, player: int) -> str:
         try:
-            return state.information_state_string(self.seated[seat])
+            return state.information_state_string(self.seated[player])
         except RuntimeError as error:
             raise self._refused(state, error) from None
 

@@ -34,6 +34,7 @@ class QuoridorRules(OpenSpielRules):
         if game.get_parameters()["ansi_color_output"]:
             raise UserError("openspiel:quoridor for three or four players cannot be used with ansi_color_output=True")
         self.seated = _TURN_ORDER[: self.num_players]
+        self._listed = tuple(range(self.num_players))
         self._side = 2 * game.get_parameters()["board_size"] - 1
         self._stay = 2 * self._side + 2  # a pawn's action is where it would land if it stood at (2, 2)
 

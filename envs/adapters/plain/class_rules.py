@@ -16,6 +16,7 @@ from envs.adapters.identity.fingerprint import fingerprint
 from envs.adapters.line_names import named_line
 from envs.adapters.plain.members import Members, brief, read_members
 from envs.adapters.plain.move_names import default_names
+from envs.adapters.plain.read_board import NotABoard, as_array, board_numbers, read_board
 from envs.adapters.plain.read_chances import read_odds
 from envs.adapters.plain.read_layout import read_layout
 from envs.adapters.plain.read_legal import LegalReader, NotLegalMoves
@@ -36,10 +37,16 @@ class UserRules(UserCalls):
     """`user` answers for one state. It is the user's object, or one of `single_states` that stands for it.
 
     A state's identity is its declared content, or with `whole` all of it, as `fingerprint` defines those.
+    `has_gaps` says that the board may lack cells, even if it has them all at the start.
     """
 
     def __init__(
-        self, user: Any, members: Members | None = None, constants: Constants | None = None, whole: bool = False
+        self,
+        user: Any,
+        members: Members | None = None,
+        constants: Constants | None = None,
+        whole: bool = False,
+        has_gaps: bool = False,
     ) -> None:
         members = members or read_members(user)
         super().__init__(user, members.name, constants or Constants(None))
@@ -63,7 +70,7 @@ class UserRules(UserCalls):
         self.layout: BoardLayout | None = None
         """The same, unless the class has `view`. One board for all players could show what some must not see."""
         try:
-            self._measure(self.first_decision())
+            self._measure(self.first_decision(), has_gaps)
         except BrokenRule as error:
             raise error.after([]) from error.__cause__
 
@@ -71,9 +78,9 @@ class UserRules(UserCalls):
     def scale(self) -> Scale:
         return self.outcome_reader.scale
 
-    def _measure(self, state: Any) -> None:
+    def _measure(self, state: Any, has_gaps: bool) -> None:
         if "board_rows" in self.members.optional:
-            self.drawn_layout = read_layout(self.user, self.members, self._marks(state).shape)
+            self.drawn_layout = self._first_layout(state, has_gaps)
             self.layout = None if self.hidden else self.drawn_layout
         if not self.observes:
             self.observation_shape: tuple[int, ...] = self.layout.planes_shape if self.layout else (1,)
@@ -204,21 +211,11 @@ class UserRules(UserCalls):
         return self.observe(state) if legal and mover == player else bytes(4 * math.prod(self.observation_shape))
 
     def board_rows(self, state: Any) -> bytes:
-        layout = self.drawn_layout
-        assert layout is not None
-        rows = self._marks(state)
-        count = len(layout.marks)
-        if rows.shape != layout[:2]:
-            problem = f"changed shape: it gave {rows.shape}, and {layout[:2]} at the start"
-            raise self.broken("board_rows", [state], problem)
-        cells = rows.astype(np.uint8).tobytes()
-        # Bytes are many times quicker to test than a small array. A wider type must not have lost anything in them.
-        lost = rows.itemsize > 1 and np.frombuffer(cells, np.uint8).astype(rows.dtype).tobytes() != rows.tobytes()
-        if lost or cells.translate(None, bytes(range(count))):
-            wrong = next(mark for mark in rows.ravel().tolist() if mark not in range(count))
-            limit = f"marks has {count} characters, so " if "marks" in self.members.optional else ""
-            raise self.broken("board_rows", [state], f"gave {wrong}, but {limit}marks run from 0 to {count - 1}")
-        return cells
+        assert self.drawn_layout is not None
+        try:
+            return read_board(self._ask("board_rows", state), self.drawn_layout, self.name)
+        except NotABoard as problem:
+            raise self.broken("board_rows", [state], str(problem)) from None
 
     def render(self, state: Any) -> str:
         if "render" in self.members.optional:
@@ -252,28 +249,20 @@ class UserRules(UserCalls):
 
     def _numbers(self, state: Any) -> Array:
         answer = self._ask("observe", state)
-        given = _as_array(answer)
+        given = as_array(answer)
         if given.dtype.kind not in "biuf":
             raise self.broken("observe", [state], f"gave {brief(answer)}; it should give numbers of a fixed shape")
         if given.dtype.kind == "f" and not (np.abs(given) <= _LARGEST).all():
             raise self.broken("observe", [state], f"gave a number that is not finite: {brief(answer)}")
         return given.astype(np.float32)
 
-    def _marks(self, state: Any) -> Array:
-        answer = self._ask("board_rows", state)
-        rows = _as_array(answer)
-        if rows.dtype.kind not in "biuf" or rows.ndim != 2 or not rows.size:
-            problem = f"gave {brief(answer)}; it should give rows of one length, of whole numbers from 0 to 15"
-            raise self.broken("board_rows", [state], problem)
-        return np.nan_to_num(rows + 0.0, nan=-1).clip(-1, 255) if rows.dtype.kind == "f" else rows
+    def _first_layout(self, state: Any, has_gaps: bool) -> BoardLayout:
+        try:
+            numbers, missing = board_numbers(self._ask("board_rows", state))
+        except NotABoard as problem:
+            raise self.broken("board_rows", [state], str(problem)) from None
+        return read_layout(self.user, self.members, numbers.shape, has_gaps or missing is not None)
 
     def _cells(self, state: Any) -> Array:
         assert self.drawn_layout is not None
-        return np.frombuffer(self.board_rows(state), np.uint8).reshape(self.drawn_layout[:2])
-
-
-def _as_array(answer: Any) -> Array:
-    try:
-        return np.asarray(answer)
-    except (ValueError, TypeError, RuntimeError):
-        return np.asarray(None)
+        return np.frombuffer(self.board_rows(state), np.uint8).reshape(self.drawn_layout.shape)

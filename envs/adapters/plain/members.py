@@ -117,19 +117,20 @@ def member(user: Any, name: str, default: Any = None) -> Any:
     return getattr(user, name, default)
 
 
-def read_marks(user: Any) -> str:
-    """The class's `marks`. Empty if it has none."""
+def read_marks(user: Any) -> tuple[str, ...]:
+    """The class's `marks`: one text, or one for each layer of its board. Empty if it has none."""
     marks = member(user, "marks")
     if marks is None:
-        return ""
+        return ()
     if isinstance(marks, list | tuple) and all(isinstance(mark, str) and len(mark) == 1 for mark in marks):
         marks = "".join(marks)
-    if not (isinstance(marks, str) and 2 <= len(marks) <= MOST_MARKS and marks.isprintable()):
+    layers = tuple(marks) if isinstance(marks, list | tuple) else (marks,)
+    if not all(isinstance(text, str) and 2 <= len(text) <= MOST_MARKS and text.isprintable() for text in layers):
         raise UserError(
             f'{type(user).__name__}.marks needs a character for each of 2 to {MOST_MARKS} marks, as in ".XO", '
-            f"not {brief(marks)}. {_RENAME}"
+            f"not {brief(marks)}. A board with layers may have such a text for each. {_RENAME}"
         )
-    return marks
+    return layers
 
 
 def _flag(user: Any, name: str) -> bool:

@@ -99,6 +99,12 @@ class NodeGame(AdaptedGame):
         )
         return np.frombuffer(keys, "<u8").astype(np.uint64)
 
+    def own_view(self, state: Node, player: int) -> Any:
+        """A copy, so that whoever is given it cannot spoil the node."""
+        if not self.rules.hidden:
+            return self.rules.own_copy(state.state)
+        return self.rules.own_copy(self._ask(state, "view", int(player)))
+
     def view_parts(self, state: Node, player: int) -> list[tuple[str, str]]:
         return self._ask(state, "view_parts", int(player)) if self.rules.hidden else super().view_parts(state, player)
 
@@ -115,7 +121,7 @@ class NodeGame(AdaptedGame):
     def board_cells(self, states: Array) -> Array:
         assert self.rules.layout is not None
         marks = bytearray().join([node.cells or self._look(node, "board_rows") for node in states.tolist()])
-        return np.frombuffer(marks, np.uint8).reshape(len(states), *self.rules.layout[:2])
+        return np.frombuffer(marks, np.uint8).reshape(len(states), *self.rules.layout.shape)
 
     def render(self, state: Node) -> str:
         return self._ask(state, "render")

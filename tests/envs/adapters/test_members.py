@@ -119,9 +119,9 @@ def test_with_both_the_game_keeps_its_own_observation_and_a_network_may_see_both
         ({"board_rows": lambda self, state: [[0] * 65] * 3}, "the limit is 64"),
         ({"move_cells": lambda self, move: [(3, 0)]}, "from (0, 0) to (2, 2)"),
         ({"move_cells": lambda self, move: 4}, "a list of (row, column)"),
-        ({"num_players": 3}, "three or more"),
-        ({"to_play": lambda self, state: len(state)}, "three or more"),
-        ({"observe": lambda self, state, player: [0]}, "hidden information"),
+        ({"num_players": 7}, "num_players should be a whole number from 1 to 6"),
+        ({"to_play": lambda self, state: len(state)}, "0 or 1, since num_players is 2"),
+        ({"observe": lambda self, state, player: [0]}, "call it view"),
         ({"score_range": (5, 5)}, "the lower score first"),
         ({"score_range": (0, 5)}, "player 0's score, from 0 to 5"),
     ],
@@ -157,7 +157,10 @@ def test_the_template_for_missing_members_is_python_that_has_them():
         ({"score_range": "wide"}, "Nim.score_range"),
         ({"score_range": (0, 10)}, "from 0 to 10"),
         ({"num_players": 1}, "in a solitaire"),
-        *[({"num_players": count}, "Nim.num_players should be 1 or 2") for count in (0, "2", True, 1.0, None)],
+        *[
+            ({"num_players": count}, "Nim.num_players should be a whole number from 1 to 6")
+            for count in (0, "2", True, 1.0, None)
+        ],
         ({"compiled": True}, "a state is a NumPy array"),
         ({"compiled": 1}, "Nim.compiled should be True or False"),
         ({"batched": "yes"}, "Nim.batched should be True or False"),

@@ -197,10 +197,12 @@ def test_a_game_has_one_name_however_it_is_typed():
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("phantom_ttt", "hidden information"),
-        ("oshi_zumo", "not turn-based"),
-        ("chinese_checkers(players=3)", "three or more"),
-        ("coop_box_pushing", "not zero-sum"),
+        ("dark_chess", "no information state"),
+        ("markov_soccer", "no information state"),
+        ("pig(players=7)", "for 7 players, and the limit is 6"),
+        ("negotiation", "how likely its chance events are"),
+        ("mfg_crowd_modelling", "mean-field"),
+        ("dark_hex_ir", "the same view in two positions, but observe differs"),
         ("morpion_solitaire", "no observation tensor"),
         ("tictactoe", "Did you mean openspiel:tic_tac_toe?"),
         ("breakthrough(row=6)", "Unknown parameter 'row'"),
