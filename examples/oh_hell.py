@@ -124,16 +124,13 @@ def replaced(items, place, item):
     return (*items[:place], item, *items[place + 1 :])
 
 
-def rule_of_thumb(turn):
+def rule_of_thumb(game, view):
     """Bid what the hand is worth. Then take tricks until the bid is made, and duck the rest."""
-    view = turn.view
     if view.needs is None:
-        move = BIDS[round(sum(map(worth, view.hand)))]
-    elif view.needs == 0:
-        move = card_to_duck(view)
-    else:  # past the bid, too, every trick is a point
-        move = card_to_win(view)
-    return OhHell.all_moves.index(move)
+        return BIDS[round(sum(map(worth, view.hand)))]
+    if view.needs == 0:
+        return card_to_duck(view)
+    return card_to_win(view)  # past the bid, too, every trick is a point
 
 
 def worth(card):

@@ -33,12 +33,16 @@ _TINY = {
 @collector_paused()
 def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
     """The search comes last, since another process may be compiling it."""
+    tiny = build(Config, flatten(config.model_dump()) | _TINY)
+    if game.facts.hidden:  # it has no search
+        if not config.net.custom:
+            make_trainer(game, build_network(game, tiny.net, 0), tiny, hardware, Cluster()).iterate(0)
+        return
     compile_ahead.start()
     if config.survey or config.net.custom:  # the user's own code is left alone
         compile_ahead.finish()
         Searcher(game, make_evaluator(game, Network()), config.search).compile()  # which never asks the network
         return
-    tiny = build(Config, flatten(config.model_dump()) | _TINY)
     config = tiny.model_copy(update={"search": config.search})  # which may have a method's score
     trainer = make_trainer(game, build_network(game, config.net, 0), config, hardware, Cluster())
     make_evaluator(game, trainer.network, hardware, trainer.learner.stand_in)(game.initial(1))

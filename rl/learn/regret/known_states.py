@@ -26,6 +26,7 @@ NODE = np.dtype(
         ("view", "u8"),  # the same for the nodes that a mover cannot tell apart
         ("first", "i4"),  # its links are first .. first + count - 1
         ("count", "i4"),
+        ("way_in", "i4"),  # the link that leads here
         ("mover", "i1"),
     ],
     align=True,
@@ -65,6 +66,7 @@ class KnownStates:
             after = self.game.step(before, self.links["move"][unseen].astype(np.int64))
             children = self._add(after)
             self.links["child"][unseen] = children
+            self.nodes["way_in"][children] = unseen
         return self.links["child"][links]
 
     def draw_events(self, nodes: Array, luck: Array) -> Array:
@@ -79,6 +81,15 @@ class KnownStates:
         is_legal = places < self.nodes["count"][nodes, None]
         links = self.nodes["first"][nodes, None] + places * is_legal
         return np.where(is_legal, self.links["move"][links], -1)
+
+    def line_to(self, node: int) -> list[int]:
+        """The moves and events from the start."""
+        moves = []
+        while node != START:
+            link = self.links[self.nodes["way_in"][node]]
+            moves.append(int(link["move"]))
+            node = link["parent"]
+        return moves[::-1]
 
     def _add(self, states: Array) -> Array:
         """Ask the rules about new `states`. Returns their nodes."""
