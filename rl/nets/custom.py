@@ -125,8 +125,8 @@ class CustomNet(Network):
         if value.numel() != count * self.num_values:
             raise UserError(
                 f"in this game each player has a result of their own, so {self.label} should return a value for each "
-                f"seat, [B, {self.num_values}], starting with the mover's. It returned the shape {tuple(value.shape)} for "
-                f"a batch of {count}. If the class has a parameter num_values, it is told how many."
+                f"seat, [B, {self.num_values}], starting with the mover's. It returned the shape "
+                f"{tuple(value.shape)} for a batch of {count}. A class with a parameter num_values is told how many."
             )
 
 
