@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from envs.adapters.plain.node_game import TreeGame
 from envs.arrays import Array
 from envs.facts import Facts
 from envs.game import Game
 from rl.exact.budget import Budget, nodes_per_move
 from rl.exact.listing import Listing, Tally, TooLarge, list_positions
 from rl.exact.listing_in_python import list_one_by_one
+from rl.exact.tree_size import tree_surely_exceeds
 from rl.exact.unrolling import unroll
 
 MOST_DECISIONS = 2_000_000
@@ -24,6 +26,7 @@ TOO_MANY_COUNTS = (
 )
 
 _SPEED_UP_IN_PYTHON = 5
+_TREE_BATCH = 16_384
 
 
 class TooManyCounts(TooLarge):
@@ -40,7 +43,7 @@ class Lister:
         self._list: Callable[[Game, Array, Tally, float], Listing] = list_positions
         self._nodes_per_move = nodes_per_move(facts.in_python)
         if facts.in_python:
-            self._list = list_one_by_one
+            self._list = _list_tree if isinstance(game, TreeGame) else list_one_by_one
             self._nodes_per_move //= _SPEED_UP_IN_PYTHON
 
     def list(self, starts: Array, budget: Budget, most_decisions: int, most_positions: int | None = None) -> Listing:
@@ -73,6 +76,13 @@ class Lister:
         rules, positions = self._game.without_count(states)
         _, firsts = np.unique(rules.keys(positions), return_index=True)
         return states[np.sort(firsts)]
+
+
+def _list_tree(game: Game, starts: Array, tally: Tally, longest: float) -> Listing:
+    """For rules whose state is its whole history."""
+    if tree_surely_exceeds(game, starts[:1], tally.most_positions):
+        raise TooLarge
+    return list_positions(game, starts, tally, longest, _TREE_BATCH)
 
 
 def _check_decisions(listing: Listing, most: int) -> None:

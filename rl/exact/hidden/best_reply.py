@@ -9,11 +9,10 @@ from envs.game import Game
 from envs.jit import kernel
 from envs.progress import part, report
 from rl.exact.budget import Budget
-from rl.exact.components import find_components
 from rl.exact.expected_listing import Lister
 from rl.exact.hidden.chance_loops import without_loops
 from rl.exact.hidden.recall import NO_CHOICE, Past, checked_past
-from rl.exact.hidden.regrets import Layout, counterfactual_regrets, expected_results
+from rl.exact.hidden.regrets import counterfactual_regrets, expected_results, steps_of
 from rl.exact.hidden.views import Views, group_by_view
 from rl.exact.moves import moves_of
 from rl.exact.seats import Gains, Probabilities, batches, gains_in_units, legal_probabilities, seat_results
@@ -33,11 +32,9 @@ class HiddenGame:
         self.decisions = len(self.views.first)
         """Counted by view."""
 
-        graph = without_loops(self.listing.graph)
-        order, _, _ = find_components(graph.first, graph.end, graph.children, len(graph.movers))
         results = seat_results(game, self.listing)
-        endings = np.where(results == ONGOING, float(game.scale.endless), results)
-        self.layout = Layout(graph, self.views, order[graph.end[order] > graph.first[order]], endings)
+        results[results == ONGOING] = game.scale.endless  # for a loop that chance never leaves
+        self.steps = steps_of(without_loops(self.listing.graph), self.views, results)
 
     def gains(self, probabilities: Probabilities) -> Gains:
         """Of a player whose moves depend on its view alone."""
@@ -48,8 +45,8 @@ class HiddenGame:
         gains = np.empty(self.game.num_players)
         for seat, past in enumerate(self.pasts):
             report()
-            values[seat] = expected_results(self.layout, policy, seat)[0]
-            regrets = counterfactual_regrets(self.layout, policy, seat)
+            values[seat] = expected_results(self.steps, policy, seat)[0]
+            regrets = counterfactual_regrets(self.steps, policy, seat)
             gains[seat] = _best_gain(self.views, past, regrets)
         return gains_in_units(self.game.scale, values, gains)
 

@@ -14,7 +14,7 @@ from envs.jit import kernel
 from envs.progress import part, report
 from rl.exact.hidden.best_reply import HiddenGame
 from rl.exact.hidden.recall import NO_CHOICE, Past
-from rl.exact.hidden.regrets import Layout, counterfactual_regrets
+from rl.exact.hidden.regrets import Steps, counterfactual_regrets
 from rl.exact.hidden.views import Views
 from rl.exact.seats import Gains
 
@@ -34,7 +34,7 @@ class CFRPlus:
     def __init__(self, listed: HiddenGame) -> None:
         self.listed = listed
         self.iterations = 0
-        self.work_per_iteration = len(listed.layout.graph.children) * len(listed.pasts)
+        self.work_per_iteration = len(listed.steps.children) * len(listed.pasts)
         policy = listed.views.uniform_policy()
         self._tables = _Tables(policy, np.zeros_like(policy), np.zeros_like(policy))
 
@@ -50,7 +50,7 @@ class CFRPlus:
             report(self.iterations / most_iterations, status)
 
     def iterate(self, count: int) -> None:
-        _iterate(self.listed.layout, tuple(self.listed.pasts), self._tables, self.iterations, count)
+        _iterate(self.listed.steps, self.listed.views, tuple(self.listed.pasts), self._tables, self.iterations, count)
         self.iterations += count
 
     def average_policy(self) -> Array:
@@ -66,16 +66,16 @@ class CFRPlus:
 
 
 @kernel
-def _iterate(layout: Layout, pasts: tuple[Past, ...], tables: _Tables, done: int, count: int) -> None:
+def _iterate(steps: Steps, views: Views, pasts: tuple[Past, ...], tables: _Tables, done: int, count: int) -> None:
     policy, regret_sums, policy_sums = tables
     for iteration in range(done + 1, done + count + 1):
         weight = float(iteration) ** 2  # the early, poor policies soon count for nothing (Brown and Sandholm, 2019)
         for seat in range(len(pasts)):
-            _add_policy(layout.views, pasts[seat], policy, weight, policy_sums)
-            regrets = counterfactual_regrets(layout, policy, seat)
+            _add_policy(views, pasts[seat], policy, weight, policy_sums)
+            regrets = counterfactual_regrets(steps, policy, seat)
             for choice in range(len(policy)):
                 regret_sums[choice] = max(regret_sums[choice] + regrets[choice], 0)
-            _set_in_proportion(layout.views, pasts[seat].views, regret_sums, policy)
+            _set_in_proportion(views, pasts[seat].views, regret_sums, policy)
 
 
 @kernel

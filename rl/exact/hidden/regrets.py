@@ -8,73 +8,72 @@ from typing import NamedTuple
 
 import numpy as np
 
-from envs.arrays import Array
-from envs.jit import inner, kernel
+from envs.arrays import CHANCE, Array
+from envs.jit import kernel
+from rl.exact.components import find_components
 from rl.exact.graph import Graph
-from rl.exact.hidden.views import NO_VIEW, Views
+from rl.exact.hidden.views import Views
+from rl.exact.moves import moves_of
 
 
-class Layout(NamedTuple):
-    """All that the kernels need of a game."""
+class Steps(NamedTuple):
+    """A graph's `M` moves, in an order in which all the ways into a row come before any way out of it."""
 
-    graph: Graph
-    """It has no loops."""
-    views: Views
-    order: Array
-    """The rows that have moves, each after all that it leads to."""
+    parents: Array
+    children: Array
+    movers: Array
+    choices: Array
+    """Each move's place in a policy. It means nothing where chance moves."""
+    odds: Array
+    """Each event's probability."""
     endings: Array
-    """`[players, N]`: each seat's result, in the rows that have no moves."""
+    """`[players, N]`: each seat's result in the rows that have no moves, and 0 in the others."""
+
+
+def steps_of(graph: Graph, views: Views, results: Array) -> Steps:
+    """For a graph with no loops."""
+    from_the_end, _, _ = find_components(graph.first, graph.end, graph.children, len(graph.movers))
+    rows = from_the_end[::-1]
+    places, moves = moves_of(graph, rows)
+    parents = rows[places]
+    movers = graph.movers[parents]
+    choices = np.zeros(len(moves), np.int32)
+    choices[movers != CHANCE] = views.choices_of(views.of_row[rows[graph.is_decision()[rows]]])
+    endings = np.where(graph.end == graph.first, results, 0.0)
+    return Steps(parents, graph.children[moves], movers, choices, graph.probabilities[moves], endings)
 
 
 @kernel
-def expected_results(layout: Layout, policy: Array, seat: int) -> Array:
+def expected_results(steps: Steps, policy: Array, seat: int) -> Array:
     """`[N]`: what `seat` can expect from each position, if everyone follows `policy`."""
-    graph = layout.graph
-    values = layout.endings[seat].copy()
-    for row in layout.order:
-        value = 0.0
-        for move in range(graph.first[row], graph.end[row]):
-            value += _probability(layout, policy, row, move) * values[graph.children[move]]
-        values[row] = value
+    values = steps.endings[seat].copy()
+    for m in range(len(steps.parents) - 1, -1, -1):
+        probability = steps.odds[m] if steps.movers[m] == CHANCE else policy[steps.choices[m]]
+        values[steps.parents[m]] += probability * values[steps.children[m]]
     return values
 
 
 @kernel
-def reach_without(layout: Layout, policy: Array, seat: int) -> Array:
+def reach_without(steps: Steps, policy: Array, seat: int) -> Array:
     """`[N]`: how likely chance and the other seats are to lead to each position, if `seat` tries to get there."""
-    graph = layout.graph
-    reach = np.zeros(len(graph.movers))
+    reach = np.zeros(steps.endings.shape[1])
     reach[0] = 1
-    for row in layout.order[::-1]:
-        for move in range(graph.first[row], graph.end[row]):
-            probability = 1.0 if graph.movers[row] == seat else _probability(layout, policy, row, move)
-            reach[graph.children[move]] += reach[row] * probability
+    for m in range(len(steps.parents)):
+        probability = steps.odds[m] if steps.movers[m] == CHANCE else policy[steps.choices[m]]
+        if steps.movers[m] == seat:
+            probability = 1.0
+        reach[steps.children[m]] += reach[steps.parents[m]] * probability
     return reach
 
 
 @kernel
-def counterfactual_regrets(layout: Layout, policy: Array, seat: int) -> Array:
+def counterfactual_regrets(steps: Steps, policy: Array, seat: int) -> Array:
     """`[C]`, with 0 for the choices of other seats."""
-    graph = layout.graph
-    values = expected_results(layout, policy, seat)
-    reach = reach_without(layout, policy, seat)
+    values = expected_results(steps, policy, seat)
+    reach = reach_without(steps, policy, seat)
     regrets = np.zeros(len(policy))
-    for row in layout.order:
-        if graph.movers[row] == seat:
-            for move in range(graph.first[row], graph.end[row]):
-                gain = values[graph.children[move]] - values[row]
-                regrets[_choice(layout, row, move)] += reach[row] * gain
+    for m in range(len(steps.parents)):
+        if steps.movers[m] == seat:
+            gain = values[steps.children[m]] - values[steps.parents[m]]
+            regrets[steps.choices[m]] += reach[steps.parents[m]] * gain
     return regrets
-
-
-@inner
-def _probability(layout: Layout, policy: Array, row: int, move: int) -> float:
-    if layout.views.of_row[row] == NO_VIEW:
-        return layout.graph.probabilities[move]
-    return policy[_choice(layout, row, move)]
-
-
-@inner
-def _choice(layout: Layout, row: int, move: int) -> int:
-    views = layout.views
-    return views.first[views.of_row[row]] + move - layout.graph.first[row]

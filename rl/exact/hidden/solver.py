@@ -83,8 +83,8 @@ class _Solution:
         budget.spend(cfr.iterations * cfr.work_per_iteration)
         self.policy = cfr.average_policy()
         seats = range(listed.game.num_players)
-        self.values = np.column_stack([expected_results(listed.layout, self.policy, seat) for seat in seats])
-        self.reach = reach_without(listed.layout, self.policy, _NOBODY)
+        self.values = np.column_stack([expected_results(listed.steps, self.policy, seat) for seat in seats])
+        self.reach = reach_without(listed.steps, self.policy, _NOBODY)
 
     def rows_like(self, state: Array) -> Array:
         """The rows that the mover of a batch of one cannot tell from it."""
@@ -115,7 +115,8 @@ class _Solution:
 
     def _is_opposed(self) -> bool:
         """Whether there is one player, or two whose results add up to a constant. Only then is anything promised."""
-        graph = self.listed.layout.graph
-        totals = self.listed.layout.endings[:, graph.end == graph.first].sum(axis=0)
+        steps = self.listed.steps
+        last_rows = np.setdiff1d(steps.children, steps.parents)
+        totals = steps.endings[:, last_rows].sum(axis=0)
         players = self.listed.game.num_players
-        return players == 1 or (players == 2 and bool(np.ptp(totals) < 1e-9))
+        return players == 1 or (players == 2 and np.allclose(totals, totals[:1], rtol=0, atol=1e-9))
