@@ -9,8 +9,8 @@ from envs.adapters.checks.random_games import random_games
 from envs.adapters.checks.views import check_views
 from envs.adapters.measure.safety_limit import safety_limit
 from envs.adapters.measure.survey import looks_large, survey
+from envs.adapters.openspiel.history_game import HistoryGame
 from envs.adapters.openspiel.rules import OpenSpielRules
-from envs.adapters.plain.kept_tree import KeptTreeGame
 from envs.adapters.plain.remembered_game import RememberedGame
 from envs.adapters.rules import (
     MAX_ACTIONS,
@@ -71,8 +71,7 @@ def adapt(name: str, rules: OpenSpielRules, known_large: bool) -> Game:
 
 
 def _hidden_game(name: str, rules: OpenSpielRules, known_large: bool) -> Game:
-    game = KeptTreeGame(name, rules, [identity_symmetry(rules)])
-    game.origin = "openspiel"
+    game = HistoryGame(name, rules, [identity_symmetry(rules)], counted=True)
     if not known_large and not looks_large(history for _, history in random_games(rules)):
         game.survey = survey(game)
     check_views(game)

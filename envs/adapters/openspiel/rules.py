@@ -4,6 +4,7 @@ import math
 import threading
 from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -81,6 +82,8 @@ class OpenSpielRules:
         # OpenSpiel alone says when a game is over, and some outlast the length that it states. Those that fill a board
         # or empty it cannot.
         self.unlimited = not self.history_free
+        self._outcome = lru_cache(maxsize=4096)(self._result)
+        """Half of a card game's states are its ends, and they have few results."""
         self._prepare_observations(short_name, with_legal)
 
     def _choose_scale(self) -> Scale:
@@ -146,7 +149,7 @@ class OpenSpielRules:
         if player == _CHANCE:
             return 0, ONGOING, ()
         if player < 0:
-            return 0, self._result(state.returns()), ()
+            return 0, self._outcome(tuple(state.returns())), ()
         legal = state.legal_actions()
         if not legal:
             raise self._no_result(state)

@@ -213,9 +213,12 @@ class TreeGame(NodeGame):
     def _grow(self, parent: Node, action: int) -> Node:
         if parent.children is None:
             parent.children = {}
+        parent.children[action] = self._child(parent, action)
+        return parent.children[action]
+
+    def _child(self, parent: Node, action: int) -> Node:
         state = self._ask(parent, "step", action)
         moves = parent.moves + 1 if self.counted else parent.moves
         child = self._described(state, moves, (parent.path, action))
-        parent.children[action] = child
         child.key = hash((parent.key, action)) % 2**64  # of whole numbers, it is the same in every process
         return child
