@@ -1,7 +1,7 @@
 """Any `Game` as a single-agent gymnasium environment, in which a function plays every other seat."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from envs.sides import seat_of
 
 @dataclass(frozen=True)
 class Turn:
-    """What an opponent is given. The first five fields are public."""
+    """What an opponent is given. The first five fields and `view` are public."""
 
     observation: Array
     action_mask: Array
@@ -25,7 +25,12 @@ class Turn:
     random: np.random.Generator
     """The environment's own, so that a seed repeats a game."""
     game: Any
-    state: Array
+    state: Array | None
+    """None where something is hidden."""
+    view: Any = None
+    """The state as the user's class has it or, where something is hidden, only this player's `view`."""
+    whole_state: Any = field(default=None, repr=False)
+    """For Nought's own players, which keep to their view."""
 
 
 def random_opponent(turn: Turn) -> int:
@@ -50,7 +55,7 @@ class VersusEnv(GameEnv):
         super().__init__(game, render_mode)
         self._place = None if side == "random" else seat_of(side, self.game.name, self.game.num_players, "random")
         """How many seats the agent is after the player who begins. None if each game draws that."""
-        self._hides_moves = self.game.facts.hidden
+        self._hides_something = self.game.facts.hidden
         self.opponent = opponent
         self.side = side
         self._seat = self.mover()
@@ -99,10 +104,12 @@ class VersusEnv(GameEnv):
             moves=self._moves_known_to(self.mover()),
             random=self.np_random,
             game=self.game,
-            state=self.state,
+            state=None if self._hides_something else self.state,
+            view=self.game.own_view(self.state[0], self.mover()),
+            whole_state=self.state,
         )
 
     def _moves_known_to(self, player: int) -> tuple[int, ...]:
-        if not self._hides_moves:
+        if not self._hides_something:
             return tuple(self.moves)
         return tuple(move for move, mover in zip(self.moves, self.movers, strict=True) if mover == player)

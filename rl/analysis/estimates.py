@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from envs.arrays import Array
-from envs.game import Game, for_mover
+from envs.game import Game
 from envs.progress import part
 from rl.players.adjustable_player import AdjustablePlayer
-from rl.players.past_chance import past_chance
+from rl.players.past_chance import expected_results, past_chance
 from rl.players.search_player import SearchPlayer
 from rl.players.strength import Strength
 
@@ -57,13 +57,10 @@ def _values_after(player: SearchPlayer, strength: Strength, states: Array, moves
     turns = np.concatenate([way.states for way in ways])
     probabilities = np.concatenate([way.probabilities for way in ways])
 
-    values = game.results(turns)[:, 0].astype(np.float64)
-    going = ~game.is_over(turns)
-    if going.any():
-        sharing = AdjustablePlayer(player, _shared(strength, len(after) / len(turns)))
-        searched = np.concatenate([result.value for result in sharing.search(turns[going])])
-        values[going] = for_mover(game, turns[going], searched)
-    return for_mover(game, states, np.bincount(rows, probabilities * values))
+    sharing = AdjustablePlayer(player, _shared(strength, len(after) / len(turns)))
+    results = expected_results(game, sharing, turns)
+    makers = game.to_play(states)[rows]
+    return np.bincount(rows, probabilities * results[np.arange(len(rows)), makers])
 
 
 def _shared(strength: Strength, share: float) -> Strength:

@@ -7,13 +7,12 @@ import numpy as np
 from envs.arrays import Array
 from envs.chance import at_chance
 from envs.errors import UserError
-from envs.game import for_mover
 from envs.notation import Notation
 from envs.notation.positions import Position, must_pass, player_asked_about
 from rl.analysis.figures import Analysis, ChanceAnalysis, EventFigures, MoveFigures
 from rl.analysis.thoughts import in_units, in_units_if_known, options_of
 from rl.players.adjustable_player import AdjustablePlayer
-from rl.players.past_chance import expected_values
+from rl.players.past_chance import expected_results
 from rl.search.root import Result
 
 
@@ -56,7 +55,7 @@ def analyse_chance(notation: Notation, player: AdjustablePlayer, state: Array) -
     game = notation.game
     _, events, probabilities = game.chances(state)
     after = game.step(state.repeat(len(events), axis=0), events)
-    values = for_mover(game, state, expected_values(game, player, after))
+    values = expected_results(game, player, after)[:, game.to_play(state)[0]]
     names = notation.names_or_numbers(state, events.tolist())
     columns = zip(events.tolist(), names, probabilities.tolist(), values.tolist(), strict=True)
     figures = [EventFigures(event, name, share, in_units(game, state, value)) for event, name, share, value in columns]

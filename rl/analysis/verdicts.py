@@ -37,10 +37,8 @@ class NoSolver:
 
 
 def solver_for(game: Game) -> Solver | NoSolver:
-    """Minimax would judge a game that hides something with the cards face up, and one for several as if it had two."""
-    if game.scale.several or not allows_proofs(game):
-        return NoSolver(game)
-    return exact_solver(game)
+    """In a game that hides something, minimax would give its verdicts with the cards face up."""
+    return exact_solver(game) if allows_proofs(game) else NoSolver(game)
 
 
 def move_verdicts(solver: Solver | NoSolver, state: Array, nodes: int) -> Verdicts:

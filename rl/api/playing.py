@@ -85,7 +85,7 @@ class Player:
     def __call__(self, turn: "Turn") -> int:
         if turn.game.name != self._game.name:
             raise UserError(f"this player is for {self._game.name}, not {turn.game.name}")
-        return self._choose(self._search(turn.state), self._random if self._seeded else turn.random)
+        return self._choose(self._search(turn.whole_state), self._random if self._seeded else turn.random)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Player":
         return self  # gymnasium copies an environment's arguments, and a network is too large for that
@@ -145,4 +145,4 @@ def opponent(name: str) -> Callable[["Turn"], int]:
             game.refuse_hidden_information()
         return make_opponent(name, exact_solver(game)).player
 
-    return lambda turn: int(for_game(turn.game)(turn.state, turn.random)[0])
+    return lambda turn: int(for_game(turn.game)(turn.whole_state, turn.random)[0])
