@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from envs.adapters.identity.rules_digest import changed_rules, rules_digest
+from envs.adapters.plain.state_encoding import StateEncoding
 from envs.adapters.rules import Rules
 from envs.arrays import Array
 from envs.board import Grid
@@ -37,6 +38,8 @@ class AdaptedGame(Game):
         self.survey = Survey()
         self.slowness = 1
         self.shows_board = rules.layout is not None and not rules.observes
+        self.state_encoding: StateEncoding | None = None
+        """For a class that gives the network nothing, it takes the place of the rules' own numbers."""
         self.check_for_hidden: Callable[[Any, bool], None] | None = None
         """Only the user's rules need one. OpenSpiel says which of its games hide something."""
         self._outcome_type = np.int8 if self.scale.score_range is None else np.float64
@@ -73,6 +76,8 @@ class AdaptedGame(Game):
 
     @property
     def observation_shape(self) -> tuple[int, ...]:  # type: ignore[override]
+        if self.state_encoding:
+            return (self.state_encoding.encoder.size,)
         if self.rules.layout and self.shows_board and self.rules.observes:
             return (math.prod(self.rules.layout.planes_shape) + math.prod(self.rules.observation_shape),)
         return self.rules.observation_shape
@@ -92,6 +97,8 @@ class AdaptedGame(Game):
     @cached_property
     def symmetries(self) -> Sequence[Symmetry]:  # type: ignore[override]
         """Those that the class lists for its observation. Where the network sees the board, they are looked for."""
+        if self.state_encoding:
+            return [Symmetry(np.arange(*self.observation_shape), np.arange(self.num_actions))]
         lists_the_boards = len(self.listed_symmetries) > 1 and not self.rules.observes
         if not self.shows_board or lists_the_boards:
             return self.listed_symmetries
@@ -103,8 +110,25 @@ class AdaptedGame(Game):
         """Only rules with both a board and numbers of their own have a choice."""
         if wanted == self.shows_board or not (self.rules.layout and self.rules.observes):
             return self
-        other = copy.copy(self)
+        other = self._with_other_observation()
         other.shows_board = wanted
+        return other
+
+    def encoding(self) -> str:
+        return self.state_encoding.encoder.text if self.state_encoding else ""
+
+    def with_encoding(self, stored: str) -> Self:
+        if not (self.state_encoding and stored) or stored == self.state_encoding.stored:
+            return self
+        return self.encoded_by(StateEncoding(self.rules, self.slowness, stored))
+
+    def encoded_by(self, encoding: StateEncoding) -> Self:
+        other = self._with_other_observation()
+        other.state_encoding = encoding
+        return other
+
+    def _with_other_observation(self) -> Self:
+        other = copy.copy(self)
         for derived in ("symmetries", "uncounted"):
             vars(other).pop(derived, None)
         return other
@@ -143,6 +167,7 @@ class AdaptedGame(Game):
         self.check_for_hidden = other.check_for_hidden
         self.slowness = other.slowness
         self.shows_board = other.shows_board
+        self.state_encoding = other.state_encoding
         self.max_moves = other.max_moves
 
     @abstractmethod

@@ -22,6 +22,7 @@ from envs.adapters.plain.class_rules import UserRules
 from envs.adapters.plain.members import Members, brief, read_members
 from envs.adapters.plain.read_board import CellsGoMissing
 from envs.adapters.plain.remembered_game import RememberedGame
+from envs.adapters.plain.state_encoding import StateEncoding
 from envs.adapters.rules import NotTheSame
 from envs.code_spelling import arguments_in, code_name, read_arguments, split_spec
 from envs.errors import UserError
@@ -119,6 +120,8 @@ def _adapt(name: str, user: Any, rules: UserRules, surveyed: str) -> Game:
     rules.outcome_reader.assume_one_number()
     if isinstance(limited, RememberedGame) and rules.hidden:
         check_views(limited)
+    if rules.encoded:
+        limited = limited.encoded_by(StateEncoding(rules, slowness))
     if not surveyed:
         warn_of_likely_mistakes(limited, user, lines)
     return limited

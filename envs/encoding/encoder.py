@@ -100,7 +100,7 @@ def _unpack_object(value: Any) -> Group:
         names = []
     if not names:
         raise CannotEncode(f"is of type {kind.__name__}, whose content cannot be read")
-    return Group(kind.__name__, tuple((name, getattr(value, name, None)) for name in names))
+    return Group(f"{kind.__name__} object", tuple((name, getattr(value, name, None)) for name in names))
 
 
 def _is_slot(name: str, member: Any) -> bool:

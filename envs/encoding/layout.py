@@ -41,7 +41,9 @@ def lay_out(seen: Seen, players: int) -> Layout:
     kinds = sorted({_kind(value) for value in seen.values if value is not None})
     if len(kinds) > 1:
         forms = [_of_kind(seen, kind) for kind in kinds]
-        layouts = [lay_out(form, players) if kind else _atom(form, players) for kind, form in zip(kinds, forms, strict=True)]
+        layouts = [
+            lay_out(form, players) if kind else _atom(form, players) for kind, form in zip(kinds, forms, strict=True)
+        ]
         return {"part": "either", "forms": layouts, **_remembering(layouts)}
     if not kinds or kinds == [""]:
         return _without_parts(seen, players)
@@ -78,7 +80,7 @@ def _pairs_as_sequences(value: Group) -> Group:
 
 def _remembering(layouts: Iterable[Layout], kind: str = "sequence") -> Layout:
     """An object's class decides what is equal, so what was written for one is not taken for another."""
-    is_safe = kind in _CONTAINERS and all(layout.get("remember", True) for layout in layouts)
+    is_safe = not kind.endswith(" object") and all(layout.get("remember", True) for layout in layouts)
     return {} if is_safe else {"remember": False}
 
 
@@ -88,7 +90,9 @@ def _remembering(layouts: Iterable[Layout], kind: str = "sequence") -> Layout:
 def _without_parts(seen: Seen, players: int) -> Layout:
     values = [value for value in seen.values if value is not None]
     if values and all(type(value) is str for value in values) and _is_spelled_out(values):
-        letters = _changed(seen.where(lambda value: value is not None), lambda text: Group("sequence", tuple(text or "")))
+        letters = _changed(
+            seen.where(lambda value: value is not None), lambda text: Group("sequence", tuple(text or ""))
+        )
         return _collection(letters, "text", players)
     if values and all(type(value) is int for value in values) and _is_a_mask(values, seen.clues):
         return {"part": "bits", "bits": min(MOST_KEYS, max(value.bit_length() for value in values) + 1)}
@@ -224,8 +228,7 @@ def _entries(columns: Sequence[Seen], kind: str, players: int) -> Layout:
     groups = _distinct(uses)
     pooled = [_pooled([column for column, use in zip(columns, uses, strict=True) if use == group]) for group in groups]
     layouts = [lay_out(each, players) for each in pooled]
-    remembering = _remembering(layouts, "sequence" if kind == "text" else kind)
-    return {"layouts": layouts, "uses": list(map(groups.index, uses)), "turn": turn, **remembering}
+    return {"layouts": layouts, "uses": list(map(groups.index, uses)), "turn": turn, **_remembering(layouts, kind)}
 
 
 def _turn(columns: Sequence[Seen], kind: str, players: int) -> dict[str, int] | None:

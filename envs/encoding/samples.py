@@ -56,6 +56,8 @@ def _watch_a_game(rules: Playable, random: Random, most_moves: int, seen: Seen) 
     game = list(rules.play(random, most_moves))
     decisions = [(state, mover, look(state, mover)) for state, mover in game if mover is not None]
     seen.values.extend(view for _, _, view in decisions)
+    if rules.name == "state":  # the search may ask for a value before the dice are rolled
+        seen.values.extend(look(state, 0) for state, mover in game[:-1] if mover is None)
     if rules.players == 1:
         return len(game)
     for (before, mover, view), (after, following, next_view) in zip(decisions, decisions[1:], strict=False):

@@ -8,7 +8,7 @@ from envs.code_names import missing_code
 from envs.errors import UserError
 from envs.game import Game
 from rl.nets.mlp import build_mlp, check_mlp_size
-from rl.nets.network import Network, check_size
+from rl.nets.network import Network, check_size, values_for
 from rl.settings.games import NetSettings
 
 
@@ -26,6 +26,10 @@ def build_other(game: Game, settings: NetSettings, net: str | type | None, like:
         from rl.nets.build_sparse import windows_network
 
         return windows_network(game, settings, facts.planes_shape, facts.colour_swap, like)
+    if settings.kind == "state":
+        from rl.nets.build_state import state_network
+
+        return state_network(game, settings, like)
     if settings.kind == "resnet":
         return _resnet(game, settings)
     return _one_hot(game, settings, like)
@@ -38,7 +42,7 @@ def _one_hot(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) 
     levels = levels_of(game, game.facts.survey) if like is None else stored_levels(game, like)
     if not len(levels):
         return build_mlp(game, settings)
-    return OneHotMLP(game.observation_shape, game.num_actions, settings.width, settings.depth, levels)
+    return OneHotMLP(game.observation_shape, game.num_actions, settings.width, settings.depth, levels, values_for(game))
 
 
 def _custom(game: Game, settings: NetSettings, net: str | type | None) -> Network:
@@ -60,4 +64,4 @@ def _resnet(game: Game, settings: NetSettings) -> Network:
             f'net.kind = "resnet" needs observations of shape (planes, rows, columns), '
             f"and those of {game.name} have shape {game.observation_shape}"
         )
-    return ResNet(game.observation_shape, game.num_actions, settings.width, settings.depth)
+    return ResNet(game.observation_shape, game.num_actions, settings.width, settings.depth, values_for(game))

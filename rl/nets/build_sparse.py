@@ -11,7 +11,7 @@ from envs.arrays import Array
 from envs.errors import UserError
 from envs.facts import Symmetry
 from envs.game import Game
-from rl.nets.network import as_array, check_size
+from rl.nets.network import as_array, check_size, values_for
 from rl.nets.sparse.features import Features
 from rl.nets.sparse.line_layout import line_features
 from rl.nets.sparse.marks import MOST_CELLS, MOST_MARKS, MOST_PLANES, read_marks
@@ -65,9 +65,15 @@ def _network(
     game: Game, settings: NetSettings, features: Features, scales: Array, colour_swap: Symmetry | None
 ) -> SparseNet:
     """`scales` are those of the numbers that follow the board in the observation."""
+    if settings.shared and colour_swap is None:
+        raise UserError(f"net.shared = true is for Othello and Hex, whose colours can be swapped, and not {game.name}")
+    return sparse_network(game, settings, features, scales, colour_swap if settings.shared else None)
+
+
+def sparse_network(
+    game: Game, settings: NetSettings, features: Features, scales: Array, colour_swap: Symmetry | None
+) -> SparseNet:
     table = 4 * features.per_player * settings.width // features.views
     blocks = 2 * settings.depth * max(settings.width, settings.head) ** 2
     check_size(game, settings, table + blocks + (settings.head or settings.width) * game.num_actions)
-    if settings.shared and colour_swap is None:
-        raise UserError(f"net.shared = true is for Othello and Hex, whose colours can be swapped, and not {game.name}")
-    return SparseNet(features, game.num_actions, settings, scales, colour_swap if settings.shared else None)
+    return SparseNet(features, game.num_actions, settings, scales, colour_swap, game.num_players, values_for(game))

@@ -7,12 +7,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from envs.arrays import Array
+from envs.arrays import CHANCE, Array
 from envs.errors import UserError
 from envs.game import Game
+from rl.nets.build_sparse import sparse_network
 from rl.nets.network import as_array
 from rl.nets.positions import sample_plies, some_states
-from rl.nets.sparse.network import STORED
+from rl.nets.sparse.network import STORED, SparseNet
 from rl.nets.sparse.slot_layout import slot_features
 from rl.nets.sparse.slots import Slots, stored_slots
 from rl.settings.games import NetSettings
@@ -24,7 +25,11 @@ _MOST_NUMBERS = 2**22
 _seen: WeakKeyDictionary[Game, Array] = WeakKeyDictionary()
 
 
-def state_features(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) -> Slots:
+def state_network(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) -> SparseNet:
+    return sparse_network(game, settings, _features(game, settings, like), np.ones(0), None)
+
+
+def _features(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) -> Slots:
     size = math.prod(game.observation_shape)
     if size > MOST_SLOTS:
         raise UserError(f'net.kind = "state" reads up to {MOST_SLOTS:,} numbers, and {game.name} shows {size:,}')
@@ -40,7 +45,12 @@ def state_features(game: Game, settings: NetSettings, like: Mapping[str, Any] | 
 def _observations(game: Game, size: int) -> Array:
     """`[positions, size]`, spread evenly over some random games."""
     if game not in _seen:
-        states = np.concatenate([some_states(game, 1), *(ply.states for ply in sample_plies(game))])
+        plies = list(sample_plies(game))
+        found = [some_states(game, 1), *(ply.states for ply in plies)]
+        if game.encoding():  # the search may ask for a value before the dice are rolled
+            after = [game.step(ply.states, ply.moves) for ply in plies[::2]]
+            found += [states[game.movers(states) == CHANCE] for states in after]
+        states = np.concatenate(found)
         every = math.ceil(len(states) * size / _MOST_NUMBERS)
         _seen[game] = game.observe(states[::every].copy()).reshape(-1, size).astype(np.float32)
     return _seen[game]

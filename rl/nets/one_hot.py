@@ -27,15 +27,23 @@ class OneHotMLP(Network):
     values: Tensor
     scales: Tensor
 
-    def __init__(self, observation_shape: tuple[int, ...], num_actions: int, width: int, depth: int, levels: Array):
+    def __init__(
+        self,
+        observation_shape: tuple[int, ...],
+        num_actions: int,
+        width: int,
+        depth: int,
+        levels: Array,
+        values: int = 1,
+    ) -> None:
         super().__init__()
         places = levels[:, 0].astype(np.int64)
-        values = levels[:, 1].astype(np.float32)
+        numbers = levels[:, 1].astype(np.float32)
         scales = np.ones(math.prod(observation_shape), np.float32)
-        np.maximum.at(scales, places, np.abs(values))
-        for name, array in {"places": places, "values": values, "scales": scales}.items():
+        np.maximum.at(scales, places, np.abs(numbers))
+        for name, array in {"places": places, "values": numbers, "scales": scales}.items():
             self.register_buffer(name, torch.from_numpy(array))
-        self.mlp = MLP((len(scales) + len(levels),), num_actions, width, depth)
+        self.mlp = MLP((len(scales) + len(levels),), num_actions, width, depth, values)
 
     def forward(self, observation: Tensor, to_play: Tensor) -> tuple[Tensor, Tensor]:
         flat = observation.flatten(1)

@@ -26,6 +26,7 @@ class Traits:
         self.chance = facts.chance
         self.several = facts.several
         self.hidden = facts.hidden
+        self.encoded = bool(game.encoding())
         self.in_a_row = facts.in_a_row is not None
         self.cells = facts.board.rows * facts.board.columns if facts.board else 0
         self.stones_drop = facts.board is not None and facts.board.gravity

@@ -125,7 +125,7 @@ def _restore(
 
         config = for_playing(config, method, path)
     game = make_game(config.game if game is None else game, config.survey)
-    game = game.showing_legal(config.net.legal).showing_board(config.net.board)
+    game = game.showing_legal(config.net.legal).showing_board(config.net.board).with_encoding(config.net.encoding)
     if change := rules_change(content, game):
         run = path.parent.parent if path.parent.name == CHECKPOINTS else path
         _warn_once(f"{change} since {run} was trained, so its network learned another game than this one")

@@ -48,7 +48,7 @@ def resolve(
         from envs.code_spelling import code_name
 
         found["net.kind"] = code_name(overrides["net.kind"])
-    config = build(Config, merge(base, written, overrides, found), files)
+    config = build(Config, merge(base, written, overrides, found, {"net.encoding": game.encoding()}), files)
     return game.showing_board(config.net.board), config
 
 
@@ -58,6 +58,8 @@ def _game(asked: Mapping[str, Any], saved: Mapping[str, Any]) -> Game:
         raise UserError(f'setting game = {spec!r:.80}: should be text, such as "connect4"')
     game = make_game(spec, str(saved.get("survey", "")))
     is_new_run = not saved
+    if saved or asked.get("start_from"):  # their weights need the encoding that they were trained with
+        game = game.with_encoding(str(asked.get("net.encoding", "")))
     return game.showing_legal(bool(asked.get("net.legal", is_new_run)))
 
 

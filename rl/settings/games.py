@@ -25,12 +25,15 @@ class NetSettings(Section):
     shared: bool = False
     board: bool = False
     legal: bool = False
+    pairs: int = Field(default=256, ge=0, le=8192)
+    whole_rows: int = Field(default=0, ge=0, le=2**22)
+    encoding: str = ""
 
     @field_validator("kind")
     @classmethod
     def _known_kind(cls, kind: str) -> str:
-        if kind not in ("mlp", "one-hot", "lines", "windows", "resnet") and not names_code(kind):
-            raise ValueError("should be 'mlp', 'one-hot', 'lines', 'windows', 'resnet' or FILE.py:Class")
+        if kind not in ("mlp", "one-hot", "lines", "windows", "state", "resnet") and not names_code(kind):
+            raise ValueError("should be 'mlp', 'one-hot', 'lines', 'windows', 'state', 'resnet' or FILE.py:Class")
         return kind
 
     @property
@@ -79,6 +82,7 @@ class SelfPlaySettings(Section):
     share_searches: bool = False
     root_wins: bool = True
     chance_events: int = Field(default=0, ge=0, le=1024)
+    afterstates: bool = False
     td_lambda: float = Field(default=0.9, ge=0, le=1)
     td_cut: float = Field(default=0.05, ge=0, le=2)
 

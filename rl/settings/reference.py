@@ -30,17 +30,20 @@ _GAME = {
 }
 
 _NET = {
-    "net.kind": "`mlp`, `one-hot`, `lines` (k in a row), `windows` (boards), `resnet` (boards) or `FILE.py:Class`.",
+    "net.kind": "`mlp`, `one-hot`, `state`, `lines` (k in a row), `windows`, `resnet` or `FILE.py:Class`.",
     "net.width": "Units in a layer, or channels in a `resnet`.",
-    "net.depth": "Hidden layers, or residual blocks for `lines`, `windows` and `resnet`.",
-    "net.head": "`lines` and `windows`: units in the layers after the gate. 0 is as many as `net.width`.",
+    "net.depth": "Hidden layers, or residual blocks for `state`, `lines`, `windows` and `resnet`.",
+    "net.head": "`state`, `lines` and `windows`: units in the layers after the gate. 0 is as many as `net.width`.",
     "net.playable": "`windows`, and `lines` where stones drop: a pattern also says which cells can be played now.",
     "net.direct": "`windows`, and `lines` where stones do not drop: a pattern adds straight to its moves' logits.",
     "net.patterns": "`windows`: the most patterns that a window may show, which decides how many cells it has.",
     "net.views": "`windows`: look at the board under up to this many symmetries, which divide the width among them.",
-    "net.shared": "`windows`, in Othello and Hex: both players read one table.",
+    "net.shared": "`state`, and `windows` in Othello and Hex: both players read one table.",
     "net.board": "For a class with both `board_rows` and `observe`: the network sees the board too.",
     "net.legal": "The network is shown the legal moves of an OpenSpiel game whose tensor hides them.",
+    "net.pairs": "`state`: the most pairs of numbers that get rows of their own.",
+    "net.whole_rows": "`state`: rows that a hash of the whole observation picks, to know positions by heart.",
+    "net.encoding": "Nought fills this in for a class that gives the network nothing: how its states are encoded.",
 }
 
 _SEARCH = {
@@ -77,6 +80,7 @@ _SELFPLAY = {
     "selfplay.share_searches": "Games that are in the same position share one search. For small games.",
     "selfplay.root_wins": "Try every move of the root for a win at once, which is costly with slow rules.",
     "selfplay.chance_events": "Above 0, it replaces `search.chance_events` in self-play.",
+    "selfplay.afterstates": "For an encoded state: value a move by the network before the roll, and not by its events.",
     "selfplay.td_lambda": "The value target: 0 is the search's value, and 1 the game's outcome.",
     "selfplay.td_cut": "A target ignores what follows a move that is this much worse than the best. 2 never does.",
 }

@@ -151,6 +151,12 @@ class BatchedGame(AdaptedGame):
         return cells
 
     def own_numbers(self, states: Array) -> Array:
+        if self.state_encoding:
+            rows = self._unpack(states).reshape(len(states), self._like.size).tolist()
+            encoded = map(self.state_encoding.observe, map(tuple, rows), self.to_play(states).tolist())
+            return np.frombuffer(bytearray().join(encoded), np.float32).reshape(len(states), *self.observation_shape)
+        if self.rules.encoded:  # the checks come before the encoding
+            return np.zeros((len(states), *self.rules.observation_shape), np.float32)
         dtype = np.uint8 if self._seen.dtype in (np.bool_, np.uint8) else np.float32
         given = self._ask("observe", self._seen.shape, states)
         with np.errstate(all="ignore"):

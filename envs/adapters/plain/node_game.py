@@ -18,7 +18,7 @@ class Node:
 
     __slots__ = (
         *("state", "identity", "key", "moves", "path", "children"),
-        *("player", "outcome", "legal", "odds", "observation", "cells", "view_key", "__weakref__"),
+        *("player", "outcome", "legal", "odds", "observation", "encoding", "cells", "view_key", "__weakref__"),
     )
 
     state: Any
@@ -35,6 +35,8 @@ class Node:
     """int16 actions."""
     odds: Odds
     observation: bytes | None
+    encoding: object
+    """That of the `observation`. Two runs that meet share their states, and each may have its own."""
     cells: bytes | None
     view_key: bytes | None
     """That of `player`."""
@@ -109,14 +111,24 @@ class NodeGame(AdaptedGame):
         return self._ask(state, "view_parts", int(player)) if self.rules.hidden else super().view_parts(state, player)
 
     def observe_as(self, states: Array, player: int) -> Array:
+        if self.state_encoding:
+            return self._as_observations([self._encoded(node, int(player)) for node in states.tolist()])
         if not self.rules.hidden:
             return super().observe_as(states, player)
-        values = bytearray().join([self._ask(node, "observe_as", int(player)) for node in states.tolist()])
-        return np.frombuffer(values, np.float32).reshape(len(states), *self.rules.observation_shape)
+        return self._as_observations([self._ask(node, "observe_as", int(player)) for node in states.tolist()])
 
     def own_numbers(self, states: Array) -> Array:
-        values = bytearray().join([node.observation or self._look(node, "observe") for node in states.tolist()])
-        return np.frombuffer(values, np.float32).reshape(len(states), *self.rules.observation_shape)
+        encoding = self.state_encoding
+        return self._as_observations(
+            [
+                (node.encoding is encoding and node.observation) or self._look(node, "observe")
+                for node in states.tolist()
+            ]
+        )
+
+    def _as_observations(self, values: list[bytes]) -> Array:
+        shape = self.observation_shape if self.state_encoding else self.rules.observation_shape
+        return np.frombuffer(bytearray().join(values), np.float32).reshape(len(values), *shape)
 
     def board_cells(self, states: Array) -> Array:
         assert self.rules.layout is not None
@@ -152,7 +164,7 @@ class NodeGame(AdaptedGame):
         node.state = state
         node.moves = moves
         node.path = path
-        node.observation = node.cells = node.view_key = node.children = None
+        node.observation = node.encoding = node.cells = node.view_key = node.children = None
         try:
             node.player, node.outcome, legal = self.rules.describe(state)
             node.odds = () if legal or node.outcome != ONGOING else self.rules.chances(state)
@@ -174,12 +186,20 @@ class NodeGame(AdaptedGame):
 
     def _look(self, node: Node, method: str) -> bytes:
         """Ask `observe` or `board_rows`, and keep the answer in the node."""
-        seen = self._ask(node, method)
+        seen = self._encoded(node, node.player) if self.state_encoding else self._ask(node, method)
         if method == "observe":
             node.observation = seen
+            node.encoding = self.state_encoding
         else:
             node.cells = seen
         return seen
+
+    def _encoded(self, node: Node, seat: int) -> bytes:
+        assert self.state_encoding is not None
+        try:
+            return self.state_encoding.observe(node.state, seat)
+        except BrokenRule as error:
+            raise error.after(node.line()) from error.__cause__
 
     def _ask(self, node: Node, method: str, *more: int) -> Any:
         try:

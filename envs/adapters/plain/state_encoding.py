@@ -38,6 +38,7 @@ class StateEncoding:
                 f"the {self.name} of {self.rules.name} takes {encoder.size:,} numbers to encode, and the limit is "
                 f"{MOST_SLOTS:,}. Leave out what never changes, or give the class board_rows or observe."
             )
+        self.stored = encoder.text
         return encoder
 
     def observe(self, state: Any, seat: int) -> bytes:
@@ -75,7 +76,9 @@ class StateEncoding:
             while True:
                 mover, outcome, legal = rules.describe(state)
                 yield state, mover if legal else None
-                if outcome != ONGOING or len(line) >= (most_moves if rules.unlimited else min(most_moves, rules.max_moves)):
+                if outcome != ONGOING or len(line) >= (
+                    most_moves if rules.unlimited else min(most_moves, rules.max_moves)
+                ):
                     return
                 # The order of the legal moves may be that of a set, which differs between processes.
                 line.append(random.choice(sorted(legal)) if legal else draw_event(rules.chances(state), random))

@@ -125,7 +125,7 @@ def _chosen_pairs(readings: list[_Reading], levels: Array, most: int) -> list[tu
         b = int(slots[seconds[place]])
         share = together[firsts[place], seconds[place]]
         size = readings[a].count * readings[b].count
-        says_something_new = 0 < share and not np.array_equal(codes[a], codes[b])
+        says_something_new = share > 0 and not np.array_equal(codes[a], codes[b])
         if says_something_new and rows + size <= _PAIR_ROWS and selected + share <= _PAIRS_SELECTED:
             pairs.append((a, b))
             rows += size
