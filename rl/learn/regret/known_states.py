@@ -55,7 +55,7 @@ class KnownStates:
         self.links = np.empty(0, LINK)
         self.size = 0
         self._links_used = 0
-        self._add(start)
+        self.add(start)
 
     def follow(self, nodes: Array, places: Array) -> Array:
         """The nodes that a move from each of `nodes` leads to. `places` count among each one's own moves."""
@@ -64,7 +64,7 @@ class KnownStates:
         if len(unseen):
             before = self.states[self.links["parent"][unseen]]
             after = self.game.step(before, self.links["move"][unseen].astype(np.int64))
-            children = self._add(after)
+            children = self.add(after)
             self.links["child"][unseen] = children
             self.nodes["way_in"][children] = unseen
         return self.links["child"][links]
@@ -91,7 +91,7 @@ class KnownStates:
             node = link["parent"]
         return moves[::-1]
 
-    def _add(self, states: Array) -> Array:
+    def add(self, states: Array) -> Array:
         """Ask the rules about new `states`. Returns their nodes."""
         game = self.game
         added = np.arange(self.size, self.size + len(states))
