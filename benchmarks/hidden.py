@@ -19,10 +19,12 @@ from rl.exact.seats import unit
 from rl.judge.exploitability import exploitability_judge
 from rl.judge.intervals import Z
 from rl.judge.match import against, play_match
+from rl.learn.regret.known_states import KnownStates
 from rl.players.function_player import FunctionPlayer
 from rl.players.player import random_player
 from rl.runs.exploiter import exploit
 from rl.runs.model import load_model
+from rl.runs.stored_network import KIND
 from rl.store import folders
 
 SEEDS = [int(seed) for seed in os.environ.get("SEEDS", "0,1,2").split(",")]
@@ -73,9 +75,7 @@ def lead_over(others, game, player):
 
 def share_in_table(model):
     """Of the decisions in some random games, the share whose view has regrets in the run's table."""
-    from rl.learn.regret.known_states import KnownStates
-
-    _, content = folders.open_latest(model.path, "game")
+    _, content = folders.open_latest(model.path, KIND)
     keys = [shard["table"]["keys"] for shard in content["state"]["ranks"][0]["games"]]
     game = model.game
     states = np.concatenate([ply.states for ply in random_decisions(game, game.initial(200), np.random.default_rng(0))])

@@ -126,7 +126,7 @@ class Walk:
         wanting = self.random.permutation(np.flatnonzero(lines.played_out[own] == 0))
         more = self.known.nodes["count"][lines.nodes[own[wanting]]] - 1
         lines_before = len(lines.nodes) + more.cumsum() - more
-        return wanting[lines_before <= self.settings.simulations * self.deals]
+        return wanting[lines_before < (1 + self.settings.simulations) * self.deals]
 
     def _follow(self, lines: Lines, places: Array, by_chance: Array) -> Lines:
         return lines._replace(

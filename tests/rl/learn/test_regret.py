@@ -148,7 +148,7 @@ def test_a_walk_finds_the_textbooks_regrets(monkeypatch):
 def test_uniform_poker_is_worth_an_eighth_however_few_moves_are_tried(poker, lines):
     done, rows, _, values = walked(poker, knowing_nothing(poker), deals=20_000, lines=lines)
     is_first_turn = np.array([len(done.known.line_to(node)) == 1 for node in done.views.rows["node"][: len(done.views)]])
-    assert 2 * values[is_first_turn[rows]].mean() == pytest.approx(1 / 8, abs=0.1 if lines == 1 else 0.03)
+    assert 2 * values[is_first_turn[rows]].mean() == pytest.approx(1 / 8, abs=0.03)
 
 
 def test_the_average_policy_nears_kuhns_equilibrium(poker):
@@ -207,7 +207,7 @@ def test_a_long_game_keeps_to_its_room_and_asks_the_network_at_the_horizon(monke
     monkeypatch.setattr(walk, "HORIZON", 1)
     game = make_game(Digits(length=40))
     done, _, regrets, _ = walked(game, knowing_nothing(game, value=0.5), deals=4, lines=3)
-    assert done.steps < 40 * (4 * 3 + 2)
+    assert done.steps < 40 * (4 * 4 + 2)
     assert done.lengths.tolist() == [40] * 4
     first_turn = regrets[-1]
     assert np.sort(np.unique(first_turn, return_counts=True)[1])[-1] >= 2  # both moves that were played out got 0.5
