@@ -26,9 +26,10 @@ class Pig:
             return (other, own + points, 0, 1 - player, False)
         if move == 0:  # events count from 0, so this is the 1
             return (other, own, 0, 1 - player, False)
-        if own + points + move + 1 >= self.goal:  # one state for every win keeps the game small
-            return (self.goal, 0, 0, player, False)
-        return (own, other, points + move + 1, player, False)
+        points += move + 1
+        if own + points >= self.goal:  # nobody would roll again, so the points are banked
+            return (own + points, other, 0, player, False)
+        return (own, other, points, player, False)
 
     def outcome(self, state):
         return None if state[0] < self.goal else (-1 if state[3] else 1)

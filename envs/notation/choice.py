@@ -6,7 +6,16 @@ from envs.notation.base import Notation
 from envs.notation.board_notations import Columns, LetteredCells, NumberedAndNamedCells, NumberedCells
 from envs.notation.move_numbers import MoveNumbers, MoveOrEventNumbers
 from envs.notation.own_names import OwnNames
-from envs.notation.result_words import CertainWins, OpposedScores, ResultWords, Scores, Solitaire, Wins
+from envs.notation.result_words import (
+    CertainWins,
+    OpposedScores,
+    OwnScores,
+    ResultWords,
+    Scores,
+    SharedWins,
+    Solitaire,
+    Wins,
+)
 from envs.notation.seats import Seats, seats_for
 
 
@@ -31,8 +40,10 @@ def notation_for(game: Game) -> Notation:
 def _result_words(facts: Facts, scale: Scale, seats: Seats) -> ResultWords:
     if facts.players == 1:
         return Scores(scale, seats) if facts.scores else Solitaire(scale, seats)
+    if facts.several:
+        return OwnScores(scale, seats) if facts.scores else SharedWins(scale, seats, winners=seats.phrases)
     if facts.scores:
         return OpposedScores(scale, seats)
-    if facts.chance:
+    if facts.chance or facts.hidden:
         return Wins(scale, seats, winners=seats.phrases)
     return CertainWins(scale, seats, winners=seats.phrases)

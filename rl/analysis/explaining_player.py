@@ -23,10 +23,11 @@ LONGEST_LINE = 16
 class ExplainingPlayer:
     """For one thread at a time. Each search has a new tree, so what it finds depends on the position alone.
 
-    With `seconds`, `think` and `reply` search for that long instead, and keep their tree.
+    With `seconds`, `think` and `reply` search for that long instead, and keep their tree. Unless it may `gather`,
+    it runs one simulation at a time, which is slower, and is what `simulation` tells.
     """
 
-    def __init__(self, model: Model, simulations: int, seconds: float | None = None) -> None:
+    def __init__(self, model: Model, simulations: int, seconds: float | None = None, gather: bool = True) -> None:
         self.model = model
         self.game = model.game
         self.iteration = model.iteration
@@ -34,7 +35,7 @@ class ExplainingPlayer:
         self.seconds = seconds
         player = model.player(simulations)
         self._searcher = player.searcher
-        self._rule = player.rule
+        self._rule = replace(player.rule, gather=gather)
         self._clock = None if seconds is None else TimedSearch(player)
 
     def think(self, state: Array) -> Thought:
@@ -79,6 +80,7 @@ class ExplainingPlayer:
             proven=bool(result.proven[0]) and allows_proofs(self.game),
             simulations=result.simulations,
             line=tuple(islice(self._line(root, action), LONGEST_LINE)),
+            seat_values=None if result.seat_values is None else tuple(result.seat_values[0].tolist()),
         )
 
     def _line(self, node: Node, action: int) -> Iterator[int]:
@@ -93,7 +95,7 @@ class ExplainingPlayer:
                 return
             if child and self.simulations and (child.visits > 1 or child.proof is not None):
                 node = child
-                action = _favourite(child).action
+                action = favourite(child).action
             elif not self.simulations or move.proof is not None:  # there is no search, or the look-ahead has it
                 result, node = self._searcher.grow(state, self._rule)
                 action = int(result.moves[0])
@@ -101,7 +103,7 @@ class ExplainingPlayer:
                 return
 
 
-def _favourite(node: Node) -> Move:
+def favourite(node: Node) -> Move:
     """The most visited of the moves that keep the node's proven result or, where it has none, are not proven lost."""
 
     def is_sound(move: Move) -> bool:

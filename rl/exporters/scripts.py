@@ -41,6 +41,8 @@ def page_text(model: Model, level: int | None) -> str:
         "rules": player["board"],
         "labels": notation.labels(game.initial(1), range(game.num_actions)),
         "names": notation.seats.pictured,
+        "players": game.num_players,
+        "actions": game.num_actions,
         "side": "first",
         "level": player["level"],
         "levels": player["best_level"],
@@ -50,7 +52,8 @@ def page_text(model: Model, level: int | None) -> str:
         title=html.escape(board["title"] or game.name),
         goal=html.escape(board["goal"]),
         icon=f"data:image/svg+xml;base64,{icon}",
-        style=_read(_STATIC / "page.css"),
+        style="\n".join(_read(_STATIC / name) for name in ("page.css", "table.css", "boards.css")),
+        table=_read(_STATIC / "index.html").partition("<!-- table -->")[2].partition("<!-- /table -->")[0],
         worker=join(_HERE / "page" / "worker.js", {"MODEL": player}),
         script=join(_HERE / "page" / "alone.js", {"ABOUT": about}),
     )

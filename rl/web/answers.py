@@ -1,27 +1,23 @@
-"""Everything that the page can ask of one run, put together.
+"""Everything that the page can ask about a game with all in sight, put together.
 
 Each question carries the whole game, so an answer depends on no other tab. Moves count from 1 here, as people see them.
 """
 
-import hashlib
 from typing import Any
 
-from envs.facts import Facts
-from envs.notation import notation_for
 from rl.analysis.verdicts import EFFORTS
-from rl.players.levels import BEST_LEVEL
 from rl.runs.model import Model
-from rl.web.boards import board_for
-from rl.web.checkpoints import Checkpoints
+from rl.web import questions
+from rl.web.luck import Luck
 from rl.web.minimax_answers import MinimaxAnswers
-from rl.web.moves import Luck
 from rl.web.priority import SearchPriority
-from rl.web.rule_answers import PositionPart, RuleAnswers, chances_part, score_part, winner_part
+from rl.web.rule_answers import RuleAnswers
 from rl.web.search_answers import SearchAnswers
+from rl.web.served import Served, Topic
 
 
-class Answers:
-    """Threads may share it. The settings that it is made with hold for a question that names none."""
+class Answers(Served):
+    """The settings that it is made with hold for a question that names none."""
 
     def __init__(
         self,
@@ -32,55 +28,38 @@ class Answers:
         seconds: float | None = None,
         seed: int | None = None,
     ) -> None:
-        self.game = model.game
-        self.identity = _identity(model)
-        self._side = side
-        self._notation = notation_for(self.game)
-        self._checkpoints = Checkpoints(model)
+        super().__init__(model, side, level)
         self._luck = Luck(seed)
-        self._board = board_for(self.game)
-        facts = self.game.facts
-        self._kind = {"players": facts.players, "chance": facts.chance, "classic": facts.classic}
         priority = SearchPriority()
-        self.rules = RuleAnswers(self._notation, self._board, self._luck, _position_parts(facts))
+        self.rules = RuleAnswers(self._rules, self._luck)
         self.searches = SearchAnswers(
-            self._checkpoints, self.rules, self._luck, priority, simulations, level or BEST_LEVEL, seconds
+            self._checkpoints, self._rules, self._luck, priority, simulations, self._level, seconds
         )
-        self.minimax = MinimaxAnswers(model, self._notation, priority)
+        self.minimax = MinimaxAnswers(model, self._rules, priority)
 
-    def about(self) -> dict[str, Any]:
-        """What the page needs to know before it starts."""
+    def topics(self) -> dict[str, Topic]:
         return {
-            "game": self.game.name,
-            "identity": self.identity,
-            "run": self._checkpoints.run_name,
-            "board": self._board.about(),
-            "names": self._notation.seats.pictured,
-            **self._kind,
-            "actions": self.game.num_actions,
-            "words": self._notation.cell_words,
-            "checkpoints": self._checkpoints.iterations(),
-            "checkpoint": self._checkpoints.served.iteration,
-            "simulations": self.searches.simulations,
-            "max_simulations": self.searches.max_simulations,
-            "side": self._side,
-            "level": self.searches.level,
-            "levels": BEST_LEVEL,
-            "seconds": self.searches.seconds,
-            "seed": self._luck.seed,
-            "efforts": len(EFFORTS),
+            "read": Topic(questions.Read, self.rules.read, threads=1),
+            "position": Topic(questions.Position, self.rules.position, threads=2),
+            "roll": Topic(questions.Roll, self.rules.roll, threads=1),
+            "search": Topic(questions.Search, self.searches.search, threads=4),
+            "thought": Topic(questions.Thought, self.searches.thought, threads=2),
+            "tree": Topic(questions.Tree, self.searches.tree, threads=1),
+            "simulation": Topic(questions.Simulation, self.searches.simulation, threads=1),
+            "exact": Topic(questions.Exact, self.minimax.exact, threads=2),
+            "review": Topic(questions.Position, self.minimax.review, threads=1),
         }
 
+    def warm_up(self) -> None:
+        self.searches.warm_up()
 
-def _position_parts(facts: Facts) -> list[PositionPart]:
-    has_winner = facts.players > 1 and not facts.scores
-    parts: list[PositionPart] = [winner_part if has_winner else score_part]
-    if facts.chance:
-        parts.append(chances_part)
-    return parts
-
-
-def _identity(model: Model) -> str:
-    """The same after a restart with the same network. By it a page notices another server on its port."""
-    served = ascii((model.game.name, str(model.path.resolve()), model.iteration))
-    return hashlib.sha256(served.encode()).hexdigest()[:16]
+    def about(self) -> dict[str, Any]:
+        return super().about() | {
+            "words": self._rules.notation.cell_words,
+            "simulations": self.searches.simulations,
+            "max_simulations": self.searches.max_simulations,
+            "seconds": self.searches.seconds,
+            "seed": self._luck.seed,
+            "efforts": 0 if self.game.scale.several else len(EFFORTS),  # minimax knows only two sides
+            "picking": self.searches.picking,
+        }

@@ -1,12 +1,11 @@
 """HTTP: the page's files, its questions, and the checks that every request passes first."""
 
-from collections.abc import Callable
 from functools import partial
 from importlib import resources
-from typing import Any
+from pathlib import PurePath
 
 from anyio import CapacityLimiter, to_thread
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -17,9 +16,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from envs.errors import UserError
-from rl.web import questions
-from rl.web.answers import Answers
 from rl.web.hosts import host_allowed
+from rl.web.served import Served, Topic
 
 MAX_BODY_BYTES = 64 * 2**10
 
@@ -27,13 +25,9 @@ IDENTITY_HEADER = "Nought-Identity"
 """A request may name the server that it is meant for, and any other refuses it."""
 
 _STATIC = resources.files("rl.web") / "static"
-_SCRIPTS = [file.name for file in _STATIC.iterdir() if file.name.endswith(".js")]
-_FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/icon.svg": ("icon.svg", "image/svg+xml"),
-    **{f"/{name}": (name, "text/javascript") for name in _SCRIPTS},
-}
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_NAMES = [file.name for file in _STATIC.iterdir() if PurePath(file.name).suffix in _MEDIA_TYPES]
+_FILES = {"/": "index.html"} | {f"/{name}": name for name in _NAMES}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -41,25 +35,16 @@ _HEADERS = {
 }
 
 
-def make_app(answers: Answers, host: str) -> Starlette:
+def make_app(answers: Served, host: str) -> Starlette:
     """`host` is the address that the server listens on."""
 
     def about(_request: Request) -> Response:
         return JSONResponse(answers.about(), headers=_HEADERS)
 
-    ask = partial(_question_route, identity=answers.identity)
     routes = [
-        *(_file_route(path, name, media_type) for path, (name, media_type) in _FILES.items()),
+        *(_file_route(path, name) for path, name in _FILES.items()),
         Route("/api/about", about),
-        # Each kind of question has threads of its own, so that a queue for minimax never delays a move.
-        ask("/api/read", questions.Read, answers.rules.read, threads=1),
-        ask("/api/position", questions.Position, answers.rules.position, threads=2),
-        ask("/api/roll", questions.Roll, answers.rules.roll, threads=1),
-        ask("/api/search", questions.Search, answers.searches.search, threads=4),
-        ask("/api/tree", questions.Tree, answers.searches.tree, threads=1),
-        ask("/api/simulation", questions.Simulation, answers.searches.simulation, threads=1),
-        ask("/api/exact", questions.Exact, answers.minimax.exact, threads=2),
-        ask("/api/review", questions.Position, answers.minimax.review, threads=1),
+        *(_question_route(f"/api/{name}", topic, answers.identity) for name, topic in answers.topics().items()),
     ]
     handlers = {HTTPException: _refusal, UserError: _refusal, Exception: _refusal}
     return Starlette(routes=routes, middleware=[Middleware(_check_host, host=host)], exception_handlers=handlers)
@@ -76,7 +61,8 @@ def _check_host(app: ASGIApp, host: str) -> ASGIApp:
     return checked
 
 
-def _file_route(path: str, name: str, media_type: str) -> Route:
+def _file_route(path: str, name: str) -> Route:
+    media_type = _MEDIA_TYPES[PurePath(name).suffix]
     content = (_STATIC / name).read_bytes()
 
     async def serve(_request: Request) -> Response:
@@ -85,20 +71,20 @@ def _file_route(path: str, name: str, media_type: str) -> Route:
     return Route(path, serve)
 
 
-def _question_route(path: str, form: type[BaseModel], answer: Callable[..., Any], threads: int, identity: str) -> Route:
-    limiter = CapacityLimiter(threads)
+def _question_route(path: str, topic: Topic, identity: str) -> Route:
+    limiter = CapacityLimiter(topic.threads)
 
     async def respond(request: Request) -> Response:
         body = await _read_body(request)
         if request.headers.get(IDENTITY_HEADER, identity) != identity:
             raise HTTPException(409, "this server plays another game or run than the one that the page opened")
         try:
-            question = form.model_validate_json(body)
+            question = topic.form.model_validate_json(body)
         except ValidationError as error:
             fault = error.errors()[0]
             place = ".".join(map(str, fault["loc"]))[:80] or "the body"
             raise HTTPException(400, f"{place}: {fault['msg']}") from None
-        content = await to_thread.run_sync(partial(answer, **dict(question)), limiter=limiter)
+        content = await to_thread.run_sync(partial(topic.answer, **dict(question)), limiter=limiter)
         return JSONResponse(content, headers=_HEADERS)
 
     return Route(path, respond, methods=["POST"])

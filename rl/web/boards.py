@@ -15,8 +15,8 @@ class PageBoard(Protocol):
     def about(self) -> dict[str, Any] | None:
         """None for a game that is shown as text."""
 
-    def marks(self, state: Array, before: Array, actions: Iterable[int]) -> dict[str, Any]:
-        """What stands on it in `state`, what has changed since `before`, and where to click for `actions`."""
+    def marks(self, state: Array, before: Array, seat: int, actions: Iterable[int]) -> dict[str, Any]:
+        """What `seat` sees on it in `state`, what has changed since `before`, and where to click for `actions`."""
 
 
 def board_for(game: Game) -> PageBoard:
@@ -35,8 +35,8 @@ class _Text:
     def about(self) -> None:
         return None
 
-    def marks(self, state: Array, before: Array, actions: Iterable[int]) -> dict[str, Any]:
-        return {"text": self._game.render(state[0])}
+    def marks(self, state: Array, before: Array, seat: int, actions: Iterable[int]) -> dict[str, Any]:
+        return {"text": self._game.render_as(state[0], seat)}
 
 
 class _UsersGrid:
@@ -50,13 +50,13 @@ class _UsersGrid:
         shown = {"k": None, "gravity": False, "layout": None, "own_clicks": True}
         return _grid_json(self._grid) | shown | Look()._asdict()
 
-    def marks(self, state: Array, before: Array, actions: Iterable[int]) -> dict[str, Any]:
+    def marks(self, state: Array, before: Array, seat: int, actions: Iterable[int]) -> dict[str, Any]:
         cells = self._grid.cells(state).ravel()
         return {
             "cells": cells.tolist(),
             "last": np.flatnonzero(cells != self._grid.cells(before).ravel()).tolist(),
             "won": [],
-            "text": self._game.render(state[0]),
+            "text": self._game.render_as(state[0], seat),
             "clicks": {action + 1: self._grid.move_cells[action] for action in actions},
         }
 
@@ -79,7 +79,7 @@ class _Stones:
         }
         return _grid_json(self._grid) | shown | board.look._asdict()
 
-    def marks(self, state: Array, before: Array, actions: Iterable[int]) -> dict[str, Any]:
+    def marks(self, state: Array, before: Array, seat: int, actions: Iterable[int]) -> dict[str, Any]:
         cells = self._grid.cells(state).ravel()
         was_empty = self._grid.cells(before).ravel() == 0  # a disc that was turned over is not the move
         return {

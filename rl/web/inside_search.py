@@ -4,18 +4,38 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from rl.analysis.explaining_player import favourite
 from rl.search.trace import Simulation, Terms
 from rl.search.tree_view import Move, Node
+from rl.settings.games import Config
 
 Describe = Callable[[Sequence[int]], dict[str, Any]]
 """Describes the position that some moves lead to from the search's root."""
 
 
-def node_json(root: Node, path: Sequence[int], describe: Describe) -> dict[str, Any]:
-    """What lies at the end of `path`. Its `node` is None where no simulation has gone."""
+def picking_text(config: Config) -> str:
+    """How a search with these settings picks its move, where no proof decides."""
+    if config.search.algorithm == "gumbel":
+        return "the one that is left when sequential halving ends"
+    if config.search.policy == "visits":
+        return "the one with the most visits"
+    return f"the one with the highest value − {config.judge.caution:g} / √visits, on the scale of −1 to +1"
+
+
+def node_json(root: Node, chosen: int, path: Sequence[int], describe: Describe) -> dict[str, Any]:
+    """What lies at the end of `path`. Its `node` is None where no simulation has gone.
+
+    Its `move` is the action that was `chosen` at the root, and further down the one that the expected line takes.
+    """
     node, steps = _descend(root, path)
+    move = None
+    if not steps:
+        move = chosen + 1
+    elif node and node.visits and not node.chance:
+        move = favourite(node).action + 1
     return {
         "path": steps,
+        "move": move,
         "position": describe([step["move"] for step in steps]),
         "node": None if node is None else _figures(node),
     }

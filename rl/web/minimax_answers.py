@@ -6,7 +6,6 @@ from typing import Any
 
 from envs.arrays import Array
 from envs.game import Game
-from envs.notation import Notation
 from envs.progress import watching
 from rl.analysis.review import Reviewer
 from rl.analysis.review_json import moves_json
@@ -14,14 +13,16 @@ from rl.analysis.thoughts import in_units_if_known
 from rl.analysis.verdicts import EFFORTS, NoSolver, advice, mistakes, move_verdicts, position_verdict, solver_for
 from rl.exact.solver import Solver
 from rl.runs.model import Model
-from rl.web.moves import states_after_each, turn_after
+from rl.web.game_rules import GameRules
 from rl.web.priority import SearchPriority
+from rl.web.rules import states_after_each
 
 
 class MinimaxAnswers:
-    def __init__(self, model: Model, notation: Notation, priority: SearchPriority) -> None:
+    def __init__(self, model: Model, rules: GameRules, priority: SearchPriority) -> None:
         self._model = model
-        self._notation = notation
+        self._rules = rules
+        self._notation = rules.notation
         self._priority = priority
         self._solver: Solver | NoSolver | None = None
         self._making_solver = threading.Lock()
@@ -29,7 +30,7 @@ class MinimaxAnswers:
     def exact(self, moves: Sequence[int], effort: int) -> dict[str, Any]:
         """The verdicts after `moves`, as far as one of the `EFFORTS` reaches."""
         game = self._notation.game
-        state = turn_after(self._notation, moves)
+        state = self._rules.turn_after(moves)
         solver = self._shared_solver()
         with watching(self._priority.give_way):
             verdicts = move_verdicts(solver, state, EFFORTS[effort])
@@ -43,7 +44,7 @@ class MinimaxAnswers:
 
     def review(self, moves: Sequence[int]) -> dict[str, Any]:
         """As `rl.analyze --review` gives it, whatever the level and the checkpoint that were played against."""
-        start = states_after_each(self._notation, moves)[:1]
+        start = states_after_each(self._rules, moves)[0]
         reviewer = Reviewer(self._model, self._shared_solver())
         with watching(self._priority.give_way):
             reviewed = reviewer.review(start, [move - 1 for move in moves])

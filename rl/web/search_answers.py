@@ -1,4 +1,8 @@
-"""The page's questions for the search. Moves count from 1 here."""
+"""The page's questions for the search. Moves count from 1 here.
+
+The network plays with several simulations under way at once, which is quicker. What the page shows of a position comes
+from a search that runs them one at a time, so that its table, its tree and its steps are all of one search.
+"""
 
 import threading
 from collections.abc import Sequence
@@ -15,10 +19,11 @@ from rl.analysis.explaining_player import ExplainingPlayer
 from rl.analysis.thoughts import Thought, in_units, in_units_if_known
 from rl.search.tree_view import Node
 from rl.web.checkpoints import Checkpoints
-from rl.web.inside_search import Describe, node_json, simulation_json
-from rl.web.moves import Luck, turn_after
+from rl.web.game_rules import GameRules
+from rl.web.inside_search import Describe, node_json, picking_text, simulation_json
+from rl.web.luck import Luck
+from rl.web.positions import position_json
 from rl.web.priority import SearchPriority
-from rl.web.rule_answers import RuleAnswers
 
 MAX_SIMULATIONS = 10_000
 """What a request may ask for, unless the server itself was started with more."""
@@ -33,7 +38,7 @@ class SearchAnswers:
     def __init__(
         self,
         checkpoints: Checkpoints,
-        rules: RuleAnswers,
+        rules: GameRules,
         luck: Luck,
         priority: SearchPriority,
         simulations: int,
@@ -44,6 +49,7 @@ class SearchAnswers:
         self.max_simulations = max(MAX_SIMULATIONS, simulations)
         self.level = level
         self.seconds = seconds
+        self.picking = picking_text(checkpoints.served.config)
         self._notation = rules.notation
         self._checkpoints = checkpoints
         self._rules = rules
@@ -70,7 +76,7 @@ class SearchAnswers:
         seed: int | None = None,
     ) -> dict[str, Any]:
         """What the network plays after `moves`, and why."""
-        state = turn_after(self._notation, moves)
+        state = self._rules.turn_after(moves)
         level = level or self.level
         random = self._luck.after(moves, seed)
         with self._priority.searching():
@@ -81,40 +87,46 @@ class SearchAnswers:
                 thought = self._player(simulations, checkpoint).reply(state, level, random)
         return _thought_json(self._notation, state, thought)
 
+    def thought(self, moves: Sequence[int], simulations: int | None, checkpoint: int | None) -> dict[str, Any]:
+        """What it thinks after `moves` at its best, one simulation at a time."""
+        state = self._rules.turn_after(moves)
+        with self._priority.searching():
+            thought = self._player(simulations, checkpoint, gather=False).think(state)
+        return _thought_json(self._notation, state, thought)
+
     def tree(
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, path: Sequence[int]
     ) -> dict[str, Any]:
-        """The node that `path` leads to, in the tree that `search` grows after `moves`."""
-        root = self._kept_tree(tuple(moves), simulations, checkpoint)
-        return node_json(root, path, self._describe_after(moves))
+        """The node that `path` leads to, in the tree that `thought` grows after `moves`."""
+        thought, root = self._kept_tree(tuple(moves), simulations, checkpoint)
+        return node_json(root, thought.action, path, self._describe_after(moves))
 
     def simulation(
         self, moves: Sequence[int], simulations: int | None, checkpoint: int | None, number: int
     ) -> dict[str, Any]:
-        """What that simulation does in a search of one descent at a time, counted from 1."""
-        state = turn_after(self._notation, moves)
+        """What that simulation of `thought`'s search does, counted from 1."""
+        state = self._rules.turn_after(moves)
         with self._priority.searching():
             simulation = self._player(simulations, checkpoint).simulation(state, number)
         return simulation_json(simulation, self._describe_after(moves))
 
-    def _grow_tree(self, moves: Sequence[int], simulations: int | None, checkpoint: int | None) -> Node:
-        state = turn_after(self._notation, moves)
+    def _grow_tree(self, moves: Sequence[int], simulations: int | None, checkpoint: int | None) -> tuple[Thought, Node]:
+        state = self._rules.turn_after(moves)
         with self._priority.searching():
-            _, root = self._player(simulations, checkpoint).think_with_tree(state)
-        return root
+            return self._player(simulations, checkpoint, gather=False).think_with_tree(state)
 
-    def _player(self, simulations: int | None, checkpoint: int | None) -> ExplainingPlayer:
+    def _player(self, simulations: int | None, checkpoint: int | None, gather: bool = True) -> ExplainingPlayer:
         """A new one, since requests are answered side by side."""
         simulations = self.simulations if simulations is None else simulations
         if simulations > self.max_simulations:
             raise UserError(f"simulations: the limit is {self.max_simulations:,}")
-        return ExplainingPlayer(self._checkpoints.model_at(checkpoint), simulations)
+        return ExplainingPlayer(self._checkpoints.model_at(checkpoint), simulations, gather=gather)
 
     def _timed_player(self, checkpoint: int | None) -> ExplainingPlayer:
         return ExplainingPlayer(self._checkpoints.model_at(checkpoint), self.simulations, self.seconds)
 
     def _describe_after(self, moves: Sequence[int]) -> Describe:
-        return lambda further_moves: self._rules.position([*moves, *further_moves])
+        return lambda further_moves: position_json(self._rules, [*moves, *further_moves])
 
 
 def _thought_json(notation: Notation, state: Array, thought: Thought) -> dict[str, Any]:
@@ -132,6 +144,7 @@ def _thought_json(notation: Notation, state: Array, thought: Thought) -> dict[st
         "options": options,
         "value": in_units(game, state, thought.value),
         "network_value": in_units_if_known(game, state, thought.network_value),
+        "seat_values": thought.seat_values and [game.scale.in_units(value) for value in thought.seat_values],
         "proven": thought.proven,
         "simulations": thought.simulations,
         "line": notation.line_text(state, thought.line),

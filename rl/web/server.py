@@ -9,8 +9,8 @@ import uvicorn
 
 from envs.errors import UserError
 from rl.console.messages import say
-from rl.web.answers import Answers
 from rl.web.app import make_app
+from rl.web.served import Served
 
 USUAL_PORT = 8765
 
@@ -31,7 +31,7 @@ def listen(host: str, port: int | None) -> socket.socket:
     return listener
 
 
-def make_server(answers: Answers, host: str) -> uvicorn.Server:
+def make_server(answers: Served, host: str) -> uvicorn.Server:
     config = uvicorn.Config(
         make_app(answers, host),
         log_level="warning",
@@ -43,11 +43,11 @@ def make_server(answers: Answers, host: str) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(answers: Answers, host: str, port: int | None) -> None:
+def serve(answers: Served, host: str, port: int | None) -> None:
     """Until Ctrl-C."""
     with listen(host, port) as listener:
         server = make_server(answers, host)
-        answers.searches.warm_up()
+        answers.warm_up()
         # Listing a game's positions cannot be paused, and would otherwise keep the GIL from a search for 5 ms a time.
         sys.setswitchinterval(0.0002)
         address, port = listener.getsockname()[:2]

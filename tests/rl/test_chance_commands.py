@@ -114,7 +114,7 @@ def test_the_terminal_shows_each_roll_and_a_seed_repeats_them(command, monkeypat
 
     texts = [play(seed) for seed in (0, 0, 1)]
     assert texts[0] == texts[1] != texts[2]
-    assert texts[0].endswith(f"the score is {re.search(r'Roll: ([0-9]+)', texts[0])[1]}.\n")
+    assert texts[0].endswith(f"the score is {re.search(r'Roll: ([0-9]+)', texts[0])[1]}, out of 12.\n")
 
 
 def test_balance_finds_the_first_players_edge_in_pig(pig):

@@ -1,15 +1,19 @@
 // The exported page. It has the served page's board and words, but the rules are here and the search is in a worker.
 
-import { makeBoard } from "../../web/static/board.js";
-import { byId, levelOptions, nameSides, setText } from "../../web/static/elements.js";
-import { cutTo, freshGame, isPersons, undone, withMove } from "../../web/static/game.js";
-import { guardBoard, guardSelector, onGameKey } from "../../web/static/input.js";
-import { statusText } from "../../web/static/words.js";
+import { byId, setText } from "../../web/static/elements.js";
+import { cutTo, freshGame, isPersons, undone, withMove, withSide } from "../../web/static/game.js";
+import { makeTable } from "../../web/static/table.js";
 import { builtInRules } from "../player/built_in.js";
 import { ABOUT } from "./about.js";
 
 const rules = builtInRules(ABOUT.rules);
-const drawBoard = makeBoard(byId("board"), ABOUT, play);
+const table = makeTable(ABOUT, {
+  play: (move) => change(withMove(game, move)),
+  undo: () => change(undone(game, shown)),
+  restart: () => change(cutTo(game, 0)),
+  setSide: (side) => change(withSide(game, shown, side)),
+  setLevel: (level) => change({ level }),
+});
 const workerScript = new Blob([byId("worker").text], { type: "text/javascript" });
 const worker = new Worker(URL.createObjectURL(workerScript));
 
@@ -25,6 +29,8 @@ function positionAfter(moves) {
   const before = states.at(-2) ?? state;
   return {
     players: states.map(rules.to_play),
+    turns: states.map(rules.to_play),
+    labels: {},
     played: moves.map((move) => ABOUT.labels[move - 1]),
     legal: rules.legal(state).map((action) => action + 1),
     outcome: state.outcome,
@@ -43,18 +49,7 @@ function change(fields) {
   const waiting = shown.outcome === null && !personIsToMove();
   if (waiting) worker.postMessage({ number: changes, moves: game.moves.map((move) => move - 1), level: game.level });
   document.querySelector("main").dataset.waiting = waiting;
-  setText(byId("status"), statusText(ABOUT, game, shown));
-  byId("undo").setAttribute("aria-disabled", !undone(game, shown.players));
-  drawBoard({ position: shown, open: personIsToMove() });
-}
-
-function play(move) {
-  if (personIsToMove() && shown.legal.includes(move)) change(withMove(game, move));
-}
-
-function undo() {
-  const before = undone(game, shown.players);
-  if (before) change(before);
+  table.draw(game, shown);
 }
 
 worker.onmessage = ({ data: { number, move } }) => {
@@ -64,19 +59,5 @@ worker.onerror = ({ message }) => {
   setText(byId("status"), `The network cannot think here: ${message ?? "this page may not start a worker"}.`);
 };
 
-nameSides(byId("side"), ABOUT);
-byId("level").append(...levelOptions(ABOUT));
-byId("level").value = ABOUT.level;
-byId("side").value = ABOUT.side; // a browser may have kept the choice from before a reload
-byId("undo").onclick = undo;
-byId("restart").onclick = () => change(cutTo(game, 0));
-byId("side").onchange = ({ target }) => change({ side: target.value });
-byId("level").onchange = ({ target }) => change({ level: Number(target.value) });
-guardBoard(byId("board"), () => shown);
-[byId("side"), byId("level")].forEach(guardSelector);
-onGameKey((key) => {
-  if (key.toLowerCase() === "u") undo();
-  if (rules.num_actions <= 9 && /^[1-9]$/.test(key)) play(Number(key));
-});
 change(freshGame(ABOUT));
 document.querySelector("main").hidden = false;

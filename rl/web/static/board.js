@@ -1,19 +1,25 @@
-// The board: a grid of marks or of discs, and for a game with no board its own text with a button per move.
-// Nothing here asks a server anything.
+// The kinds of board, and the choice between them. Nothing here asks a server anything.
+//
+// A kind of board is a function (root, about, hand) that fills `root` and gives draw({position, thought, exact, open}).
+// `open` says whether the person may move. It tells `fitBoard` its shape, and marks what can be pressed for a move with
+// data-move or data-moves. Through `hand` it acts:
+//
+//   play(move)     the person has made that move
+//   offer(moves)   these moves need a button, since the board has no place for them
+//   say(text)      why a click did nothing, or "" once that is past
 
-import { playerNames } from "./elements.js";
 import { gridBoard } from "./grid_board.js";
 import { textBoard } from "./text_board.js";
 
-/** Gives draw({position, thought, exact, open}), where `open` says whether the person may move. */
-export function makeBoard(root, about, play) {
-  return about.board ? gridBoard(root, about.board, playerNames(about), play) : textBoard(root, play);
+export function makeBoard(root, about, { play, offer = () => {}, say = () => {} }) {
+  const kind = about.board ? gridBoard : textBoard;
+  return kind(root, about, { play, offer, say });
 }
 
-/** Lights the places of one move on a board, or of none. */
+/** Lights the places of one move within `root`, or of none. */
 export function light(root, move) {
-  for (const button of root.parentElement.querySelectorAll("button[data-move], button[data-moves]")) {
-    const moves = (button.dataset.move ?? button.dataset.moves).split(" ");
-    button.classList.toggle("lit", moves.includes(`${move}`));
+  for (const place of root.querySelectorAll("[data-move], [data-moves]")) {
+    const moves = (place.dataset.move ?? place.dataset.moves).split(" ");
+    place.classList.toggle("lit", moves.includes(`${move}`));
   }
 }

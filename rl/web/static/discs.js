@@ -1,6 +1,6 @@
 // A board of black and white discs, on squares or hexagons. The server says where everything lies, in widths of a cell.
 
-import { element, setText, setVariables } from "./elements.js";
+import { element, fitBoard, setText, setVariables } from "./elements.js";
 
 /** Draws the empty board under `buttons`, and moves each onto its cell. */
 export function layOut(root, { columns, shape, counted, passes, layout }, buttons, names) {
@@ -13,6 +13,7 @@ export function layOut(root, { columns, shape, counted, passes, layout }, button
   buttons.forEach((button, cell) =>
     setVariables(button, { across: layout.centres[cell][0], down: layout.centres[cell][1] }),
   );
+  fitBoard(root, width / height, 5 * width);
   root.prepend(backdrop(layout));
 
   const counts = names.map((_, player) => element("span", `count player-${player}`));

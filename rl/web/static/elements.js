@@ -2,18 +2,12 @@
 
 export const MARKS = ["X", "O"];
 
-/** What the page calls the two players, and then the third mover. */
+/** What the page calls each seat, and then chance. */
 export const playerNames = (about) => [...about.names, "Chance"];
 
 export function levelOptions({ levels }) {
   const remarks = { 1: ", easiest", [levels]: ", its best" };
   return Array.from({ length: levels }, (_, i) => new Option(`${i + 1}${remarks[i + 1] ?? ""}`, i + 1));
-}
-
-/** Words the first two options of the selector of sides. */
-export function nameSides(select, { names }) {
-  setText(select.options[0], `${names[0]}, first`);
-  setText(select.options[1], `${names[1]}, second`);
 }
 
 export const byId = (id) => document.getElementById(id);
@@ -42,6 +36,18 @@ export function setVariables(target, values) {
   for (const [name, value] of Object.entries(values)) target.style.setProperty(`--${name}`, value);
 }
 
+/** Tells the room around a board its `ratio` of width to height, and the `widest` that it looks well at, in rem. */
+export function fitBoard(root, ratio, widest) {
+  setVariables(root.parentElement, { ratio, widest: `${widest}rem` });
+}
+
+/** A text with a dot of the seat's colour before it. */
+export function seatName(text, seat) {
+  const made = element("span", "seat", text);
+  made.dataset.tint = seat;
+  return made;
+}
+
 /** Replaces only the children that look different, so that an answer cannot take a button from under a finger. */
 export function refill(parent, children) {
   const old = [...parent.childNodes];
@@ -66,6 +72,8 @@ export function signed(value, digits = 2) {
   const size = Math.abs(value).toFixed(digits);
   return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
 }
+
+export const listed = (words) => (words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words[0]);
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,11 +1,12 @@
 // A board of cells. A button is a cell or, where stones drop, a column. In a built-in game its number is its move's.
 
 import { layOut } from "./discs.js";
-import { MARKS, element, setVariables, verdictWord } from "./elements.js";
+import { MARKS, element, fitBoard, playerNames, setVariables, verdictWord } from "./elements.js";
 import { afterClick, complete, nextCells } from "./picking.js";
-import { belowBoard } from "./text_board.js";
 
-export function gridBoard(root, board, names, play) {
+export function gridBoard(root, about, { play, offer, say }) {
+  const { board } = about;
+  const names = playerNames(about);
   const { columns, rows, gravity, layout, characters, own_clicks: ownClicks } = board;
   const dense = layout ? layout.size[0] > 10 : columns > 9 || rows > 9;
   const cells = Array.from({ length: columns * rows }, () => element("span", "cell"));
@@ -19,7 +20,6 @@ export function gridBoard(root, board, names, play) {
   root.append(...buttons);
   const discs = layout ? layOut(root, board, buttons, names.slice(0, 2)) : undefined;
   if (!discs) layOutSquares(root, board);
-  const drawBelow = ownClicks ? belowBoard(root, play) : undefined;
 
   root.addEventListener("keydown", ({ key }) => {
     if (key !== "Escape" || !view) return;
@@ -30,6 +30,12 @@ export function gridBoard(root, board, names, play) {
   /** The cells of a button, from the top. */
   function cellsOf(index) {
     return gravity ? Array.from({ length: rows }, (_, row) => row * columns + index) : [index];
+  }
+
+  function areNeighbours(one, other) {
+    const down = Math.abs(Math.floor(one / columns) - Math.floor(other / columns));
+    const across = Math.abs((one % columns) - (other % columns));
+    return Math.max(down, across) === 1;
   }
 
   function makeButton(index) {
@@ -44,8 +50,9 @@ export function gridBoard(root, board, names, play) {
 
   function click(index) {
     if (!view?.open) return;
-    const after = afterClick(moves, picked, index);
+    const after = afterClick(moves, picked, index, areNeighbours);
     picked = after.picked;
+    if (ownClicks) say(after.remark ?? "");
     draw(view);
     if (after.move) play(after.move);
   }
@@ -72,7 +79,7 @@ export function gridBoard(root, board, names, play) {
   }
 
   function drawButtons({ position, thought, exact, open }) {
-    const next = nextCells(moves, picked);
+    const next = nextCells(moves, picked, areNeighbours);
     const touching = movesByCell(position.clicks ?? {});
     buttons.forEach((button, index) => {
       const leadsTo = next.get(index) ?? [];
@@ -98,10 +105,8 @@ export function gridBoard(root, board, names, play) {
     moves = position.legal.map((move) => ({ move, cells: position.clicks?.[move] ?? [move - 1] }));
     drawCells(position);
     drawButtons(view);
-    if (drawBelow) {
-      const needButtons = [...complete(moves, picked), ...complete(moves, [])].map(({ move }) => move);
-      drawBelow(view, [...new Set(needButtons)]);
-    }
+    const needButtons = [...complete(moves, picked), ...complete(moves, [])].map(({ move }) => move);
+    offer([...new Set(needButtons)]);
   }
 
   return draw;
@@ -110,6 +115,7 @@ export function gridBoard(root, board, names, play) {
 function layOutSquares(root, { columns, rows, gravity, own_clicks: ownClicks }) {
   root.classList.add("grid", gravity ? "drop" : "place");
   setVariables(root, { columns, rows });
+  fitBoard(root, columns / rows, 9 * columns);
   if (!gravity && (ownClicks || columns * rows > 9)) addCoordinates(root, columns, rows);
 }
 

@@ -28,6 +28,15 @@ function shield({ clientX, clientY }) {
   setTimeout(() => cover.remove(), DOUBLE_CLICK_MS);
 }
 
+/** A double click on a button is one press. Only the stepper's are meant to be pressed so quickly. */
+export function guardButtons() {
+  const onClick = (event) => {
+    const isRepeat = event.detail > 1 && event.target.closest("button, tr");
+    if (isRepeat && !event.target.closest("#board, #moves, #stepper")) event.stopPropagation();
+  };
+  addEventListener("click", onClick, { capture: true });
+}
+
 /** A closed selector would change at every arrow or digit. Arrows open its list instead, and Enter chooses. */
 export function guardSelector(select) {
   select.addEventListener("keydown", (event) => {

@@ -18,6 +18,8 @@ export function makeInside(about, update) {
   let scene; // the last that was drawn
   let drawGlimpse; // the panel's own small board, made when it is first needed
   let simulations = 0;
+  let isProven = false;
+  let strength = 0; // the simulations that the search was allowed
   let wantsScroll = false;
 
   function go(fields) {
@@ -59,7 +61,7 @@ export function makeInside(about, update) {
   }
 
   function drawScene({ trail, position, thought, lit, story, formula = "", headings, rows, legend = "", open }) {
-    drawGlimpse ??= makeBoard(byId("glimpse"), about, (move) => scene.open?.(move));
+    drawGlimpse ??= makeBoard(byId("glimpse"), about, { play: (move) => scene.open?.(move) });
     drawGlimpse({ position, thought, open: Boolean(open) });
     light(byId("glimpse"), lit);
     byId("trail").replaceChildren(...trail.flatMap((crumb, index) => (index ? ["›", crumb] : [crumb])));
@@ -84,10 +86,12 @@ export function makeInside(about, update) {
     },
 
     /** What it needs to know about the search that `search` asks for and `thought` sums up. Nothing, while closed. */
-    question([, { level, ...search }], thought) {
+    question([, search], thought) {
       if (root !== search.moves.join()) Object.assign(view, { path: [], number: 1, stage: 0 });
       root = search.moves.join();
       simulations = thought.simulations;
+      isProven = thought.proven;
+      strength = search.simulations;
       view.number = Math.max(1, Math.min(view.number, simulations));
       if (view.mode === "tree") return ["tree", { ...search, path: view.path }];
       return view.mode && ["simulation", { ...search, number: view.number }];
@@ -107,7 +111,9 @@ export function makeInside(about, update) {
       const hadFocus = document.activeElement.matches("#trail *, #branches *");
       const makeScene = view.mode === "tree" ? treeScene : stepScene;
       const { stage } = view;
-      scene = { ...makeScene(answer, { names, stage, position }, goUnlessStale), answer, stage };
+      const provesIt = isProven && view.number === simulations;
+      const setting = { about, names, stage, position, strength, provesIt };
+      scene = { ...makeScene(answer, setting, goUnlessStale), answer, stage };
       drawScene(scene);
       if (hadFocus) byId("trail").querySelector('[aria-current="true"]').focus({ preventScroll: true });
       if (wantsScroll) panel.scrollIntoView({ block: "nearest" });

@@ -46,12 +46,12 @@ export const reviewQuestion = (moves) => ["review", { moves }];
 
 export const rollQuestion = (moves, { seed }) => ["roll", { moves, seed }];
 
-/** What the search thinks at its best, and with no clock. */
+/** What the search thinks at its best, with no clock, and one simulation at a time. */
 export function searchQuestion(about, moves, { simulations, checkpoint }) {
-  return ["search", { moves, simulations: simulations ?? about.simulations, checkpoint, level: about.levels }];
+  return ["thought", { moves, simulations: simulations ?? about.simulations, checkpoint }];
 }
 
-/** What the network plays. At its best level and with no clock, that is the same question. */
+/** What the network plays. */
 export function replyQuestion(about, moves, { simulations, checkpoint, level }, seed) {
   const body = { moves, simulations, checkpoint, level };
   if (level < about.levels) body.seed = seed;

@@ -1,46 +1,20 @@
-// Drawing what stands around the board: the heading, the controls, the network's thoughts and the record of the game.
+// The panels of a game with all in sight: the search's strength, the network's thoughts and the record of the game.
 
-import { byId, counted, levelOptions, nameSides, playerNames, setText } from "./elements.js";
-import { CHANCE, hasStopped, isReviewing } from "./game.js";
+import { byId, counted, playerNames, refill, seatName, setText, signed } from "./elements.js";
+import { byChance, hasStopped } from "./game.js";
 import { known } from "./knowledge.js";
 import { drawMistakes } from "./mistakes.js";
 import { drawHistory, drawOptions } from "./tables.js";
-import { checkpointText, maker } from "./words.js";
+import { maker } from "./words.js";
 
 const STRENGTHS = [0, 10, 50, 200, 600, 2000, 10000];
 
-/** Fills in all that stays the same for as long as the page is open. */
-export function introduce(about) {
-  const name = about.board?.title || about.game;
-  const goal = about.board?.goal ? ` (${about.board.goal})` : "";
-  document.title = `${name} · Nought`;
-  setText(byId("subject"), `${name}${goal} · ${about.run}`);
-  if (about.players === 1) {
-    byId("side").replaceChildren(new Option("Yourself", "first"), new Option("No, watch it", "second"));
-  } else {
-    nameSides(byId("side"), about);
-  }
-  byId("level").append(...levelOptions(about));
-  byId("lately").hidden = !about.chance;
-  document.body.classList.toggle("numbered", !about.classic);
-  byId("checkpoint").max = about.checkpoints.length - 1;
-  byId("checkpoint").hidden = about.checkpoints.length < 2;
-  byId("learned").hidden = about.checkpoints.length < 2;
-}
-
-export function drawControls({ about, game }) {
+export function drawStrength({ about, game }) {
+  const select = byId("strength");
   const strength = `${game.simulations ?? "clock"}`;
-  const isOffered = [...byId("strength").options].some(({ value }) => value === strength);
-  if (!isOffered) byId("strength").replaceChildren(...strengthOptions(about, game));
-  setSelector("side", game.side);
-  setSelector("level", `${game.level}`);
-  setSelector("strength", strength);
-  byId("checkpoint").value = about.checkpoints.indexOf(game.checkpoint);
-  byId("checkpoint").setAttribute("aria-valuetext", checkpointText(about, game.checkpoint));
-  setText(byId("iteration"), checkpointText(about, game.checkpoint));
-  byId("latest").hidden = !isReviewing(game);
-  byId("reveal").checked = game.help;
-  document.body.classList.toggle("concealed", !game.help);
+  const isOffered = [...select.options].some(({ value }) => value === strength);
+  if (!isOffered) select.replaceChildren(...strengthOptions(about, game));
+  if (select.value !== strength) select.value = strength; // setting it would disturb a person who has its list open
 }
 
 function strengthOptions(about, game) {
@@ -48,11 +22,6 @@ function strengthOptions(about, game) {
   const options = counts.map((count) => new Option(count ? counted(count, "simulation") : "Network alone", count));
   if (about.seconds) options.push(new Option(`${counted(about.seconds, "second")} a move`, "clock"));
   return options;
-}
-
-/** Setting a selector, even to what it holds, would disturb a person who has its list open. */
-function setSelector(id, value) {
-  if (byId(id).value !== value) byId(id).value = value;
 }
 
 /** `openTree` is called with a move whose name is pressed. */
@@ -65,6 +34,21 @@ export function drawThoughts(now, thought, openTree) {
   byId("analysis").hidden = !playerIsToMove;
   byId("over").hidden = playerIsToMove;
   drawOptions({ thought, ...now.solutionAt(game.at), labels: position.labels, played: game.moves[game.at] }, openTree);
+  drawSeatValues(about, thought?.seat_values ?? []);
+  setText(byId("picking"), pickingText(about, thought));
+}
+
+function drawSeatValues({ names }, values) {
+  const seats = values.map((value, seat) => seatName(`${names[seat]} ${signed(value)}`, seat));
+  refill(byId("seat-values"), seats);
+  byId("seat-values").hidden = !seats.length;
+  byId("seat-values").previousElementSibling.hidden = !seats.length;
+}
+
+/** Why the starred move is its choice. */
+function pickingText(about, thought) {
+  if (thought?.proven) return "a move that keeps the proven result";
+  return thought?.simulations ? about.picking : "the one with the highest prior";
 }
 
 function thoughtsTitle({ about, position, playerIsToMove }, mover) {
@@ -81,8 +65,8 @@ export function drawRecord(now, review) {
   const entries = game.moves.map((move, ply) => ({
     move,
     label: whole.played[ply],
-    who: maker(about, game.made[ply], whole.players[ply]),
-    rolled: whole.players[ply] === CHANCE,
+    who: maker(about, game.made[ply], whole.turns[ply]),
+    rolled: byChance(whole, ply),
     thought: known(now.searchWhenMade(ply)),
     reviewed: reviewed?.get(ply),
     ...now.solutionAt(ply),

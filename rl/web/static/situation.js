@@ -1,6 +1,6 @@
 // What the server's answers so far say about one game: whose turn it is, and which questions bear on it.
 
-import { CHANCE, hasStopped, isPersons, isReviewing } from "./game.js";
+import { byChance, hasStopped, isPersons, isReviewing } from "./game.js";
 import {
   known,
   positionQuestion,
@@ -20,12 +20,11 @@ export class Situation {
     this.whole = known(this.positionQuestionAt(game.moves.length));
 
     const goesOn = this.position !== undefined && !hasStopped(this.position);
-    const mover = this.position?.players.at(-1);
-    this.playerIsToMove = goesOn && mover !== CHANCE;
-    this.personIsToMove = this.playerIsToMove && isPersons(game, mover);
+    this.playerIsToMove = goesOn && !byChance(this.position);
+    this.personIsToMove = this.playerIsToMove && isPersons(game, this.position.turns.at(-1));
     // Nothing moves by itself while the person looks back.
     this.networkIsToMove = this.playerIsToMove && !this.personIsToMove && !isReviewing(game);
-    this.chanceIsToMove = goesOn && mover === CHANCE && !isReviewing(game);
+    this.chanceIsToMove = goesOn && !this.playerIsToMove && !isReviewing(game);
     this.needsThought = this.networkIsToMove || (game.help && this.playerIsToMove);
   }
 
@@ -54,14 +53,15 @@ export class Situation {
     return this.networkIsToMove ? replyQuestion(about, moves, game, game.seed) : searchQuestion(about, moves, game);
   }
 
-  /** The same for an earlier move. A search on the clock cannot be repeated, so an ordinary one may stand in. */
+  /** The same for an earlier move. It has the figures of looking back there, unless a level or a clock chose it. */
   searchWhenMade(ply) {
     const { about, game } = this;
     const settings = game.made[ply];
     const reply = replyQuestion(about, this.upTo(ply), settings, game.seed);
-    const byNetwork = !isPersons(settings, this.whole.players[ply]);
-    const canBeHad = settings.simulations !== null || known(reply);
-    return byNetwork && canBeHad ? reply : searchQuestion(about, this.upTo(ply), settings);
+    const byNetwork = !isPersons(settings, this.whole.turns[ply]);
+    // A search on the clock cannot be repeated, so an ordinary one may have to stand in.
+    const wasItsOwn = settings.simulations === null ? known(reply) : settings.level < about.levels;
+    return byNetwork && wasItsOwn ? reply : searchQuestion(about, this.upTo(ply), settings);
   }
 
   /** The move of the network or of chance, if one is due and has arrived. */
@@ -104,6 +104,6 @@ export class Situation {
   turnsNewestFirst() {
     if (!this.whole) return [];
     const plies = [...this.game.moves.keys()];
-    return plies.filter((ply) => this.whole.players[ply] !== CHANCE).reverse();
+    return plies.filter((ply) => !byChance(this.whole, ply)).reverse();
   }
 }

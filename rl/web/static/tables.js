@@ -2,6 +2,7 @@
 
 import { button, byId, counted, element, percent, refill, setText, signed, verdictWord } from "./elements.js";
 import { mistakeOf } from "./mistakes.js";
+import { chanceVerb } from "./turns.js";
 
 export const IN_ORDER_UP_TO = 12; // longer lists are sorted, with the search's favourites first
 
@@ -30,10 +31,10 @@ function drawSummary(thought, exact, solving) {
   if (thought.proven || thought.simulations) {
     values.push(`search ${signed(thought.value)}${thought.proven ? " (proven)" : ""}`);
   }
-  values.push(`minimax ${verdictText(exact?.value, solving)}`);
+  if (hasMinimax()) values.push(`minimax ${verdictText(exact?.value, solving)}`);
   setText(byId("value"), values.join(" · "));
   setText(byId("line"), thought.line);
-  setText(byId("effort"), thought.simulations ? counted(thought.simulations, "simulation") : "none");
+  setText(byId("effort"), effortText(thought));
 
   const solved = exact && !Object.values(exact.verdicts).includes(null);
   const sound = thought.options.filter(({ move }) => !exact?.mistakes.includes(move));
@@ -43,6 +44,11 @@ function drawSummary(thought, exact, solving) {
     learned = `${percent(share)} of its prior here is on minimax’s best moves.`;
   }
   setText(byId("learned"), learned);
+}
+
+function effortText({ simulations, proven }) {
+  if (!simulations) return "none";
+  return `${proven ? "proven after " : ""}${counted(simulations, "simulation")}`;
 }
 
 /** An entry is {move, label, who, rolled, thought, exact, solving, reviewed}. Rows are kept, and with them the focus. */
@@ -55,7 +61,7 @@ export function drawHistory(entries, at, review) {
     const mistake = mistakeOf(entry);
     const row = body.rows[ply] ?? body.appendChild(element("tr", "", rowName(button("", () => review(ply)))));
     const [name, ...old] = row.cells;
-    setText(name.firstChild, `${ply + 1}.\u00a0${who}: ${label}`);
+    setText(name.firstChild, `${ply + 1}.\u00a0${who}${rolled ? ` ${chanceVerb(label)}` : ":"} ${label}`);
     if (ply === at && name.firstChild.ariaCurrent !== "true") body.closest(".scroll").scrollTop = row.offsetTop - 80;
     name.firstChild.setAttribute("aria-current", ply === at);
     row.dataset.move = rolled ? "" : move;
@@ -112,4 +118,9 @@ export function withBar(className, text, share) {
   return cell;
 }
 
-const verdictText = (verdict, solving) => verdictWord(verdict) ?? (solving ? "…" : "unknown");
+const hasMinimax = () => !document.body.classList.contains("no-minimax");
+
+function verdictText(verdict, solving) {
+  if (!hasMinimax()) return "";
+  return verdictWord(verdict) ?? (solving ? "…" : "unknown");
+}

@@ -53,7 +53,7 @@ export const pig = {
   step([own, other, points, player, rolling], move) {
     if (!rolling) return move === "roll" ? [own, other, points, player, true] : [other, own + points, 0, 1 - player, false];
     if (move === 0) return [other, own, 0, 1 - player, false];
-    return own + points + move + 1 >= 12 ? [12, 0, 0, player, false] : [own, other, points + move + 1, player, false];
+    return own + points + move + 1 >= 12 ? [own + points + move + 1, other, 0, player, false] : [own, other, points + move + 1, player, false];
   },
 };
 

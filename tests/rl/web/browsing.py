@@ -38,7 +38,7 @@ def visit(page, url):
 
 def click(page, *moves):
     for move in moves:
-        click_on(page, f'#board [data-move="{move}"]')
+        click_on(page, f'#stage [data-move="{move}"]')
 
 
 def press(page, *keys):

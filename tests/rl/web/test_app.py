@@ -36,6 +36,8 @@ def test_a_won_position_has_its_line_and_no_moves(client):
     assert ask(client, "position", moves=[1, 4, 2, 5, 3]) == {
         "to_play": 1,
         "players": [0, 1, 0, 1, 0, 1],
+        "turns": [0, 1, 0, 1, 0, 1],
+        "chances": {},
         "played": ["1", "4", "2", "5", "3"],
         "legal": [],
         "labels": {},
@@ -196,7 +198,7 @@ def test_a_request_for_another_server_is_refused(client, connect4_url):
 
 
 def test_the_trees_root_is_the_search_and_a_path_leads_below_it(client):
-    thought, root = ask(client, "search", moves=[1]), ask(client, "tree", moves=[1])["node"]
+    thought, root = ask(client, "thought", moves=[1]), ask(client, "tree", moves=[1])["node"]
     assert [each["visits"] for each in root["options"]] == [each["visits"] for each in thought["options"]]
     below = ask(client, "tree", moves=[1], path=[5])
     assert below["position"]["cells"] == [1, 0, 0, 0, 2, 0, 0, 0, 0]
@@ -218,7 +220,7 @@ def test_the_simulations_add_up_to_the_search(client):
     steps = [ask(client, "simulation", moves=[1], simulations=12, number=number) for number in range(1, 14)]
     assert steps.pop() == {"choices": [], "leaf": None}
     first_moves = [step["choices"][0]["move"] for step in steps]
-    options = ask(client, "search", moves=[1], simulations=12)["options"]
+    options = ask(client, "thought", moves=[1], simulations=12)["options"]
     assert [first_moves.count(each["move"]) for each in options] == [each["visits"] for each in options]
 
 

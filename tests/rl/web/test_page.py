@@ -60,7 +60,7 @@ def test_the_link_restores_the_game_in_a_tab_of_its_own(page, browser, tictactoe
     page.select_option("#strength", "600")
     click(page, 1, 2)
     page.click("#copy")
-    link = r"#game=tictactoe&moves=1,5,2,3&side=first&sims=600&checkpoint=\d+$"
+    link = r"#game=tictactoe&moves=1,5,2,3&side=first&sims=600&checkpoint=\d+&level=5$"
     expect(page.locator("#link")).to_have_value(re.compile(link))
     with browser.new_page() as other:
         visit(other, page.input_value("#link"))
@@ -146,12 +146,12 @@ def test_a_refused_question_is_reported_and_can_be_retried(page, tictactoe_url):
 
 def test_any_other_game_gets_its_text_as_text_and_a_button_per_move(page, stones_url):
     visit(page, stones_url)
-    expect(page.locator("#board button")).to_have_text(["1", "2", "3"])
+    expect(page.locator("#moves button")).to_have_text(["1", "2", "3"])
     click(page, 1)
     assert page.inner_text("#board pre") == f"10 left\n{MARKUP}"
     expect(page.locator("#board pre *")).to_have_count(0)
     expect(page.locator("#status")).to_have_text("Your move, as X.")  # an extra turn
-    while page.query_selector("#board button"):
+    while page.query_selector("#moves button"):
         click(page, 1)
     expect(page.locator("#board pre")).to_contain_text("0 left")
     expect(page.locator("#status")).to_contain_text("win")

@@ -85,13 +85,13 @@ def test_a_press_that_began_on_an_earlier_board_plays_nothing(page, tictactoe_ur
 def test_a_double_click_on_a_move_button_is_one_move_and_undo_stays_put(page, stones_url):
     visit(page, f"{stones_url}#moves=3,3,2&side=both")
     page.evaluate("() => { window.setTimeout = () => 0; }")
-    button, undo = centre(page, '#board [data-move="1"]'), centre(page, "#undo")
+    button, undo = centre(page, '#moves [data-move="1"]'), centre(page, "#undo")
     for _ in range(2):
         page.mouse.click(*button)
         settle(page)
     assert page.inner_text("#board pre").startswith("2 left")
     press(page, "2")
-    assert (page.locator("#board button").count(), centre(page, "#undo")) == (0, undo)
+    assert (page.locator("#moves button").count(), centre(page, "#undo")) == (0, undo)
 
 
 def retry_sooner(page):

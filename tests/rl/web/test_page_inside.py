@@ -55,12 +55,13 @@ def test_each_step_shows_the_terms_that_chose_its_move_on_a_phone(page, tictacto
     look(page, "#show-steps")
     expect(page.locator("#branches thead th")).to_have_text(["Move", "P", "N", "Q", "U", "score"])
     exploration = float(re.search(r"U = ([\d.]+)", page.inner_text("#formula"))[1])
+    assert "× P × √max(sum of N, 1) / (1 + N)" in page.inner_text("#formula")
     for done in range(4):
         expect(page.locator("#step-title")).to_have_text(f"Simulation {done + 1} of 10")
         assert sum(numbers(page, "#branches .visits")) == done
         p, n, q, u, score = numbers(page, "#branches .chosen td")
-        assert u == pytest.approx(exploration * p / 100 * math.sqrt(max(done, 1)) / (1 + n), abs=0.04)
-        assert score == pytest.approx(q + u, abs=0.011)
+        assert u == pytest.approx(exploration * p * math.sqrt(max(done, 1)) / (1 + n), abs=0.003)
+        assert score == pytest.approx(q + u, abs=0.0011)
         expect(page.locator("#glimpse .lit")).to_have_count(1)
         look(page, "#step-on")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340

@@ -26,7 +26,7 @@ def tap(page, *cells):
 
 
 def choose(page, name):
-    click_on(page, f'#table .moves button:has-text("{name}")')
+    click_on(page, f'#moves button:has-text("{name}")')
 
 
 def cells_of(page, selector):
@@ -38,9 +38,9 @@ def test_a_users_board_takes_moves_of_one_cell_of_two_and_of_none(page, pawns_ur
     assert (marks(page), cells_of(page, ".legal")) == ("wwww........bbbb", list(range(12)))
     expect(page.locator("#status")).to_have_text("Player 1 to move.")
     tap(page, 0)
-    assert (cells_of(page, '[aria-pressed="true"]'), cells_of(page, ".legal")) == ([0], [4])
+    assert (cells_of(page, '[aria-pressed="true"]'), cells_of(page, ".legal")) == ([0], [4, 5])  # 5 is a drop beside it
     tap(page, 1)  # a change of mind
-    assert (cells_of(page, '[aria-pressed="true"]'), cells_of(page, ".legal")) == ([1], [5])
+    assert (cells_of(page, '[aria-pressed="true"]'), cells_of(page, ".legal")) == ([1], [4, 5, 6])
     tap(page, 7)  # which could be a move in itself, but was more likely a slip
     tap(page, 1)
     press(page, "Escape")
@@ -50,7 +50,7 @@ def test_a_users_board_takes_moves_of_one_cell_of_two_and_of_none(page, pawns_ur
     tap(page, 5, 9)
     choose(page, "pass")
     tap(page, 9, 12)
-    expect(page.locator("#table .moves button")).to_have_text([re.compile(end) for end in ("12-K", "12-Q", "pass")])
+    expect(page.locator("#moves button")).to_have_text([re.compile(end) for end in ("12-K", "12-Q", "pass")])
     choose(page, "12-Q")
     assert marks(page) == "w.ww.......<♛bbb"
     expect(page.locator("#status")).to_have_text("Player 1 wins.")
@@ -68,20 +68,23 @@ def test_a_cell_shows_the_prior_of_its_moves_and_a_row_lights_them(page, pawns_u
 def test_rolls_are_shown_and_neither_a_link_nor_undo_changes_them(page, browser):
     with serving(Answers(untrained(PIG), 4, "first", seed=3)) as url:
         visit(page, f"{url}#moves=1,4&help=off")
-        expect(page.locator("#status")).to_have_text("Chance: 4. Your move, as X.")
+        expect(page.locator("#status")).to_have_text("You rolled 4. Your move, as X.")
         click(page, 1)
         rolled = page.inner_text("#lately")
-        assert re.match(r"You:\sroll › Chance:\s[1-6]", rolled) and "seed=3" in page.url
+        assert re.match(r"You rolled 4 and [1-6]", rolled) and "seed=3" in page.url
         with browser.new_page() as other:
             visit(other, page.url)
-            assert (other.inner_text("#lately"), other.inner_text("pre")) == (rolled, page.inner_text("#board pre"))
+            assert (other.inner_text("#lately"), other.inner_text("#board pre")) == (
+                rolled,
+                page.inner_text("#board pre"),
+            )
         press(page, "u", "1")
         assert page.inner_text("#lately") == rolled
         page.check("#reveal")
-        while page.query_selector('#board [aria-disabled="false"]'):
+        while page.query_selector('#moves [aria-disabled="false"]'):
             click(page, 1)
         expect(page.locator("#status")).to_contain_text(re.compile("You win!|The network wins."))
-        page.locator("#history button", has_text="Chance").first.click()
+        page.locator("#history button", has_text="rolled").first.click()
         expect(page.locator("#thoughts-title")).to_have_text("Chance moves here")
         page.goto("about:blank")
 
@@ -90,7 +93,7 @@ def test_a_solitaire_can_be_watched_to_its_score(page):
     with serving(Answers(untrained(BOX), 4, "second", seed=0)) as url:
         visit(page, f"{url}#help=off")
         left = re.findall(r"\d", page.inner_text("#board pre").partition("roll")[0])
-        expect(page.locator("#status")).to_contain_text(f"The score is {21 - sum(map(int, left))}.")
+        expect(page.locator("#status")).to_contain_text(f"The score is {21 - sum(map(int, left))}, out of 21.")
         page.goto("about:blank")
 
 

@@ -1,0 +1,73 @@
+"""What the server has for any kind of game: the run, the rules, and what the page is told before it starts."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from envs.notation import notation_for
+from rl.players.levels import BEST_LEVEL
+from rl.runs.model import Model
+from rl.web.boards import board_for
+from rl.web.checkpoints import Checkpoints
+from rl.web.game_rules import GameRules
+from rl.web.questions import Question
+from rl.web.sides import people_of
+
+
+class Topic(NamedTuple):
+    """One kind of question. Each has threads of its own, so that a queue for minimax never delays a move."""
+
+    form: type[Question]
+    answer: Callable[..., dict[str, Any]]
+    threads: int
+
+
+class Served(ABC):
+    """Threads may share it."""
+
+    def __init__(self, model: Model, side: str, level: int | None) -> None:
+        self.game = model.game
+        self.identity = _identity(model)
+        people_of(side, self.game.num_players)  # refuses a seat that the game lacks
+        self._side = side
+        self._level = level or BEST_LEVEL
+        self._checkpoints = Checkpoints(model)
+        self._board = board_for(self.game)
+        self._rules = GameRules(notation_for(self.game), self._board)
+
+    @abstractmethod
+    def topics(self) -> dict[str, Topic]:
+        """By the last part of their address."""
+
+    @abstractmethod
+    def warm_up(self) -> None:
+        """Load the kernels, so that the first move is as quick as the rest."""
+
+    def about(self) -> dict[str, Any]:
+        facts = self.game.facts
+        return {
+            "game": self.game.name,
+            "identity": self.identity,
+            "run": self._checkpoints.run_name,
+            "board": self._board.about(),
+            "names": self._rules.notation.seats.pictured,
+            "players": facts.players,
+            "chance": facts.chance,
+            "classic": facts.classic,
+            "several": facts.several,
+            "hidden": facts.hidden,
+            "score_range": self.game.scale.score_range,
+            "actions": self.game.num_actions,
+            "checkpoints": self._checkpoints.iterations(),
+            "checkpoint": self._checkpoints.served.iteration,
+            "side": self._side,
+            "level": self._level,
+            "levels": BEST_LEVEL,
+        }
+
+
+def _identity(model: Model) -> str:
+    """The same after a restart with the same network. By it a page notices another server on its port."""
+    served = ascii((model.game.name, str(model.path.resolve()), model.iteration))
+    return hashlib.sha256(served.encode()).hexdigest()[:16]
