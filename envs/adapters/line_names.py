@@ -39,9 +39,9 @@ class _Forgiving:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._rules, name)
 
-    def step(self, state: Any, action: int) -> Any:
+    def step(self, state: Any, action: int, by_chance: bool | None = None) -> Any:
         try:
-            return self._rules.step(state, action)
+            return self._rules.step(state, action, by_chance)
         except BrokenRule as error:
             raise UserError(str(error)) from None
 

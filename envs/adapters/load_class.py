@@ -11,7 +11,7 @@ from envs.adapters.checks.batches import check_batches
 from envs.adapters.checks.hidden_information import refuse_hidden_information
 from envs.adapters.checks.likely_mistakes import warn_of_likely_mistakes
 from envs.adapters.checks.listed_symmetries import checked_symmetries
-from envs.adapters.checks.random_games import Played, random_games
+from envs.adapters.checks.random_games import Played, play_to_an_end, random_games
 from envs.adapters.checks.repeatable import check_rules
 from envs.adapters.checks.views import check_views
 from envs.adapters.identity.constants import Constants
@@ -99,6 +99,8 @@ def _adapt(name: str, user: Any, rules: UserRules, surveyed: str) -> Game:
     form = rules.members.form
     slowness = _slowness_alone(rules)
     played = check_rules(rules, slowness)
+    if not rules.outcome_reader.form_is_known:
+        play_to_an_end(rules)
     lines = [game.moves for game in played]
     large = surveyed == "large" or _looks_large(rules, played, slowness)
     symmetries = checked_symmetries(user, rules, lines, slowness)

@@ -52,7 +52,8 @@ class Rules(Protocol):
 
     def initial(self) -> Any: ...
 
-    def step(self, state: Any, action: int) -> Any: ...
+    def step(self, state: Any, action: int, by_chance: bool | None = None) -> Any:
+        """Whoever knows whether chance moves says so, which spares the rules from being asked again."""
 
     def own_copy(self, state: Any) -> Any:
         """A state that stays as it is, even if whoever gave this one goes on to change it in place."""

@@ -69,7 +69,7 @@ class AecRules:
     def initial(self) -> Position:
         return self.positions.start
 
-    def step(self, state: Position, action: int) -> Position:
+    def step(self, state: Position, action: int, by_chance: bool | None = None) -> Position:
         with environments_code(f"step({action}) of {self.name}"):
             return self.positions.after(state, action)
 

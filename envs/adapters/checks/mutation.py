@@ -1,7 +1,9 @@
 """Noticing that a user's method has changed a state in place."""
 
+import io
 import marshal
-from typing import Any
+import pickle
+from typing import Any, NamedTuple
 
 from envs.adapters.identity.constants import Constants
 from envs.adapters.identity.fingerprint import UNSHARED, fingerprint
@@ -18,9 +20,39 @@ def is_hashable(state: Any) -> bool:
     return True
 
 
-def snapshot(state: Any, constants: Constants) -> bytes:
-    """Bytes that change when the state does. They are quicker to make than a fingerprint, but are no identity."""
+class Snapshot(NamedTuple):
+    """Bytes that change when a state does. They are quicker to make than a fingerprint, but are no identity."""
+
+    content: bytes
+    pickled: bool
+
+
+def snapshot(state: Any, constants: Constants, user: Any) -> Snapshot:
+    """`user` is the game, which a state may refer to."""
     try:
-        return marshal.dumps(state, UNSHARED)
+        return Snapshot(marshal.dumps(state, UNSHARED), pickled=False)
     except ValueError:  # it holds an object of some other class
-        return fingerprint(state, constants)
+        pass
+    try:
+        return Snapshot(_pickled(state, user), pickled=True)
+    except Exception:  # such as a lambda, or a class that was made inside a function
+        return Snapshot(fingerprint(state, constants), pickled=False)
+
+
+def has_changed(before: Snapshot, after: Snapshot) -> bool:
+    """A pickle also holds what is no part of the position, such as a cache that a state may fill in."""
+    if before == after or not (before.pickled and after.pickled):
+        return before != after
+    try:
+        return fingerprint(pickle.loads(before.content)) != fingerprint(pickle.loads(after.content))
+    except Exception:  # its class cannot rebuild it, so the bytes are all there is to go by
+        return True
+
+
+def _pickled(state: Any, user: Any) -> bytes:
+    """Without the game, whose caches change."""
+    file = io.BytesIO()
+    pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = {type(user): lambda game: (str, ())}
+    pickler.dump(state)
+    return file.getvalue()

@@ -66,7 +66,7 @@ class _Watched(UserRules):
         self.moves = []
         return self._note("initial")
 
-    def step(self, state: Any, action: int) -> Any:
+    def step(self, state: Any, action: int, by_chance: bool | None = None) -> Any:
         after = self._note("step", state, action)
         self.moves.append(action)
         return after

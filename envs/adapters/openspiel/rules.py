@@ -124,7 +124,7 @@ class OpenSpielRules:
     def initial(self) -> Any:
         return self.game.new_initial_state()
 
-    def step(self, state: Any, action: int) -> Any:
+    def step(self, state: Any, action: int, by_chance: bool | None = None) -> Any:
         try:
             return state.child(action)
         except RuntimeError as error:

@@ -17,7 +17,7 @@ from envs.adapters.line_names import named_line
 from envs.adapters.plain.members import Members, brief, read_members
 from envs.adapters.plain.move_names import default_names
 from envs.adapters.plain.read_board import NotABoard, as_array, board_numbers, read_board
-from envs.adapters.plain.read_chances import read_odds
+from envs.adapters.plain.read_chances import OddsReader
 from envs.adapters.plain.read_layout import read_layout
 from envs.adapters.plain.read_legal import LegalReader, NotLegalMoves
 from envs.adapters.plain.read_outcome import NotAnOutcome, OutcomeReader
@@ -64,6 +64,7 @@ class UserRules(UserCalls):
         """Whether the class gives the network nothing, so that Nought encodes the state or the view."""
         self.legal_reader = LegalReader(members)
         self.outcome_reader = OutcomeReader(members)
+        self._odds_reader = OddsReader()
         self._latest_odds: tuple[Any, Odds] = None, ()
         self.drawn_layout: BoardLayout | None = None
         """For text and the names of moves."""
@@ -106,8 +107,8 @@ class UserRules(UserCalls):
                 break
         return state
 
-    def step(self, state: Any, action: int) -> Any:
-        listed = self.members.moves and not self.chances(state)
+    def step(self, state: Any, action: int, by_chance: bool | None = None) -> Any:
+        listed = self.members.moves and not (self.chances(state) if by_chance is None else by_chance)
         return self._state("step", state, self.members.moves[action] if listed else action)
 
     def own_copy(self, state: Any) -> Any:
@@ -147,6 +148,8 @@ class UserRules(UserCalls):
         return 200 + 4 * len(identity)
 
     def describe(self, state: Any) -> tuple[int, Outcome, Sequence[int]]:
+        if self._watches and state is not self._watched:  # once for all four, since it can take longer than they do
+            return self._watching("outcome, chances, to_play or legal", [state], lambda: self.describe(state))
         outcome = self.outcome(state)
         if outcome == ONGOING and not self.chances(state):
             return self.to_play(state), outcome, self.legal(state)
@@ -181,7 +184,7 @@ class UserRules(UserCalls):
         if latest_state is not state:
             answer = self._listed("chances", state)
             try:
-                odds = read_odds(answer)
+                odds = self._odds_reader.read(answer)
             except ValueError as error:
                 raise self.broken("chances", [state], f"gave {brief(answer)}; {error}") from None
             self._latest_odds = state, odds

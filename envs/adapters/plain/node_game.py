@@ -76,7 +76,7 @@ class NodeGame(AdaptedGame):
 
     def outcome(self, states: Array) -> Array:
         outcomes = [node.outcome for node in states.tolist()]
-        if self.scale.several:
+        if self.rules.scale.several:  # the rules may find that out only while this game is being surveyed
             outcomes = list(map(first_result, outcomes))
         return np.array(outcomes, self._outcome_type)
 
@@ -177,6 +177,12 @@ class NodeGame(AdaptedGame):
         node.legal = array("h", legal).tobytes()
         return node
 
+    def _state_after(self, node: Node, action: int) -> Any:
+        try:
+            return self.rules.step(node.state, action, bool(node.odds))
+        except BrokenRule as error:
+            raise error.after(node.line()) from error.__cause__
+
     def _view_key(self, node: Node, player: int) -> bytes:
         """Players know which seat is theirs, whether or not the view says so."""
         key = blake2b(bytes([player]) + self._ask(node, "view_identity", player), digest_size=8).digest()
@@ -237,7 +243,7 @@ class TreeGame(NodeGame):
         return parent.children[action]
 
     def _child(self, parent: Node, action: int) -> Node:
-        state = self._ask(parent, "step", action)
+        state = self._state_after(parent, action)
         moves = parent.moves + 1 if self.counted else parent.moves
         child = self._described(state, moves, (parent.path, action))
         child.key = hash((parent.key, action)) % 2**64  # of whole numbers, it is the same in every process

@@ -27,6 +27,27 @@ class CheckedOdds(tuple[tuple[int, float], ...]):
         return array("d", [number for pair in self for number in pair]).tobytes()
 
 
+class OddsReader:
+    """`read_odds`, but quick for a class that gives the same list again and again, as one with dice does."""
+
+    def __init__(self) -> None:
+        self._latest: dict[int, tuple[list[Any], Odds]] = {}
+        """For each length: a copy of the latest list, which the class may change, and what it was read as."""
+
+    def read(self, answer: Any) -> Odds:
+        if type(answer) is not list:
+            return read_odds(answer)
+        pairs, odds = self._latest.get(len(answer), ([], ()))
+        try:
+            if answer == pairs:
+                return odds
+        except ValueError:  # its pairs are arrays, which have no one truth value
+            pass
+        odds = read_odds(answer)
+        self._latest[len(answer)] = list(map(tuple, answer)), odds
+        return odds
+
+
 def read_odds(answer: Any) -> Odds:
     """Raises a `ValueError` that says what is wrong. An event that is listed twice has both probabilities."""
     if answer is None:

@@ -22,14 +22,20 @@ class OutcomeReader:
         self._first_answer = ""
         self._assumed = False
 
+    @property
+    def form_is_known(self) -> bool:
+        return self._players != 2 or self.scale.several or bool(self._first_answer)
+
     def assume_one_number(self) -> None:
         """For when the game's kind must be chosen. It counts only if no game has ended yet."""
-        self._assumed = not (self._first_answer or self.scale.several)
+        self._assumed = not self.form_is_known
 
     def read(self, answer: Any) -> Outcome:
         """For a finished game."""
         is_list = isinstance(answer, list | tuple) or (isinstance(answer, np.ndarray) and answer.ndim == 1)
         outcome = self._each(answer) if is_list else self._one(answer)
+        if self._assumed and isinstance(outcome, tuple):
+            return self._as_one_number(answer, outcome)
         if self._players == 2:
             self._keep_to_one_form(answer, is_list)
         return outcome
@@ -59,12 +65,16 @@ class OutcomeReader:
         results = tuple(map(self._result, answer))
         return results[0] if self._players == 1 else results
 
-    def _keep_to_one_form(self, answer: Any, is_list: bool) -> None:
-        if self._assumed and is_list:
+    def _as_one_number(self, answer: Any, results: tuple[float, ...]) -> float:
+        """The game has been taken for one of two opposed players, which does no harm for as long as it is one."""
+        if answer[0] + answer[1] != 0 or results[0] + results[1] != 0:
             raise NotAnOutcome(
-                f"gave the list {brief(answer)}, but no game ended while Nought tried the rules at random, so it took "
-                "them to give one number. Give player 0's result alone, or let random games end sooner."
+                f"gave {brief(answer)}, but no game ended while Nought tried the rules at random, so it took one "
+                "player's gain to be the other's loss. Let outcome end a game that has gone on for long."
             )
+        return results[0]
+
+    def _keep_to_one_form(self, answer: Any, is_list: bool) -> None:
         if not self._first_answer:
             self._first_answer = brief(answer)
             self.scale = self.scale._replace(several=is_list)

@@ -100,7 +100,7 @@ class RememberedGame(NodeGame):
     def _follow(self, parent: Node, action: int) -> Node:
         if self._used > self.memory:
             self._forget()
-        state = self._ask(parent, "step", action)
+        state = self._state_after(parent, action)
         counting = self.counted or parent.moves > 0  # a state from `state_of` counts in any game
         child = self._node(state, parent.moves + 1 if counting else 0, (parent.path, action))
         self._steps[parent.key, action] = child

@@ -1,13 +1,15 @@
 """Calling the methods of a user's class, so that a failure or a state changed in place names the call."""
 
-from collections.abc import Sequence
-from typing import Any, cast
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
 
-from envs.adapters.checks.mutation import MUTATED, is_hashable, snapshot
+from envs.adapters.checks.mutation import MUTATED, has_changed, is_hashable, snapshot
 from envs.adapters.identity.constants import Constants
 from envs.adapters.plain.members import brief
 from envs.adapters.rules import BrokenRule, Rules
 from envs.user_code import describe_failure
+
+Answer = TypeVar("Answer")
 
 
 class UserCalls:
@@ -19,21 +21,15 @@ class UserCalls:
         self.constants = constants
         self._watches = False
         """Whether states can be changed in place, so that every call is watched for that."""
+        self._watched: Any = None
+        """The state that is being watched at the moment."""
 
     def broken(self, method: str, arguments: Sequence[Any], problem: str) -> BrokenRule:
         return BrokenRule(f"{self.name}.{method}({', '.join(map(brief, arguments))}) {problem}", cast(Rules, self))
 
     def _ask(self, method: str, *arguments: Any) -> Any:
-        if not (self._watches and arguments):
-            return self._call(method, *arguments)
-        # Nought keeps states, so one change in place, however rare, would spoil every answer that follows.
-        before = snapshot(arguments[0], self.constants)
-        answer = self._call(method, *arguments)
-        if snapshot(arguments[0], self.constants) != before:
-            raise self.broken(method, arguments, MUTATED)
-        return answer
-
-    def _call(self, method: str, *arguments: Any) -> Any:
+        if self._watches and arguments and arguments[0] is not self._watched:
+            return self._watching(method, arguments, lambda: self._ask(method, *arguments))
         try:
             return getattr(self.user, method)(*arguments)
         except BrokenRule as error:
@@ -44,10 +40,31 @@ class UserCalls:
         except (Exception, SystemExit) as error:
             raise self.broken(method, arguments, describe_failure(error)) from error
 
+    def _watching(self, methods: str, arguments: Sequence[Any], ask: Callable[[], Answer]) -> Answer:
+        """What `ask` gives, which calls those `methods`. They must leave the state, their first argument, as it is.
+
+        Nought keeps states, so one change in place, however rare, would spoil every answer that follows.
+        """
+        state = arguments[0]
+        before = snapshot(state, self.constants, self.user)
+        self._watched = state
+        try:
+            answer = ask()
+        finally:
+            self._watched = None
+        if has_changed(before, snapshot(state, self.constants, self.user)):
+            raise self.broken(methods, arguments, MUTATED)
+        return answer
+
     def _listed(self, method: str, state: Any) -> Any:
         """The method's answer, as a list if it can be one."""
         answer = self._ask(method, state)
-        if type(answer) is list or not hasattr(answer, "__iter__") or (method == "chances" and type(answer) is dict):
+        if (
+            answer is None
+            or type(answer) is list
+            or not hasattr(answer, "__iter__")
+            or (method == "chances" and type(answer) is dict)
+        ):
             return answer
         try:
             return list(answer)  # a generator runs only now
