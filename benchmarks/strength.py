@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.harness import answer, figure, measure, run_parts
 from rl.exact.choice import exact_solver
 from rl.players.fixed_opponents import make_opponent
-from rl.runs.evaluation_parts import EvaluationParts
+from rl.runs.evaluation_parts import parts_for
 from rl.runs.game_job import GameJob
 from rl.runs.model import load_model
 from rl.runs.training import train
@@ -45,7 +45,7 @@ def gomoku():
     folder = train(None, {"game": "mnk:9,9,5"}, Path("runs", "benchmarks", "mnk-9-9-5"), resume=True).folder
     trained = load_model(folder)
     solver = exact_solver(trained.game)
-    arena = EvaluationParts(trained.game).arena(None, make_opponent("mcts:10000", solver), games=100, seed=0)
+    arena = parts_for(trained.game).arena(None, make_opponent("mcts:10000", solver), games=100, seed=0)
     report, _ = arena.report(trained.player(200))
     print(f"  first {report['first']}, second {report['second']}")
     figure("percent of the points", 100 * report["score"])

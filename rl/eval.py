@@ -8,10 +8,12 @@ examples:
   python -m rl.eval --positions openings.txt --sims 600
   python -m rl.eval pretrained:othello --vs "gtp:gtp-rhino -l 2" --seconds 0.1 --games 20
   python -m rl.eval --balance --png balance.png
+  python -m rl.eval runs/poker --vs exploiter --minutes 1
   python -m rl.eval my_player.py:play --game tictactoe
 
 In place of RUN, FILE.py:function is a function from a turn to an action. Its game is tic-tac-toe unless --game says
-otherwise, and --sims, --seconds, --level, --net and --method are then for the opponent.
+otherwise, and --sims, --seconds, --level, --net and --method are then for the opponent. For a class of your own, a
+function may also be from the game and a state to a move. Where something is hidden, that state is its own view.
 """
 
 import argparse
@@ -23,6 +25,7 @@ from typing import Any
 
 from envs.extras import require
 from rl import cli, run_flags
+from rl.console.messages import say
 from rl.players.child_process import split_command
 from rl.players.opponent_names import FORMS, is_function, read_opponent
 from rl.settings.limits import MAX_GAMES, MAX_NODES, MAX_SEED
@@ -33,10 +36,14 @@ def build_parser() -> argparse.ArgumentParser:
     parser = cli.make_parser("rl.eval", __doc__)
     run_flags.add_player_flags(parser, levels=True)
     add = parser.add_argument
-    add("--vs", metavar="OPPONENT", help=f"the opponent: {FORMS} or a RUN (default: minimax)")
+    add(
+        "--vs",
+        metavar="OPPONENT",
+        help=f"the opponent: {FORMS} or a RUN (default: minimax, or else random)",
+    )
     add("--balance", action="store_true", help="play the run against itself, to see if the game is fair")
     games = cli.whole_number(1, MAX_GAMES)
-    add("--games", type=games, default=200, metavar="N", help="how many games, split between the sides (default 200)")
+    add("--games", type=games, default=200, metavar="N", help="how many games, split between the seats (default 200)")
     add("--positions", nargs="+", default=[], metavar="FILE", help="count mistakes on these positions")
     nodes = cli.whole_number(1, MAX_NODES)
     add("--max-nodes", type=nodes, metavar="N", help="give up solving a position after this much work")
@@ -45,6 +52,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--seed", type=seeds, default=0, metavar="N", help="the seed of openings, dice and levels (default 0)")
     waits = "how long an engine may take to answer (default: 60, and ten times --seconds)"
     add("--timeout", type=cli.positive_number, metavar="S", help=waits)
+    add("--minutes", type=cli.positive_number, metavar="M", help="how long to train the exploiter")
     add("--save-games", metavar="FILE", help="write the games played with search, for rl.analyze")
     add("--json", action="store_true", help="a JSON object per checkpoint")
     add("--csv", metavar="FILE", help="write a row for each checkpoint and player")
@@ -122,13 +130,13 @@ def _evaluate_function(
 
 
 def _match_flags(args: argparse.Namespace) -> dict[str, Any]:
-    names = ("vs", "positions", "seconds", "all_checkpoints", "timeout", "max_nodes")
+    names = ("vs", "positions", "seconds", "all_checkpoints", "timeout", "max_nodes", "minutes")
     return {name: getattr(args, name) for name in names}
 
 
 def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
     """Everything that can be found wrong without a game, so that nobody waits to hear of it."""
-    for name in ("vs", "positions", "seconds", "all_checkpoints"):
+    for name in ("vs", "positions", "seconds", "all_checkpoints", "minutes"):
         if args.balance and getattr(args, name) not in (None, [], False):
             parser.error(f"argument --balance: not allowed with argument --{name.replace('_', '-')}")
     if is_function(args.run) and args.balance:
@@ -136,6 +144,8 @@ def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
     kind = None if args.vs is None else read_opponent(args.vs).kind
     if args.timeout is not None and kind not in ("gtp", "gomocup"):
         parser.error("--timeout is for --vs gtp:COMMAND and --vs gomocup:COMMAND")
+    if kind == "exploiter" and args.games != parser.get_default("games"):
+        say("warning: --games does not apply to the exploiter, which plays as many games as it trained on")
     if args.max_nodes is not None and not args.positions:
         parser.error("--max-nodes is for --positions")
     run_flags.require_files(*args.positions)

@@ -9,7 +9,7 @@ from envs.arrays import Array
 from envs.game import Game
 from rl.judge.intervals import mean_interval
 from rl.judge.match import against, play_match
-from rl.judge.openings import make_openings
+from rl.judge.openings import FROM_THE_START, make_openings
 from rl.judge.time_limit import allow
 from rl.players.player import Player
 
@@ -29,7 +29,7 @@ class ControlMatch:
     def play(self, trained: Player, untrained: Player, seconds: float) -> tuple[str, bool]:
         """The result in words, and whether it shows that something was learned. It takes about `seconds` at most."""
         random = np.random.default_rng(0)
-        openings = make_openings(self.game, self.openings, random)
+        openings = self._openings(random)
         points = np.empty(0)
         with allow(seconds) as allowance:
             while len(points) < GAMES and allowance.spent < seconds / 2:
@@ -40,6 +40,10 @@ class ControlMatch:
         is_a_sample = samples > 4 * FEWEST_PAIRS
         at_least = self._lowest_mean(points, samples) if is_a_sample else points.mean()
         return self._in_words(points), bool(at_least > 0.5)
+
+    def _openings(self, random: np.random.Generator) -> Array:
+        from_start = self.has_dice or self.game.num_players == 1
+        return FROM_THE_START if from_start else make_openings(self.game, self.openings, random)
 
     def _points(self, one: Player, other: Player, games: int, random: np.random.Generator, openings: Array) -> Array:
         """From 0 to 1, for `one`."""

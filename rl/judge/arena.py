@@ -43,13 +43,13 @@ class Arena:
         players = against(self.game, player, self.opponent.player_for(searches))
         match = play_match(self.game, players, self.games, np.random.default_rng(self.seed), self.openings)
         figures = summary_of(match)
-        samples = self._samples(figures["distinct_games"])
+        samples = self._samples(figures["distinct_games"], players)
         for measure in self.measures:
             figures |= measure(match, len(players), samples)
         return figures, match
 
-    def _samples(self, distinct_games: int) -> float:
+    def _samples(self, distinct_games: int, players: Sequence[Player]) -> float:
         """Where nothing may have been left to chance, a game that is played again does not narrow an interval."""
-        if self.opponent.may_repeat and not self.has_dice:
+        if self.opponent.may_repeat and not self.has_dice and not any(player.mixed for player in players):
             return distinct_games / self.game.num_players
         return math.inf

@@ -1,4 +1,4 @@
-"""Whether a game is fair: how it ends from its real start, when all its seats are played alike."""
+"""Whether a game is fair, and what else its designer asks: how it goes from its real start, with strong players."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,76 +6,97 @@ from typing import Any
 import numpy as np
 
 from envs.arrays import Array
-from envs.batches import play_moves
-from envs.chance import at_chance
-from envs.game import Game, for_mover, replay
+from envs.game import Game
 from envs.notation import Notation
 from envs.progress import part
-from rl.exact.solver import Solver
+from rl.judge.early_leader import EarlyValues, leader_lost
+from rl.judge.first_moves import WINNERS, FirstMoves
 from rl.judge.intervals import mean_interval
 from rl.judge.match import Match, against, play_match
-from rl.judge.match_figures import Figures, summary_of
+from rl.judge.match_figures import mean_score, shares, summary_of
+from rl.judge.move_habits import move_habits
+from rl.judge.shares import fair_share, is_cooperative, standing, win_shares
+from rl.judge.skill import losses_avoided
 from rl.players.adjustable_player import AdjustablePlayer
 from rl.players.levels import BEST_LEVEL, LEVELS, careful_chances, drawn_moves
-from rl.players.past_chance import expected_values
 from rl.players.player import BatchPlayer, Player, random_player
 from rl.players.search_player import SearchPlayer
 from rl.players.strength import Strength, strength_of
 
+RANDOM = "random moves"
 WEAKER_LEVELS = (1, 3)
 
-MOST_OPENINGS = 256
-"""First moves that nobody played are listed too, unless there are more than this."""
-
-WINNERS = {"first": 1, "draw": 0, "second": -1}
-"""With the verdict that each means for the first player."""
-
-Line = tuple[int, ...]
+SKILL_OPPONENTS = 2
+"""The strongest player meets so many of the weakest."""
 
 
 @dataclass(frozen=True)
 class Balance:
-    solver: Solver
     notation: Notation
-    measures: list[Figures]
-    """What is said of each match besides who won."""
-    has_dice: bool
-    exact_type: type[int] | type[float]
-    """That of an exact value in the report."""
+    early_values: EarlyValues
+    games_vary: bool
+    """By chance or by mixtures. Otherwise a game that is played again is no new evidence."""
+    first_moves: FirstMoves | None
+    """None where a first move has no one value: with a result for each seat, or with something hidden."""
 
     @property
     def game(self) -> Game:
-        return self.solver.game
+        return self.notation.game
 
     def weigh(self, player: SearchPlayer, best: Strength, games: int, seed: int) -> tuple[dict[str, Any], Match]:
         """The report, and the games of the strongest players, which its headline is from."""
         strongest = AdjustablePlayer(player, best)
-        players = _weaker_players(self.game, player, best) | _strongest_player(strongest)
-        strengths: list[dict[str, Any]] = []
-        for number, (name, each) in enumerate(players.items()):
-            random = np.random.default_rng([seed, number])
-            with part(number / len(players), (number + 1) / len(players), name):
-                match = play_match(self.game, against(self.game, each, each), games, random, rotate=False)
-            strengths.append({"strength": name, **self._figures(match)})
+        players = _weaker_players(self.game, player, best) | strongest_player(strongest)
+        matches = {}
+        with part(0, 0.7):
+            for number, (name, each) in enumerate(players.items()):
+                with part(number / len(players), (number + 1) / len(players), name):
+                    matches[name] = self.played_alike(each, games, [seed, number])
+        strengths = [{"strength": name, **self._figures(match)} for name, match in matches.items()]
+        *_, match = matches.values()
+        report = {"games": games} | strengths[-1] | {"strengths": strengths}
+        report["cooperative"] = all(map(is_cooperative, matches.values()))
+        with part(0.7, 0.95, "skill"):
+            report["skill"] = self._skill(players, matches, seed)
         with part():
-            openings = self._openings(strongest, match)
-        return {"games": games} | strengths[-1] | {"strengths": strengths, "openings": openings}, match
+            report["openings"] = self.first_moves.openings(strongest, match) if self.first_moves else []
+            report |= move_habits(self.notation, match)
+            report["early_leader"] = self._early_leader(player, match)
+        return report, match
 
     def known(self) -> dict[str, Any]:
         """The game's exact value, if it can be had."""
-        return {"game_value": self._exact(self.game.initial(1))[0]} if self.solver.within_reach else {}
+        return self.first_moves.known() if self.first_moves else {}
+
+    def played_alike(self, player: Player, games: int, seed: list[int]) -> Match:
+        players = against(self.game, player, player)
+        return play_match(self.game, players, games, np.random.default_rng(seed), rotate=False)
+
+    def among(self, weaker: Player, player: Player, games: int, seed: list[int]) -> Match:
+        """The `player` takes each seat equally often."""
+        seats = self.game.num_players
+        players = against(self.game, player, weaker)
+        return play_match(self.game, players, max(games // seats, 1) * seats, np.random.default_rng(seed))
+
+    def samples_in(self, match: Match) -> int:
+        return len(match.results) if self.games_vary else summary_of(match)["distinct_games"]
+
+    def leader_lost(self, player: SearchPlayer, match: Match) -> Array:
+        """A bool for each game that had a clear early leader. Alone or among partners, nobody leads."""
+        if self.game.num_players == 1 or is_cooperative(match):
+            return np.empty(0, np.bool_)
+        network = AdjustablePlayer(player, Strength(0))
+        return leader_lost(match, self.early_values(self.game, network, match.moves))
 
     def _figures(self, match: Match) -> dict[str, Any]:
-        """Without dice a game that is played again is no new evidence, so the sample is the distinct games."""
         summary = summary_of(match)
-        verdicts = match.verdicts()
-        samples = len(verdicts) if self.has_dice else summary["distinct_games"]
-        figures: dict[str, Any] = {}
-        for winner, verdict in WINNERS.items():
-            figures[winner] = _share(match.finished & (verdicts == verdict), samples)
-        figures["first_points"] = _share((verdicts + 1) / 2, samples)
-        for measure in self.measures:
-            figures |= measure(match, 1, samples)
+        samples = self.samples_in(match)
+        figures = self._winners(match, samples)
+        figures["first_points"] = _share((match.verdicts() + 1) / 2, samples)
+        if self.game.scale.score_range:
+            figures |= mean_score(match, 1, samples)
+        figures["seats"] = [self._seat(match, seat, samples) for seat in range(self.game.num_players)]
+        figures["fair_share"] = fair_share(match)
         lengths = (match.moves >= 0).sum(axis=1)
         figures["distinct_games"] = summary["distinct_games"]
         figures["mean_length"] = float(lengths.mean())
@@ -83,52 +104,62 @@ class Balance:
         figures["longest"] = int(lengths.max())
         return figures | {ending: summary[ending] for ending in ("out_of_moves", "unfinished") if ending in summary}
 
-    def _openings(self, player: AdjustablePlayer, match: Match) -> list[dict[str, Any]]:
-        """Each first move, with the rolls before it: how the games that began so ended, and what it is worth."""
-        played = _first_moves(self.game, match)
-        lines = _lines_to_list(self.game, played)
-        if not lines:
-            return []
-        rows = [self._opening(line, np.array([each == line for each in played]), match) for line in lines]
-        after = np.concatenate([replay(self.game, line) for line in lines])
-        columns = {"value": self.game.scale.in_units(expected_values(self.game, player, after)).tolist()}
-        if self.solver.within_reach:
-            columns["game_value"] = self._exact(after)
-        for name, values in columns.items():
-            for row, value in zip(rows, values, strict=True):
-                row[name] = value
-        return rows
+    def _winners(self, match: Match, samples: int) -> dict[str, Any]:
+        """How often the first seat wins, how often nobody does, and how often the second does."""
+        if self.game.scale.several and self.game.num_players > 1:
+            wins = win_shares(match)
+            ended_so = {"first": wins[:, 0], "draw": match.finished & ~wins.any(axis=1), "second": wins[:, 1]}
+        else:
+            ended_so = {winner: match.finished & (match.verdicts() == verdict) for winner, verdict in WINNERS.items()}
+        return {winner: _share(games, samples) for winner, games in ended_so.items()}
 
-    def _opening(self, line: Line, began_so: Array, match: Match) -> dict[str, Any]:
-        *rolls, move = line
-        verdicts = match.verdicts()[began_so & match.finished]
-        return {
-            "position": self.notation.by_number(rolls),
-            "move": move + 1,
-            "name": self.notation.names_or_numbers(replay(self.game, rolls), [move])[0],
-            "shown": self.notation.by_name(rolls),
-            "games": int(began_so.sum()),
-            **{winner: int((verdicts == verdict).sum()) for winner, verdict in WINNERS.items()},
-        }
+    def _seat(self, match: Match, seat: int, samples: int) -> dict[str, Any]:
+        figures = _share(win_shares(match)[:, seat], samples)
+        results = match.results.astype(np.float64)
+        points = np.array(mean_interval((results[:, seat] + 1) / 2, 1, samples))
+        mean, *interval = self.game.scale.in_units(2 * points - 1, seat).tolist()
+        key = "mean_score" if self.game.scale.score_range else "mean_result"
+        return figures | {key: mean, f"{key}_interval": interval, "standing": standing(match, seat, samples)}
 
-    def _exact(self, states: Array) -> list[float]:
-        """For the first player, in the game's units."""
-        values = for_mover(self.game, states, self.solver.values(states))
-        return [self.exact_type(value) for value in self.game.scale.in_units(values)]
+    def _skill(self, players: dict[str, Player], alike: dict[str, Match], seed: int) -> dict[str, Any]:
+        *weaker, strongest = players
+        weaker = weaker[:SKILL_OPPONENTS]
+        seats = self.game.num_players
+        matches = {RANDOM: alike[strongest]}  # a solitaire has no opponents to meet
+        rows = []
+        for number, name in enumerate(weaker if seats > 1 else []):
+            with part(number / len(weaker), (number + 1) / len(weaker)):
+                games = len(alike[name].results)
+                matches[name] = self.among(players[name], players[strongest], games, [seed, len(players) + number])
+            rows.append({"opponents": name, **shares(matches[name], seats, self.samples_in(matches[name]) / seats)})
+        # With scores, to lose a little on purpose may be the best play.
+        avoided = None if self.game.scale.score_range else losses_avoided(matches[RANDOM], alike[RANDOM], seats)
+        return {"losses_avoided": avoided, "against": rows}
+
+    def _early_leader(self, player: SearchPlayer, match: Match) -> dict[str, Any] | None:
+        lost = self.leader_lost(player, match)
+        if not len(lost):
+            return None
+        seats = range(self.game.num_players)
+        any_seat_loses = float(np.mean([match.verdicts(seat) < 0 for seat in seats]))
+        samples = min(len(lost), self.samples_in(match))
+        return {"games": len(lost), "loses": _share(lost, samples), "any_seat_loses": any_seat_loses}
 
 
 def _weaker_players(game: Game, player: SearchPlayer, best: Strength) -> dict[str, Player]:
-    players = {"random moves": random_player(game)}
+    players = {RANDOM: random_player(game)}
     for level in WEAKER_LEVELS:
         if level < (best.level or BEST_LEVEL):
             players[f"level {level}"] = AdjustablePlayer(player, strength_of(0, best.simulations, None, level))
     return players
 
 
-def _strongest_player(player: AdjustablePlayer) -> dict[str, Player]:
+def strongest_player(player: AdjustablePlayer) -> dict[str, Player]:
     """At its best it plays the search's move or one about as good. Otherwise there would be just one game."""
     if player.strength.level in LEVELS:
         return {f"level {player.strength.level}": player}
+    if player.mixed:
+        return {"the network": player}
 
     def varied(states: Array, random: np.random.Generator) -> Array:
         moves = []
@@ -144,26 +175,3 @@ def _strongest_player(player: AdjustablePlayer) -> dict[str, Player]:
 def _share(points: Array, samples: float) -> dict[str, Any]:
     mean, *interval = mean_interval(points.astype(np.float64), 1, samples)
     return {"share": mean, "interval": interval}
-
-
-def _lines_to_list(game: Game, played: list[Line]) -> list[Line]:
-    candidates = set(played) - {()}
-    legal = np.flatnonzero(game.legal(game.initial(1))[0]).tolist()
-    if len(legal) <= MOST_OPENINGS:
-        candidates |= {(action,) for action in legal}
-    commonest = sorted(candidates, key=played.count, reverse=True)[:MOST_OPENINGS]
-    return sorted(commonest)
-
-
-def _first_moves(game: Game, match: Match) -> list[Line]:
-    """Each game up to and including a player's first move, or nothing if chance alone played it."""
-    lengths = np.zeros(len(match.moves), np.int64)
-    rows = np.arange(len(match.moves))
-    for ply in range(match.moves.shape[1]):
-        rows = rows[match.moves[rows, ply] >= 0]
-        if not len(rows):
-            break
-        rolling = at_chance(game, play_moves(game, match.moves[rows, :ply]))
-        lengths[rows[~rolling]] = ply + 1
-        rows = rows[rolling]
-    return [tuple(moves[:length].tolist()) for moves, length in zip(match.moves, lengths, strict=True)]

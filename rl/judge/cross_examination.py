@@ -7,7 +7,7 @@
 The last is a test and no proof: nothing can rule out a function that changes its mind on the millionth call.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
@@ -21,7 +21,7 @@ from envs.progress import part
 from rl.judge.generators import Generators
 from rl.judge.judge import Judge
 from rl.judge.lines import Lines
-from rl.players.function_player import FunctionPlayer, Line
+from rl.players.function_player import FunctionPlayer, Line, NoMoves
 from rl.players.player import Decision, Player
 
 BATCH = 256
@@ -102,12 +102,15 @@ class Witness(Player):
                 moves[rows] = self.testify(states[rows], self.lines.to(states[rows]))
         return moves
 
-    def testify(self, states: Array, lines: list[Line]) -> Array:
+    def testify(self, states: Array, lines: Sequence[Line | None]) -> Array:
         """Its moves, or `Unproven` as soon as they are seen to vary."""
         self._check_so_far()
         self._generators = self._generators or Generators()
         before = self._generators.states()
-        moves = self._ask(states, lines)
+        try:
+            moves = self._ask(states, lines)
+        except NoMoves:
+            raise Unproven("reads turn.moves, and this game is judged by its positions alone") from None
         after = self._generators.states()
         self._check_so_far()
         for name in before:
@@ -121,7 +124,7 @@ class Witness(Player):
         if self._contradiction:
             raise Unproven(self._contradiction)
 
-    def _ask(self, states: Array, lines: list[Line]) -> Array:
+    def _ask(self, states: Array, lines: Sequence[Line | None]) -> Array:
         moves = self.function.ask(states, lines, self._random)
         rules, positions = self.game.without_count(states)
         for row, (key, move) in enumerate(zip(rules.keys(positions).tolist(), moves.tolist(), strict=True)):
@@ -130,10 +133,12 @@ class Witness(Player):
                 self._contradiction = self._in_words(states[row : row + 1], lines[row], [earlier, move])
         return moves
 
-    def _in_words(self, state: Array, line: Line, moves: list[int]) -> str:
+    def _in_words(self, state: Array, line: Line | None, moves: list[int]) -> str:
         notation = notation_for(self.game)
         one, other = notation.names_or_numbers(state, moves)
-        where = f"the position {notation.by_name(line)}" if line else "the first position"
+        where = "one position"
+        if line is not None:
+            where = f"the position {notation.by_name(line)}" if line else "the first position"
         return f"has played both {one} and {other} in {where}, so its move varies"
 
 
@@ -146,7 +151,8 @@ def cross_examine(witness: Witness, judge: Judge, seed: int, count_matters: bool
         _ask_again(witness, random)
     function = witness.function
     # Nought's own players read the state, which has the count of moves in it.
-    if function.has_read("moves") or (count_matters and function.has_read("state")):
+    knows_count = function.has_read("state") or function.has_read("whole_state")
+    if function.has_read("moves") or (count_matters and knows_count):
         with part(0.8):
             for seat in range(witness.game.num_players):
                 _ask_in_every_game(witness, seat)

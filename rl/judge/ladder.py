@@ -9,7 +9,7 @@ from envs.game import Game
 from rl.console.figures import roughly
 from rl.judge.judge import Judge, Judgement
 from rl.judge.match import Match, against, play_match
-from rl.judge.openings import make_openings
+from rl.judge.openings import FROM_THE_START, make_openings
 from rl.judge.ratings import Pairing, fit_ratings
 from rl.judge.sampled import SampledJudge, Sampling
 from rl.judge.time_limit import OutOfTime
@@ -104,7 +104,7 @@ class Ladder:
         return opponents
 
     def _play(self, player: Player, other: int, opponent: Player, pairs: int, random: np.random.Generator) -> Match:
-        openings = make_openings(self.game, pairs, random)
+        openings = FROM_THE_START if self._has_dice else make_openings(self.game, pairs, random)
         replays_differ = other == self._greedy or self._has_dice
         games = 2 * (pairs if replays_differ else len(openings))
         return play_match(self.game, against(self.game, player, opponent), games, random, openings)

@@ -1,6 +1,6 @@
 """Finding the moves that lead to a position of a listed game, for a player that wants to know them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Lines:
         """For each row, the move by which its line arrives."""
         self._take_last(np.arange(len(self._children)))
 
-    def to(self, states: Array) -> list[Line]:
+    def to(self, states: Array) -> Sequence[Line | None]:
         """They are found from the last move to the first."""
         rows = self._rows_of(states).copy()
         lengths = self._depths[rows]
@@ -45,6 +45,19 @@ class Lines:
     def _take_last(self, order: Array) -> None:
         """Of the moves that lead to one row, take the last in this `order`."""
         self._way_in[self._children[order]] = order
+
+
+class NoLines(Lines):
+    """For a judge that has positions alone. A function that asks for the moves then raises `NoMoves`."""
+
+    def __init__(self) -> None:
+        pass
+
+    def to(self, states: Array) -> Sequence[Line | None]:
+        return [None] * len(states)
+
+    def shuffle(self, random: np.random.Generator) -> None:
+        pass
 
 
 def lines_in_table(table: PositionTable) -> Lines:

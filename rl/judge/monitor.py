@@ -8,7 +8,7 @@ from rl.judge.schedule import Schedule
 from rl.judge.time_limit import allow
 from rl.players.player import Player
 
-_HEADLINES = ("minimax/optimal_share", "minimax/mistake_rate", "minimax/exact_score")
+_HEADLINES = ("minimax/optimal_share", "minimax/mistake_rate", "minimax/exact_score", "exploitability/mean")
 """These get a second name, because the HParams page opens with the first five curves in the alphabet."""
 
 

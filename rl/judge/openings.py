@@ -19,12 +19,8 @@ def make_openings(
     """`[openings, longest]` moves, padded with -1, that lead to different positions and are as short as that allows.
 
     There are `count` of them, or fewer if the first half of the game has no more. `allowed` gives the moves to use.
-    Chance varies the games, as do the mixtures of a hidden game, and a solitaire is judged from its start. So those get
-    one empty opening.
+    They are of no use where chance or a mixture varies the games, nor in a solitaire, which is judged from its start.
     """
-    facts = game.facts
-    if facts.chance or facts.hidden or facts.players == 1:
-        return FROM_THE_START
     states = game.initial(1)
     lines = FROM_THE_START
     seen = game.keys(states)

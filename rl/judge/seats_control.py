@@ -8,7 +8,6 @@ import numpy as np
 from envs.arrays import Array
 from rl.judge.against_untrained import FEWEST_PAIRS, GAMES, ControlMatch
 from rl.judge.match import Match, against, play_match
-from rl.judge.openings import make_openings
 from rl.judge.shares import is_cooperative, win_shares
 from rl.judge.time_limit import allow
 from rl.players.player import Player
@@ -26,7 +25,7 @@ class SeatsControl(ControlMatch):
 
     def play(self, trained: Player, untrained: Player, seconds: float) -> tuple[str, bool]:
         random = np.random.default_rng(0)
-        openings = make_openings(self.game, self.openings, random)
+        openings = self._openings(random)
         most_rounds = MOST_ROUNDS if self.has_dice else len(openings)
         matches: list[Match] = []
         gains = np.empty(0)

@@ -63,11 +63,12 @@ class Shares(Measure):
         if mean_tag not in points:
             return None
         where = f"with a {group} player in every other seat"
-        if self.mean == "mean_score" or share_tag not in points:
-            mean = roughly(points[mean_tag], judgement.margins[mean_tag])
-            return f"has a {self.mean.replace('_', ' ')} of {mean} {where}"
+        mean = f"{self.mean.replace('_', ' ')} of {roughly(points[mean_tag], judgement.margins[mean_tag])}"
+        if share_tag not in points:
+            return f"has a {mean} {where}"
         share = rough_percent(points[share_tag], judgement.margins[share_tag])
-        return f"wins {share} of its games {where}. A fair share is {points[f'{group}/fair_share']:.0%}"
+        wins = f"wins {share} of its games {where}, where a fair share is {points[f'{group}/fair_share']:.0%}"
+        return f"{wins}, and has a {mean}" if self.mean == "mean_score" else wins
 
     def _margin(self, points: Array) -> float:
         mean, low, high = mean_interval(points, together=len(self.seats))
@@ -81,12 +82,20 @@ class SeatsJudge(SampledJudge):
     least_seconds = 0
 
     def __init__(
-        self, game: Game, sampling: Sampling, exact: Judge, shares: Shares, snapshots: Snapshots | None
+        self,
+        game: Game,
+        sampling: Sampling,
+        exact: Judge,
+        shares: Shares,
+        snapshots: Snapshots | None,
+        games_vary: bool,
     ) -> None:
         rounds = max(1, sampling.most_games // game.num_players)
         super().__init__(game, sampling._replace(measures=[shares], most_games=rounds * game.num_players), exact)
         self._shares = shares
         self._snapshots = snapshots
+        self._games_vary = games_vary
+        """By chance or by mixtures, so that they need no openings."""
         self._earlier: list[Any] = []
         """Up to two snapshots, the older first."""
         self._newest_iteration = 0
@@ -107,12 +116,15 @@ class SeatsJudge(SampledJudge):
         games = len(first.results)
         earlier = self._earlier_self(judgement.iteration)
         if earlier is not None:
-            openings = make_openings(self.game, games // self.game.num_players, random)
+            openings = self._openings(games // self.game.num_players, random)
             match = play_match(self.game, against(self.game, player, earlier), games, random, openings)
             self._shares.note(match, "earlier_self", judgement)
-        openings = make_openings(self.game, games, random)
+        openings = self._openings(games, random)
         match = play_match(self.game, against(self.game, player, player), games, random, openings, rotate=False)
         self._shares.note_seats(match, "seats", judgement)
+
+    def _openings(self, count: int, random: np.random.Generator) -> Array | None:
+        return None if self._games_vary else make_openings(self.game, count, random)
 
     def _earlier_self(self, iteration: int) -> Player | None:
         """It also takes a snapshot, if one is due."""

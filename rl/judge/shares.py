@@ -1,5 +1,7 @@
 """Shares of the wins, for any number of seats. A game's winners split one win, and a game may have none."""
 
+from statistics import NormalDist
+
 import numpy as np
 
 from envs.arrays import Array
@@ -17,6 +19,22 @@ def win_shares(match: Match) -> Array:
 def fair_share(match: Match) -> float:
     """What each player would get if all were equally good: an equal part of the games that anyone won."""
     return float(win_shares(match).mean())
+
+
+def standing(match: Match, seat: int, samples: float) -> str:
+    """Whether a seat does `better` or `worse` than the mean of all seats, beyond chance, or `unclear`.
+
+    The players have kept their seats. Any seat might stand out, so they share the usual 5% risk of a false alarm.
+    """
+    seats = match.results.shape[1]
+    results = match.results.astype(np.float64)
+    leads = results[:, seat] - results.mean(axis=1)
+    tests = seats if seats > 2 else 1  # of two seats, each is the other's mirror
+    critical = NormalDist().inv_cdf(1 - 0.025 / tests)
+    # The spread is taken about 0, as it is if the seat has no lead. So a few games that all agree prove nothing.
+    if abs(leads.mean()) <= critical * np.sqrt(np.mean(leads**2) / samples) + 1e-12:
+        return "unclear"
+    return "better" if leads.mean() > 0 else "worse"
 
 
 def is_cooperative(match: Match) -> bool:

@@ -1,6 +1,7 @@
 """The fixed opponents: `minimax`, `minimax:DEPTH`, `random` and `mcts:SIMS`."""
 
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from envs.arrays import Array
 from envs.chance import roll
 from envs.errors import UserError
 from envs.game import Game, for_mover
+from envs.random_play import random_plies
 from rl.exact.alphabeta import depth_limited_scores
+from rl.exact.hidden.solver import HiddenSolver
 from rl.exact.solver import Solver
 from rl.players.once_per_position import once_per_position
 from rl.players.opponent import Opponent
@@ -16,6 +19,7 @@ from rl.players.opponent_names import Named, read_opponent
 from rl.players.player import BatchPlayer, Player, random_among, random_player
 from rl.players.search_player import SearchPlayer
 from rl.search.searcher import RootRule, Searcher
+from rl.search.several import from_the_mover
 from rl.settings.games import SearchSettings
 
 ROLLOUT_BYTES = 3 * 2**29
@@ -33,6 +37,16 @@ def fixed_opponent(named: Named, solver: Solver) -> Opponent:
     kind, number = named
     if kind == "random":
         return Opponent(kind, "a random player", random_player(game), from_start=True)
+    if isinstance(solver, HiddenSolver):
+        raise UserError(
+            f"{kind} would look at what is hidden in {game.name}. "
+            "Play against random, exploiter, level:L, FILE.py:function or another run."
+        )
+    if kind == "minimax" and game.scale.several:
+        raise UserError(
+            f"minimax is for two opposed players, and in {game.name} each has a result of their own. "
+            "Play against random, mcts:SIMS, level:L, FILE.py:function or another run."
+        )
     if kind == "minimax" and number is None:
         solver.require_reach()
         return Opponent(kind, "exact minimax", minimax_player(solver), exact=True, from_start=True)
@@ -70,13 +84,26 @@ def rollout_player(game: Game, simulations: int) -> Player:
     settings = SearchSettings(policy="visits", unvisited="draw", unvisited_penalty=0, chance_events=1)
     settings = settings.model_copy(update={"exploration": exploration})  # it may be beyond the range of the setting
 
+    roll_out = _roll_out_for_seats if game.scale.several else _roll_out_for_mover
+
     def play(states: Array, random: np.random.Generator) -> Array:
         def evaluate(leaves: Array, _legal: object = None) -> tuple[Array, Array]:
             ties_broken = 1e-3 * random.random((len(leaves), game.num_actions), np.float32)
-            outcomes = game.rollouts(leaves, random).astype(np.float32)
-            return ties_broken, for_mover(game, leaves, outcomes)
+            return ties_broken, roll_out(game, leaves, random).astype(np.float32)
 
         searcher = Searcher(game, evaluate, settings, share_cache=False)
         return SearchPlayer(searcher, RootRule(simulations), ROLLOUT_BYTES)(states)
 
     return BatchPlayer(play)
+
+
+def _roll_out_for_mover(game: Game, states: Array, random: np.random.Generator) -> Array:
+    return for_mover(game, states, game.rollouts(states, random))
+
+
+def _roll_out_for_seats(game: Game, states: Array, random: np.random.Generator) -> Array:
+    """`[B, players]`, counted from the mover. A game that goes on past `max_moves` is worth 0 to all."""
+    results = game.results(states)
+    for ply in islice(random_plies(game, states, random), game.max_moves):
+        results[ply.games] = game.results(ply.after)
+    return from_the_mover(results, game.to_play(states))

@@ -14,6 +14,7 @@ from envs.progress import part, report
 from envs.user_code import describe_failure, load_function
 from envs.versus import Turn
 from rl.players.player import Decision, Player
+from rl.players.rule_of_thumb import NotAMove, RuleOfThumb, arguments_needed
 
 Line: TypeAlias = tuple[int, ...]
 """The moves from the start to a position, chance's among them."""
@@ -43,21 +44,32 @@ class WatchedTurn(Turn):
 
 
 class FunctionPlayer(Player):
-    """The function is from a `Turn` to an action, as for `envs:Versus-v0`."""
-
-    follows_games = True
+    """The function is from a `Turn` to an action, as for `envs:Versus-v0`, or it is a `RuleOfThumb`."""
 
     def __init__(self, game: Game, given: Any, role: str = "the function") -> None:
         """`given` is the function, or `FILE.py:function`."""
+        facts = game.facts
         self.game = game
         self.name = given if isinstance(given, str) else function_name(given)
-        self._function = load_function(given) if isinstance(given, str) else given
+        self._given = load_function(given) if isinstance(given, str) else given
         self._who = f"{role} {self.name}"
         self._looked_at: set[str] = set()
+        self._own_moves = OwnMoves(game) if facts.hidden else None
+        self._function = self._given
+        self.follows_games = arguments_needed(self._given) <= 1
+        if self.follows_games:
+            return
+        if facts.origin != "class":
+            raise UserError(f"{self._who} should take one argument, the turn. (game, state) is for a class of your own")
+        self._function = RuleOfThumb(self._given, facts.user)
 
     def has_read(self, name: str) -> bool:
         """Whether the function has looked at this field of any turn. Copying a turn reads them all."""
         return name in self._looked_at or "__dict__" in self._looked_at
+
+    def decide(self, states: Array, random: np.random.Generator) -> Decision:
+        """For a function that needs no moves."""
+        return Decision(self.ask(states, [None] * len(states), random))
 
     def reply(self, state: Array, moves: list[int], random: np.random.Generator) -> int:
         return int(self.ask(state, [tuple(moves)], random)[0])
@@ -68,7 +80,7 @@ class FunctionPlayer(Player):
             return self._ask_each(states, lines, random)
 
     def _ask_each(self, states: Array, lines: Sequence[Line | None], random: np.random.Generator) -> Array:
-        observations = self.game.observe(states)
+        observations = self.game.observe(states) if self.follows_games else np.empty((len(states), 0))
         legal = self.game.legal(states)
         movers = self.game.to_play(states).tolist()
         actions = np.empty(len(states), np.int64)
@@ -79,14 +91,20 @@ class FunctionPlayer(Player):
                 observation=observations[row].copy(),
                 action_mask=legal[row].copy(),
                 to_play=movers[row],
-                moves=line,  # type: ignore[arg-type]  # the function never gets a None
+                moves=self._known(line, movers[row]),  # type: ignore[arg-type]  # the function never gets a None
                 random=random,
                 game=self.game,
-                state=state,
+                state=None if self._own_moves else state,
+                view=self.game.own_view(states[row], movers[row]),
+                whole_state=state,
                 looked_at=self._looked_at,
             )
             actions[row] = self._action(turn, np.flatnonzero(legal[row]).tolist(), state, line)
         return actions
+
+    def _known(self, line: Line | None, player: int) -> Line | None:
+        """Where something is hidden, the deal and the others' moves are not for it to see."""
+        return line if line is None or self._own_moves is None else self._own_moves.among(line, player)
 
     def _action(self, turn: Turn, legal: list[int], state: Array, line: Line | None) -> int:
         try:
@@ -96,10 +114,12 @@ class FunctionPlayer(Player):
             raise
         except NoMoves as error:
             raise NoMoves(f"{self._who} cannot move: {error}\n{self._where(state, line)}") from None
+        except NotAMove as error:
+            raise UserError(f"{self._who} {error}\n{self._definition()}{self._where(state, line)}") from None
         except (Exception, SystemExit) as error:
             raise UserError(f"{self._who} {describe_failure(error)}\n{self._where(state, line)}") from error
         if chosen not in legal:
-            after = "here" if line is None else f"after the actions {list(line)}"
+            after = "here" if line is None or self._own_moves else f"after the actions {list(line)}"
             raise UserError(
                 f"{self._who} chose {action!r:.80}, which is illegal {after}. "
                 f"The legal actions, counted from 0, are {legal!r:.200}.\n"
@@ -108,13 +128,38 @@ class FunctionPlayer(Player):
         return int(chosen)
 
     def _definition(self) -> str:
-        code = getattr(self._function, "__code__", None)
+        code = getattr(self._given, "__code__", None)
         return "" if code is None else f"  {code.co_filename}, line {code.co_firstlineno}, in {code.co_name}\n"
 
     def _where(self, state: Array, line: Line | None) -> str:
         notation = notation_for(self.game)
+        if self._own_moves:
+            seen = self.game.render_as(state[0], int(self.game.to_play(state)[0]))
+            return f"It is given only its own view (turn.view, and no turn.state), which was:\n{seen}"
         moves = "" if line is None else f" {notation.by_name(line)} (turn.moves is {line})"
         return f"In the position{moves}:\n{notation.diagram(state)}"
+
+
+class OwnMoves:
+    """Picks one player's moves out of a game. It replays only what is new since it was last asked."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._start_again()
+
+    def among(self, line: Line, player: int) -> Line:
+        if line[: len(self._line)] != self._line:
+            self._start_again()
+        for move in line[len(self._line) :]:
+            self._movers.append(int(self._game.movers(self._state)[0]))
+            self._state = self._game.step(self._state, np.array([move], np.int64))
+        self._line = line
+        return tuple(move for move, mover in zip(line, self._movers, strict=True) if mover == player)
+
+    def _start_again(self) -> None:
+        self._line: Line = ()
+        self._movers: list[int] = []
+        self._state = self._game.initial(1)
 
 
 class FunctionInPositions(Player):

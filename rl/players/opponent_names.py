@@ -16,8 +16,8 @@ MAX_DEPTH = 64
 FIXED = ("minimax", "random", "mcts")
 """The kinds that need nothing but the game."""
 
-KINDS = (*FIXED, "level", "gtp", "gomocup")
-FORMS = "minimax, minimax:DEPTH, random, mcts:SIMS, level:L, gtp:COMMAND, gomocup:COMMAND, FILE.py:function"
+KINDS = (*FIXED, "exploiter", "level", "gtp", "gomocup")
+FORMS = "minimax, minimax:DEPTH, random, mcts:SIMS, exploiter, level:L, gtp:COMMAND, gomocup:COMMAND, FILE.py:function"
 
 _LARGEST = {"minimax": MAX_DEPTH, "mcts": MAX_SIMULATIONS, "level": BEST_LEVEL}
 
@@ -40,6 +40,8 @@ def read_opponent(spec: Any) -> Named:
     kind = kind.strip().lower()
     if kind in FIXED or (colon and kind == "level"):
         return _numbered(spec, kind, rest.strip() if colon else None)
+    if kind == "exploiter" and not colon:
+        return Named(kind)
     if colon and kind in ("gtp", "gomocup"):
         _require_program(rest)
         return Named(kind, rest.strip())

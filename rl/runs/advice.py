@@ -12,8 +12,9 @@ NOTHING_GIVEN_AWAY = 5e-5
 
 
 def has_nothing_to_gain(judged: Mapping[str, float]) -> bool:
-    """Whether an exact judge found the network optimal. A run's last judgement is never of a sample."""
-    return judged.get("minimax/optimal_share") == 1 or judged.get("minimax/given_away", 1) < NOTHING_GIVEN_AWAY
+    """Whether an exact judge found no fault in the network. A run's last judgement is never of a sample."""
+    given_away = judged.get("minimax/given_away", judged.get("exploitability/mean", 1))
+    return judged.get("minimax/optimal_share") == 1 or given_away < NOTHING_GIVEN_AWAY
 
 
 def time_spent(seconds: Mapping[str, float]) -> str:

@@ -43,7 +43,9 @@ def status_figures(latest: Scalars, margins: Scalars) -> Iterator[str]:
         yield f"score {roughly(latest['solitaire/mean_score'], margins.get('solitaire/mean_score', 0))}"
     if "solitaire/solve_rate" in latest:
         yield f"solves {percent('solitaire/solve_rate')}"
-    if "random/win_share" in latest:
+    if "exploitability/mean" in latest:
+        yield f"exploitability {latest['exploitability/mean']:.3g}"
+    elif "random/win_share" in latest:
         yield f"wins {percent('random/win_share')} vs random"
     if "ladder/elo" in latest:
         yield rough_elo(latest["ladder/elo"], latest["ladder/elo_error"])

@@ -17,10 +17,11 @@ from rl.judge.saved_games import games_as_text
 from rl.nets.hardware import torch_threads
 from rl.players.adjustable_player import AdjustablePlayer
 from rl.players.opponent import NOBODY
-from rl.players.opponent_names import read_opponent
+from rl.players.opponent_names import Named, read_opponent
 from rl.players.strength import Strength, strength_of
-from rl.runs.evaluation_parts import EvaluationParts
+from rl.runs.evaluation_parts import EvaluationParts, parts_for
 from rl.runs.exactness import allows_proofs
+from rl.runs.exploiting import Exploiting, is_exploiter
 from rl.runs.model import Model, find_model, load_model
 from rl.runs.opponents import find_opponent, open_opponent
 from rl.runs.position_files import PositionFile, grade_files, read_files
@@ -48,17 +49,19 @@ def evaluate(
     save_games: Path | None = None,
     timeout: float | None = None,
     max_nodes: int | None = None,
+    minutes: float | None = None,
     outputs: Outputs | None = None,
 ) -> Generator[dict[str, Any], None, None]:
-    """A report on the newest checkpoint, or on each. With neither `vs` nor `positions`, it plays minimax.
+    """A report on the newest checkpoint, or on each. With neither `vs` nor `positions`, it plays the usual opponent.
 
     `save_games` gets the games that the newest checkpoint played with its search. `outputs` are all the files that
-    the caller is going to write.
+    the caller is going to write. `minutes` are for training the exploiter.
     """
     plays = vs is not None or not positions
     if save_games is not None and not plays:
         raise UserError("--save-games needs a match: add --vs OPPONENT")
-    named = read_opponent("minimax" if vs is None else vs)
+    named = None if vs is None else read_opponent(vs)
+    exploits = is_exploiter(named, minutes, save_games)
     with ExitStack() as programs:
         with waiting("Setting up the judge"), (outputs or Outputs()).loading():
             path = find_model(run, game, net, method)
@@ -69,7 +72,9 @@ def evaluate(
             best = strength_of(latest.simulations(None), simulations, seconds, None)
             strength = strength_of(latest.simulations(None), simulations, seconds, level)
 
-            parts = EvaluationParts(latest.game)
+            parts = parts_for(latest.game)
+            parts.check_strength(simulations, seconds)
+            named = named or Named(parts.usual_opponent)
             proofs = allows_proofs(latest.game)
             parts.check(vs, positions, named, proofs)
             solver = exact_solver(latest.game)
@@ -78,7 +83,8 @@ def evaluate(
                 parts.solve(solver)
 
             matches = None
-            if plays:
+            exploiting = Exploiting(parts, seed, minutes) if exploits else None
+            if plays and not exploits:
                 opponent = NOBODY
                 if parts.has_opponent:
                     opponent = programs.enter_context(open_opponent(named, latest, solver, best, timeout))
@@ -92,6 +98,8 @@ def evaluate(
                     report["positions"] = _grade(files, model, strength, seed)
                 if matches is not None:
                     report |= matches.report(model, save_games if model is latest else None)
+                if exploiting is not None:
+                    report |= exploiting.report(_player(model, strength), model)
             yield report
 
 
@@ -108,11 +116,12 @@ def balance(
     save_games: Path | None = None,
     outputs: Outputs | None = None,
 ) -> dict[str, Any]:
-    """The report on a game's balance, with the newest checkpoint on both sides."""
+    """The report on a game's balance, with the newest checkpoint in every seat."""
     with (outputs or Outputs()).loading():
         model = load_model(run, game, net, method)
     strength = strength_of(model.simulations(None), simulations, None, level)
-    parts = EvaluationParts(model.game)
+    parts = parts_for(model.game)
+    parts.check_strength(simulations, None)
     with waiting("Preparing minimax"):
         model.game.refuse_hidden_information()
         solver = exact_solver(model.game)
@@ -120,13 +129,14 @@ def balance(
     scales = parts.balance(solver)
     with torch_threads(1), progress_bar("Playing"):
         figures, match = scales.weigh(model.player(strength.simulations), strength, games, seed)
-        report = _heading(model, strength) | parts.kind() | figures | parts.move_limit() | scales.known()
+        report = _heading(model, strength) | parts.kind() | {"sides": list(parts.notation.seats.sides)}
+        report |= figures | parts.move_limit() | scales.known()
     _save(save_games, parts.notation, match)
     return report
 
 
 class _Matches:
-    """The three of a report: the network alone, the network with its search, and the untrained one as a control."""
+    """Those of a report: the network alone, with its search if it has one, and untrained as a control."""
 
     def __init__(self, parts: EvaluationParts, arena: Arena, strength: Strength) -> None:
         self._parts = parts
@@ -136,17 +146,19 @@ class _Matches:
 
     def report(self, model: Model, save_games: Path | None) -> dict[str, Any]:
         strength = self._strength
+        rows = {}
         with part(0, 0.1, "network"):
-            alone, match = self._play(model, ALONE)
-        searched = alone
-        if strength.simulations != 0 or not strength.repeatable:
-            with part(0.1, 0.55, "search"):
-                searched, match = self._play(model, strength)
+            rows["network"], match = self._play(model, ALONE if self._parts.has_search else strength)
+        if self._parts.has_search:
+            rows["search"] = rows["network"]
+            if strength.simulations != 0 or not strength.repeatable:
+                with part(0.1, 0.55, "search"):
+                    rows["search"], match = self._play(model, strength)
         if self._control is None:  # it is the same for every checkpoint
             with part(0.55, 1, "control"):
                 self._control, _ = self._play(model.untrained(), strength)
         _save(save_games, self._parts.notation, match)
-        return self._parts.setting(self._arena) | {"network": alone, "search": searched, "control": self._control}
+        return self._parts.setting(self._arena) | rows | {"control": self._control}
 
     def _play(self, model: Model, strength: Strength) -> tuple[dict[str, Any], Match]:
         figures, match = self._arena.report(_player(model, strength), searches=strength.simulations != 0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from envs.errors import UserError
 from envs.progress import part
@@ -13,7 +13,7 @@ from rl.exact.choice import exact_solver
 from rl.exact.solver import Solver
 from rl.judge.arena import Arena
 from rl.judge.cross_examination import Unproven, Witness, cross_examine
-from rl.judge.lines import Lines, lines_in_listing, lines_in_table
+from rl.judge.judge import Judge
 from rl.judge.match import Match
 from rl.judge.saved_games import games_as_text
 from rl.nets.hardware import torch_threads
@@ -21,19 +21,13 @@ from rl.players.function_player import FunctionInPositions, FunctionPlayer
 from rl.players.opponent import NOBODY, Opponent
 from rl.players.opponent_names import Named, read_opponent
 from rl.players.player import Player
-from rl.runs.evaluation_parts import EvaluationParts
+from rl.runs.evaluation_parts import Listed, parts_for
 from rl.runs.exactness import allows_proofs
+from rl.runs.exploiting import Exploiting, is_exploiter
 from rl.runs.opponents import RunFlags, find_opponent, open_without_run, run_against_function
 from rl.runs.position_files import PositionFile, grade_files, read_files
 from rl.store.atomic import write_text
 from rl.store.outputs import Outputs
-
-
-class Listed(NamedTuple):
-    """What a cross-examination needs to know of a game that has every position listed."""
-
-    lines: Lines
-    count_matters: bool
 
 
 def evaluate_function(
@@ -53,22 +47,26 @@ def evaluate_function(
     save_games: Path | None = None,
     timeout: float | None = None,
     max_nodes: int | None = None,
+    minutes: float | None = None,
     outputs: Outputs | None = None,
 ) -> dict[str, Any]:
     """The report on a function or `FILE.py:function`. The other arguments are as for a run."""
     plays = vs is not None or not positions
-    named = read_opponent("minimax" if vs is None else vs)
+    named = None if vs is None else read_opponent(vs)
     flags = RunFlags(net, method, simulations, seconds, level)
     _check(named, flags, all_checkpoints)
     if save_games is not None and not plays:
         raise UserError("--save-games needs a match: add --vs OPPONENT")
+    exploits = is_exploiter(named, minutes, save_games)
     outputs = outputs or Outputs()
     with ExitStack() as programs:
         with waiting("Setting up the judge"), outputs.loading():
             find_opponent(named)
             rules = make_game("tictactoe" if game is None else game)
             player = FunctionPlayer(rules, function)
-            parts = EvaluationParts(rules)
+            parts = parts_for(rules)
+            parts.check_strength(simulations, seconds)
+            named = named or Named(parts.usual_opponent)
             proofs = allows_proofs(rules)
             parts.check(vs, positions, named, proofs)
             solver = exact_solver(rules)
@@ -76,7 +74,8 @@ def evaluate_function(
             if proofs:
                 parts.solve(solver)
             arena = None
-            if plays:
+            exploiting = Exploiting(parts, seed, minutes) if exploits else None
+            if plays and not exploits:
                 opponent = NOBODY
                 if parts.has_opponent:
                     opponent = programs.enter_context(_opponent(named, solver, flags, timeout))
@@ -88,27 +87,23 @@ def evaluate_function(
             if files:
                 report["positions"] = grade_files(files, lambda file: {"player": _in_file(player, file)}, seed)
             if arena is not None:
-                found, match = _play_and_prove(player, arena, listed_game(solver) if proofs else None)
+                listed = parts.listed(solver, arena.exact) if proofs else None
+                found, match = _play_and_prove(player, arena, listed)
                 parts.write_out_defeat(found["player"])
                 report |= parts.setting(arena) | found
+            if exploiting is not None:
+                listed = parts.listed(solver, exploiting.exact)
+                report |= exploiting.setting() | _exploit(player, exploiting, listed, seed)
     if save_games is not None:
         write_text(save_games, games_as_text(parts.notation, match))
     return report
 
 
-def listed_game(solver: Solver) -> Listed | None:
-    """None if it is too large."""
-    if (expected := solver.whole_game()) is not None:
-        return Listed(lines_in_listing(expected.listing), count_matters=expected.listing.positions is not None)
-    if (table := solver.full_table()) is not None:
-        return Listed(lines_in_table(table), table.counted)
-    return None
-
-
-def _check(opponent: Named, flags: RunFlags, all_checkpoints: bool) -> None:
+def _check(opponent: Named | None, flags: RunFlags, all_checkpoints: bool) -> None:
     if all_checkpoints:
         raise UserError("--all-checkpoints is for a run, and a function has no checkpoints")
-    if opponent.kind in ("run", "level"):
+    kind = opponent and opponent.kind
+    if kind in ("run", "level"):
         return
     given: dict[str, Any] = {
         "--sims": flags.simulations,
@@ -116,7 +111,7 @@ def _check(opponent: Named, flags: RunFlags, all_checkpoints: bool) -> None:
         "--net": flags.net,
         "--method": flags.method,
     }
-    if opponent.kind not in ("gtp", "gomocup"):
+    if kind not in ("gtp", "gomocup"):
         given["--seconds"] = flags.seconds
     for flag, value in given.items():
         if value is not None:
@@ -145,9 +140,20 @@ def _play_and_prove(function: FunctionPlayer, arena: Arena, listed: Listed | Non
     witness = Witness(function, listed.lines, arena.seed)
     with part(0, 0.3, "its match"):
         figures, match = arena.play(witness)
+    with part(0.3, 1, "every position"):
+        return _with_proof(figures, witness, arena.exact, arena.seed, listed), match
+
+
+def _exploit(function: FunctionPlayer, exploiting: Exploiting, listed: Listed | None, seed: int) -> dict[str, Any]:
+    figures = exploiting.lower_bound(function)
+    if listed is None:
+        return {"player": figures}
+    with part():
+        return _with_proof(figures, Witness(function, listed.lines, seed), exploiting.exact, seed, listed)
+
+
+def _with_proof(figures: dict[str, Any], witness: Witness, judge: Judge, seed: int, listed: Listed) -> dict[str, Any]:
     try:
-        with part(0.3, 1, "every position"):
-            proven = cross_examine(witness, arena.exact, arena.seed, listed.count_matters)
+        return {"player": figures | cross_examine(witness, judge, seed, listed.count_matters)}
     except Unproven as cause:
-        return {"player": figures, "no_proof": f"it {cause}"}, match
-    return {"player": figures | proven}, match
+        return {"player": figures, "no_proof": f"it {cause}"}

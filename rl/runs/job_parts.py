@@ -64,8 +64,9 @@ def policy_drawer(game: Game, facts: Facts) -> Callable[[Array, Array], Array]:
 
 def _per_game(facts: Facts) -> dict[str, str]:
     curves = {}
-    if facts.players == 2 and not facts.several:
-        curves = {"first_player_wins": "first", "draws": "draws", "second_player_wins": "second"}
+    if facts.players > 1:
+        seats = ("first", "second", "third", "fourth", "fifth", "sixth")[: facts.players]
+        curves = {f"{seat}_player_wins": seat for seat in seats} | {"draws": "draws"}
     curves["moves"] = "length"
     if facts.ends_by_count:
         curves["out_of_moves"] = "out_of_moves"

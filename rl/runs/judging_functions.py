@@ -2,8 +2,9 @@
 
 from rl.judge.exactly import Exactly
 from rl.judge.expectation import ExpectationJudge
+from rl.judge.exploitability import ExploitabilityJudge
 from rl.judge.judge import Judge
-from rl.judge.lines import lines_in_listing, lines_in_table
+from rl.judge.lines import NoLines, lines_in_listing, lines_in_table
 from rl.judge.monitor import Monitor
 from rl.judge.proof import ProofJudge
 from rl.judge.sampled import SampledJudge
@@ -54,4 +55,6 @@ def _asking(function: FunctionPlayer, exactly: Exactly) -> Judge:
         return InEveryPosition(judge, function, lines_in_table(judge.examiner.table))
     if isinstance(judge, ExpectationJudge):
         return AgainstBestReply(judge, function, lines_in_listing(judge.table.listing))
+    if isinstance(judge, ExploitabilityJudge):
+        return AgainstBestReply(judge, function, NoLines())
     return InSuite(judge, function)

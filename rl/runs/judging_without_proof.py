@@ -14,6 +14,7 @@ from rl.exact.games import book
 from rl.exact.solver import Solver
 from rl.judge.exactly import Exactly
 from rl.judge.expectation import BestScoreJudge, ExpectationJudge, SolveRateJudge
+from rl.judge.exploitability import exploitability_judge, training_budget
 from rl.judge.generated_suite import generate_suite
 from rl.judge.judge import Judge
 from rl.judge.ladder import Ladder, LadderJudge, Snapshots
@@ -30,9 +31,10 @@ EXPECTED_DECISIONS = 30_000
 
 
 def without_table(game: Game, facts: Facts, config: Config, allowance: Allowance) -> Exactly:
-    """A suite or, with chance, scores or one player, an expectation."""
+    """A suite. With chance, scores or one player an expectation, and with several or hidden cards a best reply."""
     if facts.several or facts.hidden:
-        return Exactly()
+        judge = exploitability_judge(game, facts, training_budget(facts, config.minutes))
+        return Exactly(judge or Judge())
     solver = solver_with(None, game, facts, use_book=False)
     set_up = by_suite if facts.classic else by_expectation
     try:
@@ -71,7 +73,7 @@ def by_games(game: Game, facts: Facts, sampling: Sampling, exact: Judge, snapsho
         return SolitaireJudge(game, sampling._replace(measures=[measure]), exact)
     if facts.several or facts.hidden:
         shares = Shares(notation_for(game).seats.sides, facts.scores)
-        return SeatsJudge(game, sampling, exact, shares, snapshots)
+        return SeatsJudge(game, sampling, exact, shares, snapshots, games_vary=facts.chance or facts.hidden)
     if facts.scores:
         sampling = sampling._replace(measures=[*sampling.measures, MeanScore()])
     ladder = Ladder(game, snapshots, greedy_is_zero=facts.lookahead, has_dice=facts.chance)

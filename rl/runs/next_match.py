@@ -32,6 +32,8 @@ def suggested_match(game: Game, solver: Solver | None = None, cost: Cost | None 
     """`solver` is the one that judged the run, if any. Given the `cost`, the match is cut to about a minute."""
     facts = game.facts
     opponent = _best_opponent(game, facts, solver) if allows_proofs(game) else "random"
+    if facts.hidden and cost is not None and not cost.positions_searched:  # nothing exact judged the run
+        opponent = "exploiter"
     against = ["--vs", opponent] if facts.players > 1 else []
     is_cheap = facts.hidden or facts.family == "connect4" or (facts.classic and not opponent.startswith("mcts"))
     if cost is None or is_cheap:

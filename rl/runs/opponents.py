@@ -39,11 +39,12 @@ class RunFlags(NamedTuple):
     level: int | None
 
 
-def find_opponent(named: Named) -> None:
+def find_opponent(named: Named | None) -> None:
     """Refuse a run that is not there."""
+    if named is None or named.kind != "run":
+        return
     try:
-        if named.kind == "run":
-            find_model(named.argument, None)
+        find_model(named.argument, None)
     except UserError as error:
         if is_pretrained(named.argument):
             raise
@@ -94,8 +95,11 @@ def run_against_function(named: Named, game: Game, flags: RunFlags) -> Opponent:
     strength = strength_of(model.simulations(None), flags.simulations, seconds, level)
     effort = f"{strength.simulations:,} simulations" if seconds is None else f"{seconds:g} s a move"
     description = f"{model.path}, at {effort if level is None else f'level {level}'}"
+    player = AdjustablePlayer(model.player(0), strength)
+    if player.mixed and level is None:
+        description = str(model.path)
     name = f"level:{level}" if named.kind == "level" else str(model.path)
-    return Opponent(name, description, AdjustablePlayer(model.player(0), strength), may_repeat=True)
+    return Opponent(name, description, player, may_repeat=True)
 
 
 def _newest_run(game: Game, flags: RunFlags, level: int) -> Path:
@@ -116,6 +120,8 @@ def _other_run(other: Model, best: Strength) -> Opponent:
     searching = AdjustablePlayer(other.player(0), best)
     alone = AdjustablePlayer(other.player(0), Strength(0))
     description = f"{other.path}, at equal {'simulations' if best.seconds is None else 'time'}"
+    if alone.mixed:
+        description = str(other.path)
     return Opponent(str(other.path), description, searching, may_repeat=True, alone=alone)
 
 

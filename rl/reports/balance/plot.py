@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from envs.text import one_line
+from rl.reports.balance.questions_plot import draw_questions
 from rl.reports.balance.wording import MOST_OPENINGS, Balance, Wording, commonest_first, wording_for
+from rl.reports.evaluation.seat_sections import mean_key
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _COLOURS = {"first": "#0072b2", "draw": "#c8ccd0", "second": "#d55e00"}
+_SEAT_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9")
 
 
 def draw_balance(reports: Sequence[Balance]) -> "Figure":
@@ -17,17 +20,51 @@ def draw_balance(reports: Sequence[Balance]) -> "Figure":
 
     [report] = reports
     words = wording_for(report)
-    figure = Figure(figsize=(11, 4.5), layout="constrained")
-    results, openings = figure.subplots(1, 2, width_ratios=[4, 3])
-    draw_results = _draw_scores if "score_range" in report else _draw_shares
-    draw_results(results, report, words)
-    names = [f"{each['strength']}\n{each['distinct_games']:,} distinct games" for each in report["strengths"]]
-    results.set_xticks(range(len(names)), names, fontsize="small")
-    _draw_openings(openings, report, words)
-    for axes in (results, openings):
+    figure = Figure(figsize=(11, 8), layout="constrained")
+    above, below = figure.subfigures(2, height_ratios=[3, 2])
+    _draw_results(above, report, words)
+    draw_questions(below, report)
+    for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     figure.suptitle(one_line(f"{report['game']}: {report['games']:,} games at each strength")[:120], parse_math=False)
     return figure
+
+
+def _draw_results(space: Any, report: Balance, words: Wording) -> None:
+    if words.by_seat:
+        by_strength = space.subplots(1, 2)
+        _draw_seats(by_strength[0], report, "share", "interval")
+        _draw_seats(by_strength[1], report, mean_key(report), f"{mean_key(report)}_interval")
+    elif report["openings"]:
+        results, openings = space.subplots(1, 2, width_ratios=[4, 3])
+        by_strength = [results]
+        _draw_openings(openings, report, words)
+    else:
+        by_strength = [space.subplots()]
+    if not words.by_seat:
+        draw_results = _draw_scores if "score_range" in report else _draw_shares
+        draw_results(by_strength[0], report, words)
+    names = [f"{each['strength']}\n{each['distinct_games']:,} distinct games" for each in report["strengths"]]
+    for axes in by_strength:
+        axes.set_xticks(range(len(names)), names, fontsize="small")
+
+
+def _draw_seats(axes: Any, report: Balance, key: str, interval: str) -> None:
+    strengths = report["strengths"]
+    width = 0.8 / len(report["sides"])
+    for seat, side in enumerate(report["sides"]):
+        figures = [each["seats"][seat] for each in strengths]
+        across = [number - 0.4 + width * (seat + 0.5) for number in range(len(figures))]
+        axes.bar(across, [figure[key] for figure in figures], 0.9 * width, color=_SEAT_COLOURS[seat], label=side)
+        lows, highs = zip(*(figure[interval] for figure in figures), strict=True)
+        axes.vlines(across, lows, highs, color="black", linewidth=1)
+    axes.set_ylabel(f"{key.replace('_', ' ')}, with its 95% interval")
+    if key == "share":
+        for number, each in enumerate(strengths):
+            label = "_" if number else "fair share"
+            axes.hlines(each["fair_share"], number - 0.45, number + 0.45, color="black", linestyle="--", label=label)
+        axes.yaxis.set_major_formatter("{x:.0%}")
+        axes.legend(frameon=False, ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1))
 
 
 def _draw_shares(axes: Any, report: Balance, words: Wording) -> None:

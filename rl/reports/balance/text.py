@@ -2,6 +2,8 @@
 
 from envs.text import one_line
 from rl.console.columns import align
+from rl.reports.balance.questions import designers_questions
+from rl.reports.balance.seats import seat_fairness, seat_tables
 from rl.reports.balance.wording import MOST_OPENINGS, Balance, Wording, commonest_first, wording_for
 from rl.reports.limits import limit_notes
 from rl.reports.origin import origin_notes
@@ -21,13 +23,14 @@ def describe_balance(report: Balance) -> str:
         *origin_notes(report),
         "",
         f"{report['games']:,} games from the start at each strength{words.played_alike}, and 95% intervals",
-        *_strengths(report, words),
+        *(seat_tables(report) if words.by_seat else _strengths(report, words)),
         *limit_notes(by_strength, report.get("move_limit"), words.endless_play),
         "",
         *_openings(report, words),
-        *_fairness(report, words),
+        *(seat_fairness(report) if words.by_seat else _fairness(report, words)),
         *_few_games(report),
         _perfect_play(report, words),
+        *designers_questions(report),
     ]
     return "\n".join(map(one_line, lines))
 
@@ -103,13 +106,15 @@ def _first_players_result(report: Balance) -> tuple[float, float, float]:
 
 def _few_games(report: Balance) -> list[str]:
     distinct = report["distinct_games"]
-    if report["chance"] or distinct >= min(FEW_GAMES, report["games"]):
+    if report["chance"] or report.get("hidden") or distinct >= min(FEW_GAMES, report["games"]):
         return []
     return [f"Only {distinct} of those games differ, so they are a few lines of play and hardly a sample."]
 
 
 def _perfect_play(report: Balance, words: Wording) -> str:
     value = report.get("game_value")
+    if "several" in report:
+        return "This holds for these players. Stronger ones may find otherwise."
     if value is None:
         return "The game is not solved, so this holds for these players. Stronger ones may find otherwise."
     if isinstance(value, int):

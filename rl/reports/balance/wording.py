@@ -17,11 +17,15 @@ class Wording(NamedTuple):
     """These two say whose a score is."""
     for_whom: str = ""
     """This says whose a value is."""
+    by_seat: bool = False
+    """Whether each seat has figures of its own, and not just the opposite of the first one's."""
 
 
 def wording_for(report: Balance) -> Wording:
     if report["players"] == 1:
         return Wording({} if "score_range" in report else {"first": "solved"}, "the worst result")
+    if report.get("several"):
+        return Wording({}, "a draw", ", with all seats played alike", by_seat=True)
     return Wording(
         outcomes={"first": "first wins", "draw": "draws", "second": "second wins"},
         endless_play="a draw",
@@ -35,3 +39,9 @@ def wording_for(report: Balance) -> Wording:
 def commonest_first(report: Balance) -> list[Balance]:
     """Its openings."""
     return sorted(report["openings"], key=lambda row: (-row["games"], -row["value"]))
+
+
+def percent_with_interval(figure: Balance) -> str:
+    """For a `share` and its `interval`."""
+    low, high = figure["interval"]
+    return f"{figure['share']:z.0%} ({low:z.0%} to {high:z.0%})"

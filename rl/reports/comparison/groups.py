@@ -14,10 +14,14 @@ from rl.reports.comparison.runs import Row, RunHistory
 MOST_IN_A_LABEL = 3
 """Groups that differ in more settings than this are named after their runs."""
 
-_LOWER_IS_BETTER = re.compile(r"^loss/|error|mistake_rate|given_away|loss_rate|cost_ratio|expansions|seconds$")
-_HIGHER_IS_BETTER = re.compile(r"optimal_share|win_rate|solve_rate|_score$|/elo$|per_second$|^minimax/draw_rate")
+_LOWER_IS_BETTER = re.compile(
+    r"^loss/|exploitability|error|mistake_rate|given_away|loss_rate|cost_ratio|expansions|seconds$"
+)
+_HIGHER_IS_BETTER = re.compile(
+    r"optimal_share|win_rate|win_share$|solve_rate|_(score|result)$|/elo$|per_second$|^minimax/draw_rate"
+)
 _SHARE = re.compile(
-    r"(win|draw|loss|mistake|solve)_rate|optimal_share|given_away|right_sign|^selfplay/(\w+_wins|draws)$"
+    r"(win|draw|loss|mistake|solve)_rate|(optimal|win|fair)_share|given_away|right_sign|^selfplay/(\w+_wins|draws)$"
 )
 _OWN_SCALE = re.compile(r"/elo$|_score$")
 _SEED_AT_THE_END = re.compile(r"(^|[-_.])(seed[-_=]?|s)?[0-9]+(-[0-9]+)?$", re.IGNORECASE)

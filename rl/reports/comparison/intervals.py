@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from statistics import fmean, variance
+from statistics import mean, variance
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,12 +43,26 @@ def half_width(values: Sequence[float]) -> float | None:
     return standard_errors(len(values)) * math.sqrt(variance(values) / len(values)) if len(values) > 1 else None
 
 
+class Spread(NamedTuple):
+    """Of a sample."""
+
+    mean: float
+    variance: float
+    size: int
+
+
 def difference_p(first: Sequence[float], second: Sequence[float]) -> float:
-    """How often two groups with one true mean would be this far apart. Each needs two values or more."""
-    gap = fmean(first) - fmean(second)
-    spreads = [variance(group) / len(group) for group in (first, second)]
-    if not any(spreads):  # Welch would be certain, so take the chance that shuffling the seeds sorts them this well
-        return 1.0 if first[0] == second[0] else 2 / math.comb(len(first) + len(second), len(first))
-    share = spreads[0] / sum(spreads)
-    degrees = 1 / (share**2 / (len(first) - 1) + (1 - share) ** 2 / (len(second) - 1))
-    return two_sided_p(gap / math.sqrt(sum(spreads)), degrees)
+    """`welch_p`, for groups of two values or more."""
+    return welch_p(*(Spread(mean(group), variance(group), len(group)) for group in (first, second)))
+
+
+def welch_p(first: Spread, second: Spread) -> float:
+    """How often two samples with one true mean would be this far apart. A single value shows nothing."""
+    if first.mean == second.mean or min(first.size, second.size) < 2:
+        return 1.0
+    errors = [sample.variance / sample.size for sample in (first, second)]
+    if not any(errors):  # Welch would be certain, so take the chance that shuffling the values sorts them this well
+        return 2 / math.comb(first.size + second.size, first.size)
+    share = errors[0] / sum(errors)
+    degrees = 1 / (share**2 / (first.size - 1) + (1 - share) ** 2 / (second.size - 1))
+    return two_sided_p((first.mean - second.mean) / math.sqrt(sum(errors)), degrees)

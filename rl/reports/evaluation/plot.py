@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from envs.text import one_line
+from rl.reports.evaluation.checkpoint_axis import label_checkpoints
+from rl.reports.evaluation.seats_plot import draw_exploiter, draw_seats
 from rl.reports.evaluation.section import Evaluation, counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _COLOURS = {"wins": "#0072b2", "draws": "#c8ccd0", "losses": "#d55e00"}
-_MOST_TICKS = 8
 
 
 def draw(reports: Sequence[Evaluation]) -> "Figure":
@@ -26,6 +27,10 @@ def draw(reports: Sequence[Evaluation]) -> "Figure":
 
 def _parts_for(report: Evaluation) -> Sequence[Callable[[Any, Sequence[Evaluation]], None]]:
     """Each draws a row of panels."""
+    if report.get("opponent") == "exploiter":
+        return [draw_exploiter]
+    if "several" in report and report["opponent"] is not None:
+        return [draw_seats]
     parts = []
     if report.get("opponent") is not None:
         parts.append(_draw_function if "function" in report else _draw_match)
@@ -44,7 +49,7 @@ def _draw_match(space: Any, reports: Sequence[Evaluation]) -> None:
     panels = space.subplots(1, len(players) + 1, sharey=True, width_ratios=[*widths, 1])
     for axes, (player, title) in zip(panels[:-1], players.items(), strict=True):
         _stack(axes, [report[player] for report in reports], [last["games"]] * len(reports))
-        _label_checkpoints(axes, reports)
+        label_checkpoints(axes, reports)
         axes.set_title(title)
     _stack(panels[-1], [last["control"]], [last["games"]])
     panels[-1].set(title="Control", xticks=[], xlabel=f"untrained,\n{_searching(last) or 'alone'}")
@@ -89,7 +94,7 @@ def _draw_scores(space: Any, reports: Sequence[Evaluation]) -> None:
         axes.plot(values, marker="o", label=f"{title}, {'exact' if key == 'exact_score' else 'in the games played'}")
     if "game_value" in last:
         axes.axhline(last["game_value"] if last["players"] == 1 else 0, color="gray", linestyle="--", label="perfect")
-    _label_checkpoints(axes, reports)
+    label_checkpoints(axes, reports)
     axes.set(ylabel="mean score" if "score_range" in last else "mean result, from -1 to 1")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
@@ -104,29 +109,18 @@ def _draw_mistakes(space: Any, reports: Sequence[Evaluation]) -> None:
     axes = space.subplots()
     for player, title in _players(reports[-1]).items():
         axes.plot([report["positions"]["mean"][player]["mistake_rate"] for report in reports], marker="o", label=title)
-    _label_checkpoints(axes, reports)
+    label_checkpoints(axes, reports)
     axes.set(ylabel="mistakes on the positions", ylim=(0, None))
     axes.yaxis.set_major_formatter("{x:.1%}")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
 
 
-def _label_checkpoints(axes: Any, reports: Sequence[Evaluation]) -> None:
-    """Checkpoints stand evenly, though a long run keeps them further and further apart."""
-    if "function" in reports[0]:
-        axes.set_xticks([])
-        return
-    step = math.ceil(len(reports) / _MOST_TICKS)
-    ticks = range(len(reports) - 1, -1, -step)
-    axes.set_xticks(ticks, [f"{reports[tick]['iteration']:,}" for tick in ticks])
-    axes.set_xlabel("checkpoint, by its iteration")
-
-
 def _players(report: Evaluation) -> dict[str, str]:
     if "function" in report:
         return {"player": "The function"}
     titles = {"network": "Network alone"}
-    if searching := _searching(report):
+    if (searching := _searching(report)) and not report.get("hidden"):
         titles["search"] = f"With {searching}"
     return titles
 

@@ -12,8 +12,9 @@ class Section:
         self.report = report
         self.effort = _effort(report)
         """What `search` has beyond the network, if anything."""
-        self.judged: tuple[str, ...] = ("network", "search") if self.effort else ("network",)
-        self.shown = (*self.judged, "control")
+        self.searches = not report.get("hidden")
+        self.judged: tuple[str, ...] = ("network", "search") if self.effort and self.searches else ("network",)
+        self.shown = (*self.judged, "control") if "control" in report else self.judged
         if "function" in report:
             self.judged = self.shown = ("player",)
 
@@ -29,6 +30,8 @@ class Section:
         if player == "player":
             return "function"
         who = "untrained" if player == "control" else "network"
+        if not self.searches:
+            return f"{who}, {self.effort}" if self.effort else who
         return f"{who}, {self.effort}" if self.effort and player != "network" else f"{who} alone"
 
 

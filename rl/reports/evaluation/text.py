@@ -1,10 +1,13 @@
 """An evaluation report, as text for a person. Its sections are chosen once, by what the report holds."""
 
 from envs.text import one_line
+from rl.reports.evaluation.exploitability_section import Exploitability
+from rl.reports.evaluation.exploiter_section import ExploiterSection
 from rl.reports.evaluation.match_sections import Games, ProvenTallies, Ratings, Tallies
 from rl.reports.evaluation.positions_section import FunctionPositions, Positions
 from rl.reports.evaluation.proof_sections import Perfection, Proofs
 from rl.reports.evaluation.score_sections import BestPlay, BestSolitaire, Scores, SolitaireScores, Unsolved
+from rl.reports.evaluation.seat_sections import SeatMeans, Shares, WhyNotExact
 from rl.reports.evaluation.section import Evaluation, Section
 from rl.reports.origin import origin_notes
 
@@ -14,7 +17,9 @@ class _Layout:
         self.games: Games | None = None
         self.findings: list[Section] = []
         """What follows from the games, and what is exact."""
-        if "opponent" in report:
+        if report.get("opponent") == "exploiter":
+            self.findings = [ExploiterSection(report), Exploitability(report)]
+        elif "opponent" in report:
             games, findings = _match_sections(report)
             self.games = games(report)
             self.findings = [section(report) for section in findings]
@@ -24,6 +29,11 @@ class _Layout:
 
 def _match_sections(report: Evaluation) -> tuple[type[Games], list[type[Section]]]:
     is_solved = "game_value" in report
+    if "several" in report and report["opponent"] is None:
+        return Games, [SolitaireScores, Exploitability, WhyNotExact]
+    if "several" in report:
+        has_elo = all("elo" in report[player] for player in Section(report).shown)
+        return Shares, [SeatMeans, *([Ratings] if has_elo else []), Exploitability, WhyNotExact]
     if report["opponent"] is None:
         return Games, [SolitaireScores, BestSolitaire if is_solved else Unsolved]
     ratings: list[type[Section]] = [] if report["exact"] else [Ratings]
@@ -37,8 +47,8 @@ def _match_sections(report: Evaluation) -> tuple[type[Games], list[type[Section]
 def describe(report: Evaluation) -> str:
     layout = _Layout(report)
     paragraphs = [_heading(report)]
-    if layout.games:
-        paragraphs += [layout.games.lines(), *(section.lines() for section in layout.findings), layout.games.notes()]
+    findings = [section.lines() for section in layout.findings]
+    paragraphs += [layout.games.lines(), *findings, layout.games.notes()] if layout.games else findings
     paragraphs += [section.lines() for section in layout.positions]
     return "\n\n".join("\n".join(map(one_line, lines)) for lines in paragraphs if lines)
 
