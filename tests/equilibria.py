@@ -46,7 +46,7 @@ class MixPlayer(Player):
 
 
 def plain_results(rules, choose, horizon):
-    """Everyone's expected result. `choose(state, results)` weighs the results of the legal moves, `[moves, players]`."""
+    """Everyone's expected result. `choose(state, results)` weighs the legal moves' results, `[moves, players]`."""
     middle = np.full(getattr(rules, "num_players", 2), np.mean(getattr(rules, "score_range", (-1, 1))))
 
     @cache
