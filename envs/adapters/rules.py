@@ -18,8 +18,7 @@ MAX_PLAYERS = 6
 MAX_OBSERVATION = 2**20
 _MOVES_SHOWN = 200
 
-TOO_MANY_PLAYERS = "Nought plays games for one or two players, and not for three or more"
-NO_HIDDEN_INFORMATION = "Nought cannot play games with hidden information: its search and its judge see the whole state"
+NO_HIDDEN_INFORMATION = "To play a game with hidden information, Nought needs it as a class with view(state, player)"
 
 Odds: TypeAlias = tuple[tuple[int, float], ...]
 """Each event and its probability, in the order of the events. Empty where a player moves."""

@@ -41,6 +41,8 @@ def _fields(value: Any) -> list[tuple[str, Any]]:
 def _text(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
+    if _has_own_text(value):
+        return str(value)
     if isinstance(value, enum.Enum):
         return str(value.name)
     if isinstance(value, bool):
@@ -57,7 +59,12 @@ def _text(value: Any) -> str:
 def _inner_text(value: Any) -> str:
     """In brackets if it has parts of its own."""
     has_parts = isinstance(value, tuple | list | set | frozenset | np.ndarray) or _fields(value)
-    return f"({_text(value)})" if has_parts else _text(value)
+    return f"({_text(value)})" if has_parts and not _has_own_text(value) else _text(value)
+
+
+def _has_own_text(value: Any) -> bool:
+    """Such as a card whose class writes it as `QH`."""
+    return getattr(type(value).__str__, "__module__", "builtins") not in ("builtins", "enum")
 
 
 def _in_order(values: Any) -> list[Any]:

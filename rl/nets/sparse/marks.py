@@ -59,7 +59,10 @@ _known: WeakKeyDictionary[Game, Marks | None] = WeakKeyDictionary()
 
 
 def read_marks(game: Game) -> Marks | None:
-    """None unless the observation is `(planes, rows, columns)` of zeros and ones that make a few marks."""
+    """None unless the observation is `(planes, rows, columns)` of zeros and ones that make a few marks.
+
+    It is also None with three or more players, since the tables are for two.
+    """
     if game not in _known:  # the preset, the network and its untrained control all ask
         _known[game] = _read(game)
     return _known[game]
@@ -69,7 +72,7 @@ def _read(game: Game) -> Marks | None:
     facts = game.facts
     shape = facts.planes_shape
     grid = facts.shown_grid
-    if not _may_be_a_board(shape, is_declared=grid is not None):
+    if facts.players > 2 or not _may_be_a_board(shape, is_declared=grid is not None):
         return None
     moves = _play(game, shape)
     if moves is None:
@@ -83,7 +86,10 @@ def _read(game: Game) -> Marks | None:
     else:
         move_cells = _changed_cells(game.num_actions, moves, kept)
     ends = _legal_ends(moves, move_cells)
-    plain, playable = _mark_tables(moves, ends, planes, _named_bits(grid, planes))
+    named = _named_bits(grid)
+    if len(named) > MOST_MARKS:
+        return None
+    plain, playable = _mark_tables(moves, ends, planes, named)
     if not 0 < plain.max() < MOST_MARKS:
         return None
     return Marks(
@@ -102,7 +108,11 @@ def _may_be_a_board(shape: tuple[int, ...], is_declared: bool) -> bool:
     if len(shape) != 3:
         return False
     planes, rows, columns = shape
-    return (is_declared or planes <= MOST_PLANES) and min(rows, columns) >= 2 and rows * columns <= MOST_CELLS
+    return (
+        planes <= (MOST_MARKS if is_declared else MOST_PLANES)
+        and min(rows, columns) >= 2
+        and rows * columns <= MOST_CELLS
+    )
 
 
 def _play(game: Game, shape: tuple[int, ...]) -> _Moves | None:
@@ -138,11 +148,17 @@ def _legal_ends(moves: _Moves, move_cells: Array) -> Array:
     return ends[:, :-1]
 
 
-def _named_bits(grid: Grid | None, planes: int) -> Array:
+def _named_bits(grid: Grid | None) -> Array:
     """The bits of every mark that a class names, whether random play shows it or not."""
-    if grid is None or grid.marks == DEFAULT_MARKS:
+    if grid is None or DEFAULT_MARKS in (grid.marks, *grid.layers):
         return np.empty(0, np.int64)
-    return np.append(0, 1 << np.arange(planes))
+    named = np.zeros(1, np.int64)
+    first_plane = 0
+    for marks in grid.layers or [grid.marks]:  # any mark of one layer may lie on any of another
+        planes = np.arange(first_plane, first_plane + len(marks) - 1)
+        named = (named[:, None] | np.append(0, 1 << planes)).ravel()
+        first_plane += len(planes)
+    return named if grid.missing is None else np.append(named, 1 << first_plane)
 
 
 def _mark_tables(moves: _Moves, ends: Array, planes: int, named: Array) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ import pytest
 from envs.errors import UserError
 from envs.game import replay
 from envs.registry import make_game
+from rl.nets.sparse.marks import read_marks
 from tests.layered_boards import Cross, Crumbling, Towers
 from tests.own_games import variant
 
@@ -80,3 +81,14 @@ def test_a_turning_that_changes_only_a_third_players_result_is_no_symmetry():
 )
 def test_a_malformed_board_is_refused_with_its_cause(members, words):
     assert words in refusal(variant(Towers, **members))
+
+
+def test_windows_tell_apart_every_pair_of_layers_marks_even_those_that_play_never_shows():
+    marks = read_marks(make_game(Towers))
+    heights = [0, 0b001, 0b010, 0b100]
+    bits = [height | owner << 3 for height in heights for owner in heights]
+    assert len(set(marks.plain[0, bits])) == 16
+
+
+def test_layers_with_too_many_marks_are_not_read_as_windows():
+    assert read_marks(make_game(variant(Towers, marks=None))) is None

@@ -99,7 +99,7 @@ def test_a_wrong_answer_names_the_method_and_moves_that_lead_there(method, answe
     assert sum(map(int, message.split("after the moves ")[1].split()[0].split(","))) == 21 - 17
 
 
-@pytest.mark.parametrize("method", ["initial", "to_play", "legal", "step", "outcome", "observe"])
+@pytest.mark.parametrize("method", ["initial", "to_play", "legal", "step", "outcome"])
 def test_a_missing_method_is_named(method):
     assert f"Nim has no method {method}" in refusal(variant(Nim, **{method: None}))
 

@@ -134,7 +134,7 @@ def test_the_template_for_missing_members_is_python_that_has_them():
     message = refusal(type("Empty", (), {}))
     names = {}
     exec("class Empty:\n" + message.partition("\n\n")[2], names)
-    assert {"all_moves", "initial", "to_play", "legal", "step", "outcome", "board_rows"} <= set(vars(names["Empty"]))
+    assert {"all_moves", "initial", "to_play", "legal", "step", "outcome"} <= set(vars(names["Empty"]))
     assert "def step" not in refusal(variant(Three, legal=None))
 
 

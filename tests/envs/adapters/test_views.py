@@ -1,5 +1,6 @@
 import enum
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -101,6 +102,14 @@ class Suit(enum.Enum):
     HEARTS = 0
 
 
+class Card(NamedTuple):
+    rank: str
+    suit: str
+
+    def __str__(self):
+        return self.rank + self.suit
+
+
 @dataclass
 class Table:
     my_hand: set
@@ -117,6 +126,7 @@ class Table:
             [("my hand", "9, 10"), ("trump", "HEARTS"), ("trick", "(1, -)"), ("led", "yes")],
         ),
         ({"pot": 2, "chips": {1: 5, 0: 3}}, [("chips", "0: 3, 1: 5"), ("pot", "2")]),
+        ({"hand": [Card("Q", "H"), Card("2", "S")]}, [("hand", "QH, 2S")]),
         ((np.arange(2), ()), [("part 1", "0, 1"), ("part 2", "-")]),
         ("\x1b[2J", [("view", r"\x1b[2J")]),
     ],
