@@ -25,7 +25,7 @@ def build_parser() -> argparse.ArgumentParser:
     cli.add_method_flag(parser)
     cli.add_training_flags(parser)
     parser.add_argument(
-        "--from", dest="start_from", metavar="RUN", help="begin with this run's game, network and weights"
+        "--from", dest="start_from", metavar="RUN", help="begin with this run's network, on its game or a variant"
     )
     parser.add_argument("--from-games", metavar="FILE", help="begin by learning from these recorded games")
     parser.add_argument(

@@ -118,7 +118,7 @@ class AdaptedGame(Game):
         return self.state_encoding.encoder.text if self.state_encoding else ""
 
     def with_encoding(self, stored: str) -> Self:
-        if not (self.state_encoding and stored) or stored == self.state_encoding.stored:
+        if not self.state_encoding or stored == self.state_encoding.stored:
             return self
         return self.encoded_by(StateEncoding(self.rules, self.slowness, stored))
 

@@ -117,10 +117,11 @@ def freeze(value: Any, path: str = "", depth: int = 0) -> Any:
         found = unpack(value)
     except CannotEncode as error:
         raise CannotEncode(f"{path} {error}") from None
-    if type(found) is not Group or found is value:
+    if type(found) is not Group:
         return found
     if found.kind in ("sequence", "set"):
-        names = [f".{name}" for name in getattr(value, "_fields", ())] or map("[{}]".format, range(len(found.contents)))
+        fields = () if found is value else getattr(value, "_fields", ())
+        names = [f".{name}" for name in fields] or map("[{}]".format, range(len(found.contents)))
         parts = [freeze(part, path + name, depth + 1) for name, part in zip(names, found.contents, strict=False)]
     else:
         label = "[{!r}]" if found.kind == "dict" else ".{}"
@@ -207,11 +208,15 @@ class Part:
 
 
 class Atom(Part):
-    """One slot. `players` are the values that name each player, if any do: the seat's own becomes the first of them."""
+    """One slot. `players` are the values that name each player, if any do: the seat's own becomes the first of them.
+
+    A number that is `signed` counts for the first of two players, and so against the second.
+    """
 
     def prepare(self) -> None:
         self.size = 1
         self.codes = {text: ABSENT - 2 - place for place, text in enumerate(self.layout["texts"])}
+        self.sign = -1 if self.layout["signed"] and self.seat else 1
         players = self.layout["players"]
         self.renamed = {name: players[(player - self.seat) % len(players)] for player, name in enumerate(players)}
 
@@ -220,7 +225,7 @@ class Atom(Part):
             return self.write_unknown(found, len(self.codes))
         found = self.renamed.get(found, found)
         if type(found) in (int, float):
-            return _packed([_within_range(found)])
+            return _packed([_within_range(self.sign * found)])
         if found in self.codes:
             return _packed([self.codes[found]])
         return self.write_unknown(found, len(self.codes))
@@ -294,7 +299,7 @@ class Table(Row):
     def write_group(self, contents: Sequence[Any]) -> bytes:
         pairs = self._as_pairs(contents) if self.holds_pairs else contents
         if pairs is None:
-            return self.write_unknown(Group(self.layout["kind"], freeze_all(contents, self.kind == "set")))
+            return self.write_unknown(Group(self.layout["kind"], tuple(contents)))
         entries = [_MISSING] * len(self.writers)
         strays = []
         for key, value in pairs:
@@ -323,11 +328,6 @@ class Table(Row):
             amount = _within_range(value) if type(value) in (int, float) else 0
             slots[int(self.spare * _fraction(key))] += 1 + amount + _fraction((key, value))
         return _packed(slots)
-
-
-def freeze_all(items: Iterable[Any], unordered: bool) -> tuple[Any, ...]:
-    frozen = [freeze(item) for item in items]
-    return tuple(sorted(frozen, key=repr) if unordered else frozen)
 
 
 class Pile(Part):

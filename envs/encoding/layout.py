@@ -9,15 +9,16 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from envs.encoding.encoder import Group, Layout, is_sorted, make_part
-from envs.encoding.seats import Clue, evidence_of_blocks, names_of_players
+from envs.encoding.seats import Clue, evidence_of_blocks, is_signed, names_of_players
 
 MOST_KEYS = 1024
 MOST_MEMBERS = 256
 MOST_TEXTS = 200
-_MOST_TRAITS = 64
-_MOST_PLACED_SLOTS = 256
+_MOST_TRAITS = 96
+_MOST_PLACED_SLOTS = 128
 _MOST_PLACED = 48
 _RECENT = 3
+_MOST_OTHERS = 4
 _SHORT_ROW = 8
 """Up to this length, a sequence may well be a record whose entries mean different things."""
 
@@ -101,7 +102,9 @@ def _without_parts(seen: Seen, players: int) -> Layout:
 
 def _atom(seen: Seen, players: int) -> Layout:
     texts = sorted(value for value in seen.values if type(value) is str)
-    return {"part": "atom", "texts": texts[:MOST_TEXTS], "players": names_of_players(seen.values, seen.clues, players)}
+    signed = is_signed(seen.values, seen.clues, players)
+    names = [] if signed else names_of_players(seen.values, seen.clues, players)
+    return {"part": "atom", "texts": texts[:MOST_TEXTS], "players": names, "signed": signed}
 
 
 def _is_spelled_out(texts: Sequence[str]) -> bool:
@@ -186,9 +189,9 @@ def _added(clue: Clue) -> Iterable[Any]:
 
 
 def _traits(members: Sequence[tuple[float, ...]]) -> list[tuple[int, float]]:
-    """The values that several members share in one slot, but not all."""
+    """The values that several members share in one slot, but not most."""
     shared = Counter(trait for member in members for trait in enumerate(member))
-    return sorted([trait for trait, count in shared.most_common() if 1 < count < len(members)][:_MOST_TRAITS])
+    return sorted(trait for trait, count in shared.items() if 1 < count <= len(members) / 2)[:_MOST_TRAITS]
 
 
 # Parts with an entry for each index or key.
@@ -232,16 +235,17 @@ def _entries(columns: Sequence[Seen], kind: str, players: int) -> Layout:
 
 
 def _turn(columns: Sequence[Seen], kind: str, players: int) -> dict[str, int] | None:
-    """The guesses are a block for each player, and one entry for each anywhere in a short record."""
+    """The guesses are a block for each player with a few other entries at one end, and in a record one entry each."""
     count = len(columns)
     if not 1 < players <= count:
         return None
-    guesses = [(0, count // players)] if count % players == 0 else []
+    others = [other for other in range(min(_MOST_OTHERS, count - players) + 1) if (count - other) % players == 0]
+    guesses = [(start, (count - other) // players) for other in others for start in (0, other)]
     if count <= _SHORT_ROW or kind not in _CONTAINERS:
         guesses += [(start, 1) for start in range(count - players + 1)]
     best = None
     strongest = 0.0
-    for start, block in guesses:
+    for start, block in _distinct(guesses):
         own = columns[start : start + block * players]
         if not all(_are_alike(own[offset::block]) for offset in range(block)):
             continue

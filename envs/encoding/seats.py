@@ -67,6 +67,21 @@ def names_of_players(values: Iterable[Hashable], clues: Sequence[Clue], players:
     return best
 
 
+def is_signed(values: Iterable[Any], clues: Sequence[Clue], players: int) -> bool:
+    """Whether a number goes up for one of two players and down for the other, as a lead does."""
+    numbers = [value for value in values if type(value) in (int, float)]
+    if players != 2 or not min(numbers, default=0) < 0 < max(numbers, default=0):
+        return False
+    if max(max(numbers), -min(numbers)) > 2 * min(max(numbers), -min(numbers)):
+        return False
+    found: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for role, seat, before, after in clues:
+        change = after - (before if type(before) in (int, float) else 0) if type(after) in (int, float) else 0
+        if change:
+            found[role].append((seat, int(change < 0)))
+    return any(_evidence(pairs, players) for pairs in found.values())
+
+
 def _most_telling(written: Sequence[tuple[int, Any]], players: int) -> Iterator[Any]:
     """For each seat, the value that it has most often beyond its share."""
     overall = Counter(value for _, value in written)

@@ -60,7 +60,9 @@ class StateEncoding:
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError, MemoryError):
             raise UserError("the run's net.encoding is damaged, or is from a newer Nought") from None
         if encoder.players != self.players:
-            raise UserError(f"the run's network is for {encoder.players} players, and the game has {self.players}")
+            raise UserError(
+                f"the run's network is for {encoder.players} players, and does not fit a game for {self.players}"
+            )
         return encoder
 
     def _refusal(self, error: CannotEncode) -> str:
