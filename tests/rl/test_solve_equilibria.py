@@ -131,9 +131,10 @@ def test_minimax_gives_no_verdict_no_opponent_and_no_tree(rules):
         api.solve(rules).draw()
 
 
-def test_a_huge_tree_is_refused_without_listing_it_and_a_small_one_is_not():
+def test_a_huge_tree_is_refused_without_listing_it_and_a_small_one_is_not(monkeypatch):
     pytest.importorskip("pyspiel")
+    monkeypatch.delattr("rl.exact.listing.walk")
     with pytest.raises(UserError, match="2,000,000 states"):
-        api.solve("openspiel:liars_dice(numdice=2)", max_nodes=1000)
+        api.solve("openspiel:liars_dice(numdice=2)")
     kuhn = make_game("openspiel:kuhn_poker")
     assert not tree_surely_exceeds(kuhn, kuhn.initial(1), limit=58)

@@ -17,15 +17,13 @@ from rl.exact.hidden.views import Views, group_by_view
 from rl.exact.moves import moves_of
 from rl.exact.seats import Gains, Probabilities, batches, gains_in_units, legal_probabilities, seat_results
 
-MOST_STATES = 2_000_000
-
 
 class HiddenGame:
     """The whole of a game, listed and checked. Raises `TooLarge`, `OutOfBudget` or `UnsoundViews`."""
 
     def __init__(self, game: Game, lister: Lister, budget: Budget) -> None:
         self.game = game
-        self.listing = lister.list(game.initial(1), budget, MOST_STATES, most_positions=MOST_STATES)
+        self.listing = lister.list_states(game.initial(1), budget)
         with part(0, 1, "comparing their views"):
             self.views = group_by_view(game, self.listing)
             self.pasts = [checked_past(game, self.listing, self.views, seat) for seat in range(game.num_players)]

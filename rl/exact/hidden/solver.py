@@ -8,7 +8,8 @@ from envs.arrays import CHANCE, Array
 from envs.errors import UserError
 from rl.exact.budget import Budget
 from rl.exact.equilibrium_solver import EquilibriumSolver, Mix
-from rl.exact.hidden.best_reply import MOST_STATES, HiddenGame
+from rl.exact.expected_listing import TOO_MANY_COUNTS, TOO_MANY_STATES, TooManyCounts
+from rl.exact.hidden.best_reply import HiddenGame
 from rl.exact.hidden.cfr import CFRPlus
 from rl.exact.hidden.chance_loops import MOST_IN_A_LOOP, LoopTooLarge
 from rl.exact.hidden.regrets import expected_results, reach_without
@@ -63,8 +64,8 @@ class HiddenSolver(EquilibriumSolver):
             return HiddenGame(self.game, self._lister, budget)
         except LoopTooLarge:
             limit = f"chance may go in circles among at most {MOST_IN_A_LOOP:,} states"
-        except TooLarge:
-            limit = f"the limit is {MOST_STATES:,} states, counting every deal"
+        except TooLarge as error:
+            limit = TOO_MANY_COUNTS if isinstance(error, TooManyCounts) else TOO_MANY_STATES
         raise UserError(
             f"solving {self.game.name} is out of reach: {limit}. "
             "It can still be trained, and then judged with rl.eval --vs exploiter."

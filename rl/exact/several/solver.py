@@ -9,7 +9,7 @@ from envs.errors import UserError
 from envs.progress import part
 from rl.exact.budget import Budget
 from rl.exact.equilibrium_solver import EquilibriumSolver, Mix
-from rl.exact.expected_listing import MOST_DECISIONS, TOO_LARGE, TOO_MANY_COUNTS, TooManyCounts
+from rl.exact.expected_listing import TOO_MANY_COUNTS, TOO_MANY_STATES, TooManyCounts
 from rl.exact.expected_table import EXACT
 from rl.exact.listing import Listing, TooLarge
 from rl.exact.moves import moves_of
@@ -50,9 +50,9 @@ class SeveralSolver(EquilibriumSolver):
 
     def _solve_from(self, state: Array, budget: Budget) -> _Solution:
         try:
-            listing = self._lister.list(state, budget, MOST_DECISIONS)
+            listing = self._lister.list_states(state, budget)
         except TooLarge as error:
-            limit = TOO_MANY_COUNTS if isinstance(error, TooManyCounts) else TOO_LARGE
+            limit = TOO_MANY_COUNTS if isinstance(error, TooManyCounts) else TOO_MANY_STATES
             raise UserError(
                 f"solving {self.game.name} from here is out of reach: {limit}. Give a position nearer the end."
             ) from None
