@@ -69,6 +69,8 @@ def list_one_by_one(game: Any, starts: Array, tally: Tally, longest: float) -> L
         graph, moves = _spell_out(list(answers), answer_numbers, children)
         raise error.after(_line_to(row, starts, graph, moves)) from error.__cause__
 
+    identities = list(rows)  # a dict keeps its keys in the order in which they came
+
     def rows_of(asked: Array) -> Array:
         return np.array([rows.get(node.identity, -1) for node in asked], np.int64)
 
@@ -76,7 +78,7 @@ def list_one_by_one(game: Any, starts: Array, tally: Tally, longest: float) -> L
         nodes = np.array([Node() for _ in wanted], object)
         for node, row in zip(nodes, wanted.tolist(), strict=True):
             node.state = states[row]
-            node.identity = identity(states[row])
+            node.identity = identities[row]
             node.path = None
         return game.with_moves_played(nodes, np.zeros(len(nodes), np.int64))
 
