@@ -47,6 +47,12 @@ def press(page, *keys):
         settle(page)
 
 
+def look(page, selector):
+    """Press a button of the panel that looks inside the search."""
+    page.click(selector)
+    page.wait_for_selector("#inside[aria-busy=false]")
+
+
 def marks(page, board="#board"):
     """The board as it is drawn: row by row or, in Connect Four, column by column, from the top left."""
     return page.eval_on_selector_all(f"{board} .cell", "cells => cells.map(cell => cell.dataset.mark || '.').join('')")

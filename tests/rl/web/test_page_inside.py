@@ -5,15 +5,10 @@ import re
 
 import pytest
 
-from tests.rl.web.browsing import click, expect, marks, visit
+from tests.rl.web.browsing import click, expect, look, marks, visit
 from tests.rl.web.stones import MARKUP
 
 pytestmark = pytest.mark.slow
-
-
-def look(page, selector):
-    page.click(selector)
-    page.wait_for_selector("#inside[aria-busy=false]")
 
 
 def numbers(page, selector):
