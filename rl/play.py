@@ -57,10 +57,10 @@ def main(argv: list[str] | None = None) -> None:
     person = 1 if is_watching else seat_of(args.side, model.game.name, model.game.num_players)
     with torch_threads(1):
         if args.web:
-            from rl.web.answers import Answers
+            from rl.web.choice import answers_for
             from rl.web.server import serve
 
-            answers = Answers(model, simulations, args.side, level=args.level, seconds=args.seconds, seed=args.seed)
+            answers = answers_for(model, simulations, args.side, level=args.level, seconds=args.seconds, seed=args.seed)
             serve(answers, args.host or "127.0.0.1", args.port)
         else:
             if isinstance(sys.stdin, io.TextIOWrapper):
