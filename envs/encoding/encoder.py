@@ -14,8 +14,9 @@ import numbers
 from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
+from types import MemberDescriptorType, NoneType
 from typing import Any, NamedTuple
 
 Layout = dict[str, Any]
@@ -49,30 +50,39 @@ class Group(NamedTuple):
 
 def unpack(value: Any) -> Any:
     """An atom, or a `Group` whose contents are still as the user made them."""
-    kind = type(value)
-    if value is None or kind in (int, str, Group):
-        return value
-    if isinstance(value, tuple | list | deque | range | bytes | bytearray):
-        return Group("sequence", tuple(value))
-    if isinstance(value, Mapping):
-        return Group("dict", tuple(value.items()))
-    if isinstance(value, Set):
-        return Group("set", tuple(value))
-    if isinstance(value, enum.Enum):
-        return unpack(value.value) if isinstance(value, int | str) else f"{kind.__name__}.{value.name}"
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, numbers.Integral):
-        return int(value)
-    if isinstance(value, numbers.Number):
-        return _unpack_number(value)
-    if callable(value):
-        raise CannotEncode("is a function or a class")
-    if dataclasses.is_dataclass(value):
-        return Group(kind.__name__, tuple([(name, getattr(value, name)) for name in _compared_fields(kind)]))
-    if hasattr(value, "tolist"):
-        return unpack(value.tolist())
-    return _unpack_object(value)
+    return _unpacker(type(value))(value)
+
+
+@lru_cache(1024)
+def _unpacker(kind: Any) -> Callable[[Any], Any]:
+    if kind in (int, str, NoneType, Group):
+        return lambda value: value
+    if issubclass(kind, enum.Enum):
+        return _unpack_enum
+    if issubclass(kind, tuple | list | deque | range | bytes | bytearray):
+        return lambda value: Group("sequence", tuple(value))
+    if issubclass(kind, Mapping):
+        return lambda value: Group("dict", tuple(value.items()))
+    if issubclass(kind, Set):
+        return lambda value: Group("set", tuple(value))
+    if issubclass(kind, str):
+        return str
+    if issubclass(kind, numbers.Integral):
+        return int
+    if issubclass(kind, numbers.Number):
+        return _unpack_number
+    if dataclasses.is_dataclass(kind):
+        names = [field.name for field in dataclasses.fields(kind) if field.compare]
+        return lambda value: Group(kind.__name__, tuple([(name, getattr(value, name)) for name in names]))
+    if hasattr(kind, "tolist"):
+        return lambda value: unpack(value.tolist())
+    return _unpack_object
+
+
+def _unpack_enum(value: enum.Enum) -> Any:
+    if isinstance(value, int | str | enum.Flag):
+        return unpack(value.value)
+    return f"{type(value).__name__}.{value.name}"
 
 
 def _unpack_number(value: Any) -> Any:
@@ -84,27 +94,30 @@ def _unpack_number(value: Any) -> Any:
     return int(number) if number.is_integer() else number
 
 
-@cache
-def _compared_fields(kind: Any) -> list[str]:
-    return [field.name for field in dataclasses.fields(kind) if field.compare]
-
-
 def _unpack_object(value: Any) -> Group:
-    """An instance of a class that is written in Python throughout, whose attributes are therefore all that it holds."""
-    kind = type(value)
-    slots = [name for base in kind.__mro__ for name, member in vars(base).items() if _is_slot(name, member)]
-    names = sorted([*getattr(value, "__dict__", ()), *slots])
+    if callable(value):
+        raise CannotEncode("is a function or a class")
+    kind: Any = type(value)
+    names = sorted([*getattr(value, "__dict__", ()), *_slots_of(kind)])
+    if not (names and _is_all_python(kind)):
+        raise CannotEncode(f"is of type {kind.__name__}, whose content cannot be read")
+    return Group(f"{kind.__name__} object", tuple([(name, getattr(value, name, None)) for name in names]))
+
+
+@lru_cache(1024)
+def _slots_of(kind: type) -> list[str]:
+    members = [member for base in kind.__mro__ for member in vars(base).items()]
+    return [name for name, member in members if isinstance(member, MemberDescriptorType)]
+
+
+@lru_cache(1024)
+def _is_all_python(kind: type) -> bool:
+    """Whether its attributes are all that an instance holds. Python refuses this call for a class with a C base."""
     try:
         object.__new__(kind)
     except TypeError:
-        names = []
-    if not names:
-        raise CannotEncode(f"is of type {kind.__name__}, whose content cannot be read")
-    return Group(f"{kind.__name__} object", tuple((name, getattr(value, name, None)) for name in names))
-
-
-def _is_slot(name: str, member: Any) -> bool:
-    return type(member).__name__ == "member_descriptor" and not name.startswith("__")
+        return False
+    return True
 
 
 def freeze(value: Any, path: str = "", depth: int = 0) -> Any:
@@ -149,9 +162,12 @@ def is_sorted(items: Sequence[Any]) -> bool:
 
 
 def _fraction(value: Any) -> float:
-    """A hash, between 0 and 1."""
-    digest = blake2b(text_of(value).encode(errors="backslashreplace"), digest_size=4).digest()
-    return (int.from_bytes(digest) + 0.5) / 2**32
+    return _hash(text_of(value).encode(errors="backslashreplace"))
+
+
+def _hash(data: bytes) -> float:
+    """Between 0 and 1."""
+    return (int.from_bytes(blake2b(data, digest_size=4).digest()) + 0.5) / 2**32
 
 
 def _packed(slots: Iterable[float]) -> bytes:
@@ -163,12 +179,14 @@ class Part:
 
     size: int
 
-    def __init__(self, layout: Layout, seat: int) -> None:
+    def __init__(self, layout: Layout, seat: int, made: "dict[tuple[str, int], Part]") -> None:
         self.layout = layout
+        self.made = made
         self.seat = seat
         self.kind = layout.get("kind")
         self.prepare()
-        self.write = self._remembering() if layout.get("remember", True) else self._write
+        self.absent = _packed([ABSENT] * self.size)
+        self.write = self._remembering() if layout.get("remember", True) else self.write_afresh
 
     def prepare(self) -> None:
         """Set `size`, and whatever `write_group` needs."""
@@ -188,14 +206,16 @@ class Part:
         first = ABSENT - 1 if found is None else ABSENT - 1.5 - known_texts - SPARE * _fraction(found)
         return _packed([first] + [ABSENT] * (self.size - 1))
 
-    def _write(self, value: Any) -> bytes:
+    def write_afresh(self, value: Any) -> bytes:
+        if self.kind == "sequence" and type(value) in (tuple, list):  # the usual case needs no unpacking
+            return self.write_group(value)
         if value is _MISSING:
-            return _packed([ABSENT] * self.size)
+            return self.absent
         return self.write_unpacked(unpack(value))
 
     def _remembering(self) -> Callable[[Any], bytes]:
         """A move leaves most of a state as it was, so most parts have been written before."""
-        afresh = self._write
+        afresh = self.write_afresh
         remembered = lru_cache(_REMEMBERED_BYTES // (4 * self.size + 400))(afresh)
 
         def write(value: Any) -> bytes:
@@ -262,7 +282,7 @@ class Row(Part):
     spare = 1
 
     def prepare(self) -> None:
-        parts = [make_part(layout, self.seat) for layout in self.layout["layouts"]]
+        parts = [make_part(layout, self.seat, self.made) for layout in self.layout["layouts"]]
         uses = self.layout["uses"]
         order = list(range(len(uses)))
         if turn := self.layout["turn"]:
@@ -342,7 +362,7 @@ class Pile(Part):
 
     def prepare(self) -> None:
         layout = self.layout
-        self.item = make_part(layout["item"], self.seat)
+        self.item = make_part(layout["item"], self.seat, self.made)
         self.members = {_packed(slots): place for place, slots in enumerate(layout["members"])}
         self.traits = [(4 * slot, _packed([value])) for slot, value in layout["traits"]]
         self.counts = len(self.members) + SPARE + len(self.traits)
@@ -352,7 +372,7 @@ class Pile(Part):
     def _counted_in(self, item: bytes) -> list[int]:
         """The counts to which a member adds."""
         known = len(self.members)
-        place = self.members[item] if item in self.members else known + int(SPARE * _fraction(item.hex()))
+        place = self.members[item] if item in self.members else known + int(SPARE * _hash(item))
         traits = [trait for trait, (start, value) in enumerate(self.traits) if item.startswith(value, start)]
         return [place, *(known + SPARE + trait for trait in traits)]
 
@@ -366,10 +386,10 @@ class Pile(Part):
         for item in items:
             for place in self.counted_in(item):
                 counts[place] += 1
-        absent = [self.item.write(_MISSING)]
+        absent = [self.item.absent]
         ends = (items + absent * first)[:first] + (items[::-1] + absent * last)[:last]
         is_all_said = len(items) <= first + last or self._counts_say_all(contents, counts)
-        rest = 0 if is_all_said else 1 + _fraction(b"".join(items).hex())
+        rest = 0 if is_all_said else 1 + _hash(b"".join(items))
         return b"".join([_packed([len(items)]), counts.tobytes(), *ends, _packed([rest])])
 
     def _counts_say_all(self, contents: Sequence[Any], counts: Sequence[float]) -> bool:
@@ -381,20 +401,31 @@ class Either(Part):
     """A part that has several forms: each has its own slots, which are absent while it has another."""
 
     def prepare(self) -> None:
-        self.forms = [make_part(layout, self.seat) for layout in self.layout["forms"]]
+        self.forms = [make_part(layout, self.seat, self.made) for layout in self.layout["forms"]]
         self.size = sum(form.size for form in self.forms)
 
     def write_unpacked(self, found: Any) -> bytes:
         kind = found.kind if type(found) is Group else None
         chosen = next((form for form in self.forms if form.kind == kind), self.forms[0])
-        return b"".join([form.write_unpacked(found) if form is chosen else form.write(_MISSING) for form in self.forms])
+        return b"".join([form.write_unpacked(found) if form is chosen else form.absent for form in self.forms])
 
 
 _PARTS = {"atom": Atom, "bits": Bits, "row": Row, "table": Table, "pile": Pile, "either": Either}
 
 
-def make_part(layout: Layout, seat: int) -> Part:
-    return _PARTS[layout["part"]](layout, seat)
+def make_part(layout: Layout, seat: int, made: dict[tuple[str, int], Part]) -> Part:
+    """Parts that would write the same are `made` only once, and so share what they remember."""
+    key = json.dumps(layout), seat if _depends_on_the_seat(layout) else 0
+    if key not in made:
+        made[key] = _PARTS[layout["part"]](layout, seat, made)
+    return made[key]
+
+
+def _depends_on_the_seat(layout: Layout) -> bool:
+    if layout.get("turn") or layout.get("players") or layout.get("signed"):
+        return True
+    inner = [layout["item"]] if "item" in layout else layout.get("layouts") or layout.get("forms", ())
+    return any(map(_depends_on_the_seat, inner))
 
 
 class Encoder:
@@ -406,9 +437,10 @@ class Encoder:
         self.players: int = stored["players"]
         self.name: str = stored["name"]
         """What is encoded, for messages: `state` or `view`."""
-        parts = [make_part(stored["layout"], seat) for seat in range(self.players)]
+        made: dict[tuple[str, int], Part] = {}
+        parts = [make_part(stored["layout"], seat, made) for seat in range(self.players)]
         self.size = parts[0].size + 1
-        self._writers = [(part.write, _packed([seat])) for seat, part in enumerate(parts)]
+        self._writers = [(part.write_afresh, _packed([seat])) for seat, part in enumerate(parts)]
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return Encoder, (self.text,)

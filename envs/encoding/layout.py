@@ -161,7 +161,7 @@ def _pile(seen: Seen, kind: str, players: int, is_unordered: bool = False) -> La
     items = _distinct(item for value in seen.values for item in value.contents)
     clues = [clue._replace(before=_ABSENT, after=item) for clue in seen.clues for item in _added(clue)]
     item = lay_out(Seen(items, clues), players)
-    parts = [make_part(item, seat) for seat in range(players)]
+    parts = [make_part(item, seat, {}) for seat in range(players)]
     members = sorted({tuple(array("f", part.write(each))) for part in parts for each in items})
     traits = _traits(members)
     if len(members) > MOST_MEMBERS:

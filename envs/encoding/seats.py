@@ -14,9 +14,12 @@ from typing import Any, Literal, NamedTuple
 
 from envs.encoding.encoder import Group
 
-_LEAST_GAIN = 0.15
+_LEAST_GAIN = 0.1
 _LEAST_EVIDENCE = 8
 """In nats: for each clue, and for all of them together."""
+
+_LEAST_EXPLAINED = 0.5
+"""Of all that the seat tells about a change. A board's halves may suit the players, and yet not be interchangeable."""
 
 _OTHER_VALUES = 3
 """A part that names a player has few values besides, such as one for nobody."""
@@ -31,13 +34,21 @@ class Clue(NamedTuple):
     after: Any
 
 
+class _Event(NamedTuple):
+    """`what` happened to the part of `player`, as `seat` moved or won."""
+
+    seat: int
+    player: int
+    what: Hashable = None
+
+
 def evidence_of_blocks(clues: Sequence[Sequence[Clue]], block: int, players: int) -> float:
     """How strongly some entries, with these `clues` each, are a `block` for each player. 0 if they are not shown to."""
-    found: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    found: dict[str, list[_Event]] = defaultdict(list)
     for place, own in enumerate(clues):
         for clue in own:
             if clue.role != "won":
-                found[clue.role].append((clue.seat, place // block))
+                found[clue.role].append(_Event(clue.seat, place // block, (place % block, _went_up(clue))))
     endings = [[clue for clue in own if clue.role == "won"] for own in clues]
     if len(set(map(len, endings))) == 1:
         for ending in zip(*endings, strict=True):
@@ -45,8 +56,8 @@ def evidence_of_blocks(clues: Sequence[Sequence[Clue]], block: int, players: int
             totals = [sum(amounts[player * block : (player + 1) * block]) for player in range(players)]
             for role, best in (("most", max(totals)), ("least", min(totals))):
                 if totals.count(best) == 1:
-                    found[role].append((ending[0].seat, totals.index(best)))
-    return max((_evidence(pairs, players) for pairs in found.values()), default=0)
+                    found[role].append(_Event(ending[0].seat, totals.index(best)))
+    return max((_evidence(events, players) for events in found.values()), default=0)
 
 
 def names_of_players(values: Iterable[Hashable], clues: Sequence[Clue], players: int) -> list[Any]:
@@ -60,8 +71,8 @@ def names_of_players(values: Iterable[Hashable], clues: Sequence[Clue], players:
         names = list(_most_telling(written, players))
         if len(set(names)) < players:
             continue
-        pairs = [(seat, names.index(value)) for seat, value in written if value in names]
-        if (evidence := _evidence(pairs, players)) > strongest:
+        events = [_Event(seat, names.index(value)) for seat, value in written if value in names]
+        if (evidence := _evidence(events, players)) > strongest:
             best = names
             strongest = evidence
     return best
@@ -74,12 +85,12 @@ def is_signed(values: Iterable[Any], clues: Sequence[Clue], players: int) -> boo
         return False
     if max(max(numbers), -min(numbers)) > 2 * min(max(numbers), -min(numbers)):
         return False
-    found: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    found: dict[str, list[_Event]] = defaultdict(list)
     for role, seat, before, after in clues:
         change = after - (before if type(before) in (int, float) else 0) if type(after) in (int, float) else 0
         if change:
-            found[role].append((seat, int(change < 0)))
-    return any(_evidence(pairs, players) for pairs in found.values())
+            found[role].append(_Event(seat, int(change < 0)))
+    return any(_evidence(events, players) for events in found.values())
 
 
 def _most_telling(written: Sequence[tuple[int, Any]], players: int) -> Iterator[Any]:
@@ -93,19 +104,25 @@ def _most_telling(written: Sequence[tuple[int, Any]], players: int) -> Iterator[
             yield max(excess, key=excess.__getitem__)
 
 
-def _evidence(pairs: Sequence[tuple[int, int]], players: int) -> float:
-    """From pairs of a seat and a player: how much better the player is foretold when counted from that seat."""
-    from_the_start = _entropy(player for _, player in pairs)
-    from_the_seat = _entropy((player - seat) % players for seat, player in pairs)
+def _evidence(events: Sequence[_Event], players: int) -> float:
+    """How much better the events are foretold when the player is counted from the seat."""
+    from_the_start = _entropy((player, what) for _, player, what in events)
+    from_the_seat = _entropy(((player - seat) % players, what) for seat, player, what in events)
+    for_each_seat = _entropy(events) - _entropy(event.seat for event in events)
     gain = from_the_start - from_the_seat
-    evidence = gain * len(pairs)
-    return evidence if gain >= _LEAST_GAIN and evidence >= _LEAST_EVIDENCE else 0
+    evidence = gain * len(events)
+    explains_the_seat = gain >= _LEAST_EXPLAINED * (from_the_start - for_each_seat)
+    return evidence if gain >= _LEAST_GAIN and evidence >= _LEAST_EVIDENCE and explains_the_seat else 0
 
 
-def _entropy(values: Iterable[int]) -> float:
+def _entropy(values: Iterable[Hashable]) -> float:
     counts = Counter(values)
     total = counts.total()
     return -sum(count / total * math.log(count / total) for count in counts.values())
+
+
+def _went_up(clue: Clue) -> bool:
+    return all(type(value) in (int, float) for value in (clue.before, clue.after)) and clue.after > clue.before
 
 
 def _amount(value: Any) -> float:
