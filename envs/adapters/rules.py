@@ -43,11 +43,13 @@ class Rules(Protocol):
     has_chance: bool
     hidden: bool
     """Whether players see only their own views. The rules are then `HiddenRules` too."""
-    scale: Scale
     observation_shape: tuple[int, ...]
     layout: BoardLayout | None
     observes: bool
     """False where the observation is just the planes of the `layout`."""
+
+    @property
+    def scale(self) -> Scale: ...
 
     def initial(self) -> Any: ...
 

@@ -185,8 +185,14 @@ def _fill(flat: Any, at: Any, value: Any) -> Any:
             at = _fill(flat, at, part)
         return at
 
+    def mixed(flat: Array, at: int, value: Any) -> int:
+        """A loop cannot go over parts of different types, such as an int8 and an int64."""
+        return _fill(flat, _fill(flat, at, value[0]), value[1:])
+
     if isinstance(value, types.Array):
         return array
+    if isinstance(value, types.Tuple) and len(value):
+        return mixed
     return number if isinstance(value, types.Number | types.Boolean) else rows
 
 

@@ -49,9 +49,10 @@ def rules_digest(game: Any, brief: bool | None = None) -> dict[str, str]:
         ),
         "max_moves": _hash(_whole(game.rules.max_moves)),
         "max_moves" + _AS_A_RULE: _hash(_whole(game.unlimited)),
+        "view" + _AS_A_RULE: _hash(_whole(game.rules.hidden)),
+        _EACH_RESULT + _AS_A_RULE: _hash(_whole(game.scale.several)),
         "num_players or score_range": _hash(_whole(game.num_players), _numbers(np.array(game.scale.score_range or ()))),
     }
-    digest["view" + _AS_A_RULE] = _hash(_whole(game.rules.hidden))
     if brief:
         played = _of_random_games(rules, _BRIEF_GAMES, min(game.rules.max_moves, _BRIEF_LENGTH))
         digest |= {aspect + _BRIEFLY: value for aspect, value in played.items()}

@@ -74,7 +74,8 @@ class CompiledStones:
     def outcome(self, state):
         if state[0] > 0:
             return None
-        return [1 if (player + 1) % self.num_players == state[1] else -1 for player in range(self.num_players)]
+        first = 2 * state[1] - 1
+        return (first, -1.0 * first)  # of two types
 
     def observe(self, state):
         return state
