@@ -43,7 +43,8 @@ class Lottery:
 
     def observe(self, state):
         moves, _ = state
-        return one_hot(len(moves), self.num_players) + one_hot(moves.count("stay"), self.num_players)
+        stayed = [int(move == "stay") for move in moves] + [0] * (self.num_players - len(moves))
+        return one_hot(len(moves), self.num_players) + stayed
 
 
 class Rope(Lottery):

@@ -136,7 +136,8 @@ class GameJob:
         result, has_learned = self.parts.control.play(self.network.now(), control, max(2.0, seconds / 40))
         is_perfect = advice.has_nothing_to_gain(self.last_judgement)
         yield f"Against the untrained network, with no search on either side, {result}."
-        if not (has_learned or is_perfect):
+        # An equilibrium need not beat a weak player, and its exploitability says what it has learned.
+        if not (has_learned or is_perfect or "exploitability/mean" in self.last_judgement):
             yield "Nothing has been learned yet: that is no better than luck could do."
         if self.simulations:
             yield advice.time_spent(self.phases)

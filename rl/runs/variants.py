@@ -65,7 +65,7 @@ def variants_report(
         traits = [_played(run, spec, Strength(simulations), games, seed) for seed, run in enumerate(runs)]
         measured.append(traits)
         variant = {"game": parts.game.name, "players": parts.game.num_players, "runs": list(map(str, runs))}
-        described.append(variant | {"distinct_games": min(each["length"].samples for each in traits)})
+        described.append(variant | {"independent_games": min(each["length"].samples for each in traits)})
     setting = {"minutes": budget.minutes, "seeds": budget.seeds, "games": games, "sims": simulations}
     return {"variants": described} | setting | compare_variants(measured)
 

@@ -128,6 +128,7 @@ def _read_run(folder: Path) -> RunHistory:
         with suppress(UserError):  # a run from before a setting existed means its default
             settings = flatten(build(Config, settings).model_dump())
     settings.pop("seed", None)
+    settings.pop("net.encoding", None)  # it follows from the game, and would fill the page
     last = _last_row(folder)
     progress = budget.progress(int(last["iteration"]), last.get("seconds", 0))
     return RunHistory(folder, budget.seed, settings, last, progress)

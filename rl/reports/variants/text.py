@@ -61,6 +61,6 @@ def _caveats(report: Report) -> list[str]:
         lines.append("The intervals cover the luck of the games, and not that of training. For that, add --seeds 3.")
     else:
         lines.append("The intervals are over the runs, so they cover the luck of training as well as of the games.")
-    if min(variant["distinct_games"] for variant in report["variants"]) < min(10, report["games"]):
+    if min(variant["independent_games"] for variant in report["variants"]) < min(10, report["games"]):
         lines.append("A variant has fewer than 10 distinct games: a few lines of play, and hardly a sample.")
     return [*lines, "All this holds for these players. Stronger ones may find otherwise."]

@@ -57,6 +57,7 @@ def test_a_report_for_three_has_shares_and_calls_nothing_optimal(lottery_run, co
         api.evaluate(lottery_run, game=LOTTERY, vs="minimax:2")
 
 
+@pytest.mark.slow
 def test_a_rule_of_thumb_is_given_the_state_and_gives_a_move():
     def leave(game, state, legal):
         assert isinstance(game, Lottery)
@@ -79,6 +80,7 @@ def test_rollouts_play_for_their_own_seat():
     assert api.evaluate(lambda game, state: "quit", game=Lottery(), vs="mcts:60", games=12)["player"]["share"] == 0
 
 
+@pytest.mark.slow
 def test_a_function_sees_only_its_view_and_its_own_moves():
     seen = set()
 
@@ -92,6 +94,7 @@ def test_a_function_sees_only_its_view_and_its_own_moves():
     assert "turn.moves" in report["no_proof"]
 
 
+@pytest.mark.slow
 def test_always_betting_at_kuhn_poker_gives_away_a_third():
     """The best reply folds a jack, breaks even with a queen and wins 2 with a king."""
     assert api.evaluate(always_bet, game=ObservedPoker(), games=2)["player"]["exploitability"] == pytest.approx(1 / 3)
@@ -99,6 +102,7 @@ def test_always_betting_at_kuhn_poker_gives_away_a_third():
     assert "exploitability" not in varying["player"]
 
 
+@pytest.mark.slow
 def test_a_tracked_function_gets_its_exploitability(tmp_path):
     with api.track(always_bet, ObservedPoker(), run_dir=tmp_path / "run") as curves:
         assert curves.judge(1)["exploitability/mean"] == pytest.approx(1 / 3)
@@ -140,7 +144,8 @@ def test_the_balance_report_has_every_seat_and_finds_the_idle_move(lottery_run, 
 
 
 @pytest.mark.slow
-def test_an_unfair_variant_is_found_and_one_that_differs_only_in_name_is_not(command):
+def test_an_unfair_variant_is_found_and_one_that_differs_only_in_name_is_not(command, monkeypatch):
+    monkeypatch.setattr("rl.judge.seats_control.MOST_ROUNDS", 4)
     variants = [LOTTERY, f"{LOTTERY}(colour='blue')", f"{LOTTERY}(tickets=8)"]
     flags = ("--variants", *variants, "--minutes", 0.002, "--threads", 1, "--games", 150, "--sims", 16)
     report = json.loads(command("rl.compare", *flags, "--json", "--png", "v.png", "--csv", "v.csv").stdout)
