@@ -8,7 +8,7 @@ from envs.arrays import ONGOING, Array
 from envs.batches import random_actions
 from envs.chance import roll
 from envs.game import Game
-from envs.random_play import random_moves
+from envs.random_moves import random_moves
 from rl.settings.games import SelfPlaySettings
 
 SHORT_OPENING = 2

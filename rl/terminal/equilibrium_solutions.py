@@ -7,7 +7,7 @@ import numpy as np
 
 from envs.arrays import CHANCE, Array
 from envs.notation.positions import Position, whose
-from envs.random_play import random_moves
+from envs.random_moves import random_moves
 from envs.text import printable
 from rl.console.columns import align
 from rl.exact.equilibrium_solver import EquilibriumSolver

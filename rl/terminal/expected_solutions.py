@@ -6,7 +6,7 @@ import numpy as np
 
 from envs.arrays import Array
 from envs.notation.positions import Position, whose
-from envs.random_play import random_moves
+from envs.random_moves import random_moves
 from rl.analysis.solutions import each_players_value
 from rl.exact.expected_table import ExpectedTable
 from rl.terminal.solutions import Line, SolutionPrinter, Turn, best_actions

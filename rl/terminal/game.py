@@ -13,7 +13,7 @@ from envs.game import Game, replay
 from envs.limits import Limit, describe_limit, limit_reached
 from envs.notation import notation_for
 from envs.notation.moves import possible_moves
-from envs.random_play import random_moves
+from envs.random_moves import random_moves
 from rl.console.messages import say
 
 _SPELLINGS = {"undo": ("undo", "u"), "hint": ("hint", "h"), "help": ("help", "?"), "quit": ("quit", "q", "exit")}

@@ -20,7 +20,8 @@ from envs.chance import at_chance
 from envs.errors import UserError
 from envs.facts import Symmetry
 from envs.game import Chances
-from envs.random_play import plies, random_moves
+from envs.random_moves import random_moves
+from envs.random_play import plies
 
 Answer = TypeVar("Answer")
 

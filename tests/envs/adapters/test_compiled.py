@@ -9,7 +9,7 @@ from envs.arrays import ONGOING
 from envs.chance import branches
 from envs.errors import UserError
 from envs.game import replay
-from envs.random_play import random_moves
+from envs.random_moves import random_moves
 from envs.registry import make_game
 from tests.own_games import variant
 from tests.runs import ROOT

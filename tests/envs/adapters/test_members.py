@@ -15,7 +15,7 @@ from envs.chance_events import draw_events
 from envs.errors import RulesWarning, UserError
 from envs.game import replay
 from envs.notation.positions import parse_moves
-from envs.random_play import random_moves
+from envs.random_moves import random_moves
 from envs.registry import game_name, make_game
 from tests.own_games import variant
 from tests.runs import ROOT

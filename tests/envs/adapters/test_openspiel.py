@@ -11,7 +11,7 @@ from envs.arrays import ONGOING
 from envs.chance import branches
 from envs.errors import UserError
 from envs.game import replay
-from envs.random_play import random_moves
+from envs.random_moves import random_moves
 from envs.registry import make_game
 from rl.exact.table import enumerate_positions
 from rl.runs.presets import resolve
