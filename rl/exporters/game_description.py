@@ -13,11 +13,13 @@ class GameDescription(NamedTuple):
     """What player/built_in.js makes the rules from. None for a game whose rules it does not have."""
     for_onnx: dict[str, Any]
     """Entries of the file's metadata."""
+    origin: str
+    """Whose rules they are, which decides how a page runs them."""
 
 
 def describe_game(game: Game) -> GameDescription:
     facts = game.facts
-    return GameDescription(_for_script(game, facts), _built_in_rules(facts), _for_onnx(game, facts))
+    return GameDescription(_for_script(game, facts), _built_in_rules(facts), _for_onnx(game, facts), facts.origin)
 
 
 def _for_script(game: Game, facts: Facts) -> dict[str, Any]:
@@ -26,6 +28,8 @@ def _for_script(game: Game, facts: Facts) -> dict[str, Any]:
         "num_actions": game.num_actions,
         "players": facts.players,
         "chance": facts.chance,
+        "several": facts.several,
+        "hidden": facts.hidden,
         "score_range": game.scale.score_range,
         "counted": facts.counted,
         "unlimited": facts.unlimited,
@@ -52,8 +56,12 @@ def _built_in_rules(facts: Facts) -> dict[str, Any] | None:
 
 def _for_onnx(game: Game, facts: Facts) -> dict[str, Any]:
     metadata: dict[str, Any] = {}
-    if facts.players == 1:
-        metadata["players"] = 1
+    if facts.players != 2 or facts.several:
+        metadata["players"] = facts.players
+    if facts.hidden:
+        metadata["hidden"] = 1
+    if game.encoding():
+        metadata["encoding"] = game.encoding()
     if game.scale.score_range:
         metadata["score_low"], metadata["score_high"] = game.scale.score_range
     if facts.board and facts.in_a_row:

@@ -20,13 +20,15 @@ from rl.console.progress import waiting
 from rl.exporters.game_description import describe_game
 from rl.nets.custom import some_positions
 from rl.nets.hardware import torch_threads
+from rl.nets.network import Network
 from rl.runs.model import Model
 from rl.store.atomic import replacing
 
 OPSET = 18
 INPUTS = ["observation", "to_play", "legal"]
 """Format 1 has the first two. A network that sees the legal moves needs the third, and is format 2."""
-OUTPUTS = ["logits", "value"]
+OUTPUTS = ["logits", "value", "values"]
+"""The third is there only where each seat has a value of its own. It is counted from the mover."""
 
 TOLERANCE = 1e-4
 _CHECKED = 128
@@ -35,14 +37,16 @@ _ONLY_FATAL = 4
 
 
 class _Exported(nn.Module):
-    def __init__(self, network: nn.Module) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
+        self.outputs = OUTPUTS if network.num_values > 1 else OUTPUTS[:2]
 
-    def forward(self, observation: Tensor, to_play: Tensor, legal: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def forward(self, observation: Tensor, to_play: Tensor, legal: Tensor | None = None) -> tuple[Tensor, ...]:
         inputs = [observation, to_play] if legal is None else [observation, to_play, legal]
         logits, raw_value = self.network(*inputs)
-        return logits, raw_value.tanh()
+        value = raw_value.tanh()
+        return (logits, value[:, 0], value) if self.network.num_values > 1 else (logits, value)
 
 
 def write_onnx(model: Model, path: Path) -> float:
@@ -64,7 +68,7 @@ def write_onnx(model: Model, path: Path) -> float:
     return difference
 
 
-def _convert(module: nn.Module, inputs: list[Tensor], kind: str) -> Any:
+def _convert(module: _Exported, inputs: list[Tensor], kind: str) -> Any:
     batch = torch.export.Dim("batch")
     try:
         with _quietly():
@@ -72,7 +76,7 @@ def _convert(module: nn.Module, inputs: list[Tensor], kind: str) -> Any:
                 module,
                 tuple(inputs),
                 input_names=INPUTS[: len(inputs)],
-                output_names=OUTPUTS,
+                output_names=module.outputs,
                 dynamic_shapes=[{0: batch}] * len(inputs),
                 opset_version=OPSET,
                 dynamo=True,
@@ -99,7 +103,7 @@ def _metadata(model: Model) -> dict[str, Any]:
     }
 
 
-def _compare(runtime: Any, data: bytes, module: nn.Module, inputs: list[Tensor]) -> float:
+def _compare(runtime: Any, data: bytes, module: _Exported, inputs: list[Tensor]) -> float:
     """Neither batch has the size that was exported, so a size that was fixed by mistake shows."""
     differences: list[float] = []
     for count in (1, _CHECKED - 1):
@@ -107,7 +111,7 @@ def _compare(runtime: Any, data: bytes, module: nn.Module, inputs: list[Tensor])
         found = _run(runtime, data, batch)
         with torch.no_grad():
             wanted = [tensor.numpy() for tensor in module(*batch)]
-        differences += map(_allowed_difference, OUTPUTS, found, wanted)
+        differences += map(_allowed_difference, module.outputs, found, wanted)
     return max(differences)
 
 
@@ -117,7 +121,7 @@ def _run(runtime: Any, data: bytes, batch: list[Tensor]) -> list[Array]:
     options.log_severity_level = _ONLY_FATAL
     inputs = {name: tensor.numpy() for name, tensor in zip(INPUTS, batch, strict=False)}
     try:
-        return runtime.InferenceSession(data, options, providers=["CPUExecutionProvider"]).run(OUTPUTS, inputs)
+        return runtime.InferenceSession(data, options, providers=["CPUExecutionProvider"]).run(None, inputs)
     except Exception as error:  # onnxruntime's errors share no base class
         count = len(batch[0])
         raise UserError(f"the exported network does not run on a batch of {count}: {str(error)[:300]}") from error

@@ -17,11 +17,11 @@ MOST_GAMES = 100
 MOST_NUMBERS = 300_000
 
 
-def record_games(model: Model, with_outputs: bool = False) -> dict[str, Any]:
+def record_games(model: Model, with_outputs: bool = False, most_games: int | None = None) -> dict[str, Any]:
     """The same games every time. `with_outputs` adds the network's, to check how a port has wired it up."""
     game = model.game
     recorder = _Recorder(game, make_evaluator(game, model.network) if with_outputs else None)
-    for _ in range(MOST_GAMES):
+    for _ in range(most_games or MOST_GAMES):
         recorder.add_game()
         if recorder.numbers >= MOST_NUMBERS:
             break
@@ -60,8 +60,7 @@ class _Recorder:
     def _position(self, state: Array) -> dict[str, Any]:
         game = self._game
         if game.is_over(state)[0]:
-            score = game.scale.in_units(float(game.results(state)[0, 0]))
-            return {"outcome": _short(round(score, 9))}
+            return {"outcome": outcome_in_units(game, state)}
         chances = game.chances(state)
         if len(chances.events):
             return {"events": chances.events.tolist(), "probabilities": _all_short(chances.probabilities)}
@@ -74,7 +73,17 @@ class _Recorder:
         if self._evaluate is None:
             return position
         logits, values = self._evaluate(state)
-        return position | {"logits": _all_short(logits[0, legal]), "value": _short(float(values[0]))}
+        own_value, *other_values = _all_short(values.ravel())
+        outputs = {"logits": _all_short(logits[0, legal]), "value": own_value}
+        if other_values:
+            outputs["values"] = [own_value, *other_values]
+        return position | outputs
+
+
+def outcome_in_units(game: Game, state: Array) -> float | list[float]:
+    """Of a batch of one finished game, as a class gives it."""
+    scores = [_short(round(game.scale.in_units(float(result)), 9)) for result in game.results(state)[0]]
+    return scores if game.scale.several else scores[0]
 
 
 def _short(number: float) -> float:

@@ -92,6 +92,23 @@ def test_a_solitaire_with_dice_matches_its_recorded_games(tmp_path):
     assert [*logits[0, seen["legal"]], *value] == pytest.approx([*seen["logits"], seen["value"]], abs=1e-4)
 
 
+@pytest.mark.parametrize(("name", "outputs"), [("Coins", 3), ("OneCardPoker(players=3)", 2)])
+def test_several_players_and_hidden_cards_match_their_recorded_games(tmp_path, name, outputs):
+    """With several players there is a value for each seat, but not where each knows only its own view."""
+    model = untrained(f"{ROOT}/tests/tabletop.py:{name}", net_kind="state", net_whole_rows=64)
+    export_model(model, tmp_path / "player.onnx", tmp_path / "games.json")
+    session = onnxruntime.InferenceSession(tmp_path / "player.onnx")
+    facts = session.get_modelmeta().custom_metadata_map
+    assert facts["players"] == "3" and ("hidden" in facts) == ("encoding" in facts) == (outputs == 2)
+    names = [output.name for output in session.get_outputs()]
+    assert names == ["logits", "value", "values"][:outputs]
+    *_, seen, end = json.loads((tmp_path / "games.json").read_bytes())["games"][0]["positions"]
+    assert len(end["outcome"]) == 3
+    inputs = {"observation": np.float32([seen["observation"]]), "to_play": np.float32([seen["to_play"]])}
+    for name, output in zip(names, session.run(names, inputs), strict=True):
+        assert output[0].tolist() == pytest.approx(seen[name], abs=1e-4)
+
+
 def test_a_network_that_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):
     class Branching(nn.Linear):
         def __init__(self, observation_shape, num_actions):

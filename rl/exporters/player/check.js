@@ -37,7 +37,7 @@ const isClose = (got, wanted) => Math.abs(got - wanted) <= CLOSE * Math.max(1, M
 function differenceAt(game, position, recorded) {
   const result = game.outcome(position);
   if (result !== null || recorded.outcome !== undefined) {
-    return outcomeDifference(result === null ? null : game.inUnits(result), recorded.outcome ?? null);
+    return outcomeDifference([result ?? []].flat().map(game.inUnits), [recorded.outcome ?? []].flat());
   }
   const chances = game.chances(position);
   if (chances.length || recorded.events) return chancesDifference(chances, recorded);
@@ -49,9 +49,11 @@ function differenceAt(game, position, recorded) {
   );
 }
 
+/** Each is a list of results, which is empty while the game goes on. */
 function outcomeDifference(got, wanted) {
-  const agree = got !== null && wanted !== null && isClose(got, wanted);
-  return agree ? undefined : `outcome gives ${got}, and Python's gave ${wanted}`;
+  if (got.length === wanted.length && got.every((score, i) => isClose(score, wanted[i]))) return undefined;
+  const written = (scores) => JSON.stringify(scores.length > 1 ? scores : (scores[0] ?? null));
+  return `outcome gives ${written(got)}, and Python's gave ${written(wanted)}`;
 }
 
 function chancesDifference(got, { events = [], probabilities }) {

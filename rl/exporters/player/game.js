@@ -17,6 +17,16 @@ export function makeGame(rules, facts) {
     throw new Error(`legal gave ${contentOf(move)}, which is not ${expected}`);
   }
 
+  function resultsOf(outcome) {
+    const results = flatNumbers(outcome, []).map((score) => (2 * (score - low)) / (high - low) - 1);
+    const count = facts.several ? facts.players : 1;
+    if (results.length !== count) {
+      const wanted = facts.several ? `a list of ${count} numbers` : "one number";
+      throw new Error(`outcome gives ${contentOf(outcome)}, and Python's gave ${wanted}`);
+    }
+    return facts.several ? results : results[0];
+  }
+
   const game = {
     facts,
     start: () => ({ state: rules.initial(), played: 0 }),
@@ -39,12 +49,13 @@ export function makeGame(rules, facts) {
       return { state: after, played: played + 1 };
     },
 
-    /** Player 0's result, or null while the game goes on. */
+    /** Player 0's result or, with a result for each player, a list of them. Null while the game goes on. */
     outcome({ state, played }) {
       const score = rules.outcome(state) ?? null;
-      if (score !== null) return (2 * (score - low)) / (high - low) - 1;
+      if (score !== null) return resultsOf(score);
       const isOutOfMoves = facts.counted && !facts.unlimited && played >= facts.max_moves;
-      return isOutOfMoves ? facts.out_of_moves : null;
+      if (!isOutOfMoves) return null;
+      return facts.several ? Array(facts.players).fill(facts.out_of_moves) : facts.out_of_moves;
     },
 
     /** Why the game is over at a position, if it is only for the count of moves. Otherwise nothing. */

@@ -1,4 +1,4 @@
-// Levels of play, as in rl/players/levels.py. A level's `manner` has its row of that file's table, and its two
+// Levels of play, as in rl/players/levels.py. A level's `manner` has its rows of that file's tables, and its two
 // constants. The best level has none.
 
 import { sharesOf } from "./tree.js";
@@ -13,12 +13,18 @@ export function moveAt(manner, { move, value, proven, options }, luck) {
   const hasty = sharesOf(options.map((option) => option.prior ** manner.prior_weight / (1 + loss(option) ** 2)));
   const careful = sharesOf(options.map((option) => (isGood(option) ? option.visits + 1 : 0)));
   const haste = Math.min(manner.haste * (1 + value) ** 2, 1);
+  const chances = options.map((_, i) => haste * hasty[i] + (1 - haste) * careful[i]);
+  return options[drawnPlace(chances, luck)].move;
+}
+
+/** The place among `chances` that a `luck` from 0 up to 1 stands for. */
+export function drawnPlace(chances, luck) {
   let total = 0;
-  const sums = options.map((_, i) => {
-    total += haste * hasty[i] + (1 - haste) * careful[i];
+  const sums = chances.map((chance) => {
+    total += chance;
     return total;
   });
-  return options[sums.findIndex((sum) => sum > luck * total)].move;
+  return sums.findIndex((sum) => sum > luck * total);
 }
 
 /** A stand-in for Math.random whose numbers depend on `seed` alone: SplitMix64. */

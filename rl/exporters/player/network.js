@@ -4,20 +4,27 @@ import { unpack } from "./arrays.js";
 import { makeDense } from "./dense.js";
 import { sparseFront } from "./sparse.js";
 
-/** Gives a function from a flat observation, the mover and the legal actions to {logits by action, value}. */
+/**
+ * Gives a function from a flat observation, the mover and the legal actions to {logits by action, value}.
+ * Where each seat has a value of its own, it also gives all those `values`, counted from the mover.
+ */
 export function makeNetwork(packed) {
-  const { dense, one_hot: oneHot, sparse, swap } = unpack(packed);
+  const { dense, one_hot: oneHot, sparse, swap, values: seats } = unpack(packed);
   const runDense = makeDense(dense);
   const [first] = dense.hidden;
   const inputs = new Float64Array(first.weights.length / first.bias.length);
   const outputs = new Float64Array(dense.last.bias.length);
-  const front = sparse ? sparseFront(sparse, inputs, outputs) : plainFront(oneHot, inputs);
+  const actions = outputs.length - seats;
+  const valuePlaces = Array.from({ length: seats }, (_, seat) => actions + seat);
+  const front = sparse ? sparseFront(sparse, inputs, outputs.subarray(0, actions + 1)) : plainFront(oneHot, inputs);
   const run = (observation, player, legal) => {
-    const wanted = [...legal, outputs.length - 1];
+    const wanted = [...legal, ...valuePlaces];
     for (const output of wanted) outputs[output] = 0;
-    front(observation, player, legal, wanted);
+    front(observation, player, legal);
     runDense(inputs, wanted, outputs);
-    return { logits: outputs, value: Math.tanh(outputs.at(-1)) }; // the next call overwrites these logits
+    const values = valuePlaces.map((place) => Math.tanh(outputs[place]));
+    const answer = { logits: outputs, value: values[0] }; // the next call overwrites these logits
+    return seats > 1 ? { ...answer, values } : answer;
   };
   // Where the colours can be swapped, the second player's positions are turned, and their logits turned back.
   return (observation, player, legal) => {

@@ -6,17 +6,14 @@
 import { builtInRules } from "./built_in.js";
 import { compareWith } from "./check.js";
 import { makeGame } from "./game.js";
-import { moveAt, seeded, simulationsAt } from "./levels.js";
+import { seeded } from "./levels.js";
 import { MODEL } from "./model.js";
-import { makeNetwork } from "./network.js";
-import { search } from "./search.js";
+import { sharedNetwork, thinkAt } from "./think.js";
 
 const MOST_SIMULATIONS = 1_000_000;
 
 /** The rules of a built-in game, and null for any other. */
 export const rules = MODEL.board && builtInRules(MODEL.board);
-
-let network; // which all players share, and which is unpacked when the first is made
 
 /** Every option may be left out, but for the `rules` of a game that is not built in. */
 export function createPlayer(options = {}) {
@@ -28,14 +25,9 @@ export function createPlayer(options = {}) {
   if (seed !== undefined) needWhole("seed", seed, 0, Number.MAX_SAFE_INTEGER);
   if (MODEL.games.length) checkRules(given);
   const game = makeGame(given, MODEL.game);
-  network ??= makeNetwork(MODEL.network);
+  const network = sharedNetwork();
   const luck = random ?? (seed === undefined ? Math.random : seeded(seed));
-  const manner = MODEL.levels[level];
-
-  function think(moves = []) {
-    const thought = search(game, network, MODEL.search, game.decisionAfter(moves), simulationsAt(manner, sims));
-    return { ...thought, move: moveAt(manner, thought, luck()) };
-  }
+  const think = (moves = []) => thinkAt(game, game.decisionAfter(moves), { level, sims, luck: luck() });
 
   return {
     /** The action to play after `moves`, which include what chance did. */
@@ -44,12 +36,12 @@ export function createPlayer(options = {}) {
     /** Gives {move, value, proven, simulations, options}. An option is {move, prior, visits, value, eligible}. */
     think,
 
-    /** The network alone: {legal, logits, value}, with a logit for each legal action. */
+    /** The network alone: {legal, logits, value}, with a logit for each legal action. See network.js for `values`. */
     evaluate(moves = []) {
       const position = game.decisionAfter(moves);
       const legal = game.legal(position);
-      const { logits, value } = network(game.observe(position), game.toPlay(position), legal);
-      return { legal, logits: legal.map((action) => logits[action]), value };
+      const { logits, ...values } = network(game.observe(position), game.toPlay(position), legal);
+      return { legal, logits: legal.map((action) => logits[action]), ...values };
     },
   };
 }

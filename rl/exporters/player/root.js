@@ -1,12 +1,13 @@
 // What is special at the root, as in rl/search/root.py: a look for wins on the way in, and the move on the way out.
 
 import { bestEdge, completion } from "./choose.js";
-import { LOST, WON, softmax, valueOf } from "./tree.js";
+import { LOST, WON, resultFor, softmax, valueOf } from "./tree.js";
 
 /** Proves the moves that win at once. A search that samples 16 of 81 moves would usually miss one. */
 export function markWins(game, root) {
   for (const edge of root.edges) {
-    if (game.outcome(game.step(root.position, edge.move)) === (root.toPlay ? LOST : WON)) {
+    const outcome = game.outcome(game.step(root.position, edge.move));
+    if (outcome !== null && resultFor(outcome, root.toPlay) === WON) {
       Object.assign(edge, { q: WON, proof: WON });
       root.proof = WON;
     }

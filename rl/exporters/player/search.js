@@ -3,6 +3,7 @@
 import { gumbelAtRoot, gumbelBelow, halvingSchedule, puct } from "./choose.js";
 import { chooseEvent, eventsDue } from "./events.js";
 import { markWins, summarise } from "./root.js";
+import { visitForEachSeat } from "./several.js";
 import { LOST, makeTree, visit } from "./tree.js";
 
 const ROUNDS = 50;
@@ -21,6 +22,7 @@ export function search(game, network, settings, position, simulations) {
   const gathers = !gumbel && !game.facts.chance && settings.policy !== "visits";
   const atOnce = gathers ? Math.max(1, Math.min(Math.floor(simulations / ROUNDS), MOST_DESCENTS)) : 1;
   const descents = Array.from({ length: atOnce }, () => ({ path: [], stopped: false }));
+  const countVisit = game.facts.several ? visitForEachSeat : visit;
   let begun = 0;
   let done = 0;
 
@@ -72,7 +74,7 @@ export function search(game, network, settings, position, simulations) {
     while (path.length) {
       const { node, edge } = path.pop();
       edge.underWay -= 1;
-      if (node.proof === null && edge.proof !== LOST) visit(node, edge, settings.proofs);
+      if (node.proof === null && edge.proof !== LOST) countVisit(node, edge, settings.proofs);
       if (node.chance && node.visits < eventsDue(node, path, settings.chance_events)) return;
     }
     done += 1;

@@ -2,22 +2,23 @@
 
 import { addRows } from "./dense.js";
 import { selectLines } from "./lines.js";
+import { selectSlots } from "./slots.js";
 import { selectWindows } from "./windows.js";
 
-/** Gives a function that fills `inputs`, and adds the direct path's share to the `wanted` ones of `outputs`. */
+/** Gives a function that fills `inputs`, and adds the direct path's share to `outputs`: logits, then a value. */
 export function sparseFront(sparse, inputs, outputs) {
-  const { table, width, per_player, most_selected, shared, lines, windows, direct, scales } = sparse;
+  const { table, width, per_player, most_selected, shared, direct, scales } = sparse;
   const sums = new Float64Array(2 * width);
   const rows = new Int32Array(most_selected);
   const ones = new Float64Array(most_selected).fill(1);
-  return (observation, player, legal, wanted) => {
+  return (observation, player, legal) => {
     const half = shared ? 0 : player;
-    const views = lines ? selectLines(lines, observation) : selectWindows(windows, observation, half, legal);
+    const views = selectViews(sparse, observation, half, legal);
     views.forEach((selected, view) => {
       selected.forEach((row, i) => {
-        const owner = i === 0 ? player : half; // the first row is always the player's own
-        rows[i] = row + owner * per_player;
+        rows[i] = row + half * per_player;
       });
+      rows[0] = player === 0 ? 0 : per_player - 1 + player; // the first row is always the player's own
       addRows(sums.fill(0), table, rows, ones, selected.length);
       for (let j = 0; j < width; j++) inputs[view * width + j] = Math.max(sums[j], 0) * sums[width + j];
     });
@@ -25,8 +26,13 @@ export function sparseFront(sparse, inputs, outputs) {
     scales?.forEach((scale, i) => {
       inputs[views.length * width + i] = observation.at(i - scales.length) / scale;
     });
-    if (direct) addDirect(direct, views[0], half * per_player, wanted, outputs);
+    if (direct) addDirect(direct, views[0], half * per_player, [...legal, outputs.length - 1], outputs);
   };
+}
+
+function selectViews({ lines, windows, state }, observation, half, legal) {
+  if (lines) return selectLines(lines, observation);
+  return windows ? selectWindows(windows, observation, half, legal) : selectSlots(state, observation);
 }
 
 /** The direct path: a pattern adds to a slot for each of its cells, and an output is the sum of its slots. */

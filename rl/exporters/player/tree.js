@@ -12,8 +12,9 @@ export function makeTree(game, network, lookahead) {
   const nodes = new Map();
 
   function describe(position) {
-    const node = newNode(position, game.outcome(position));
-    if (node.proof !== null) return node;
+    const outcome = game.outcome(position);
+    if (outcome !== null) return endNode(position, outcome);
+    const node = newNode(position, null);
     node.toPlay = game.toPlay(position);
     const chances = game.chances(position);
     node.chance = chances.length > 0;
@@ -34,10 +35,12 @@ export function makeTree(game, network, lookahead) {
     if (node.forced) {
       node.weight = 0;
     } else if (verdict === null) {
-      const { logits, value } = network(game.observe(position), node.toPlay, legal);
+      const { logits, value, values } = network(game.observe(position), node.toPlay, legal);
       const ownLogits = moves.map((move) => logits[move]);
       node.first = value;
       node.total = value;
+      node.firstValues = values && bySeat(values, node.toPlay);
+      node.values = node.firstValues;
       priors = softmax(ownLogits, MIN_PRIOR);
     }
     node.edges = moves.map((move, i) => newEdge(move, priors[i], verdict));
@@ -65,7 +68,28 @@ const newNode = (position, proof) => ({
   weight: 1,
   visits: 0,
   edges: [],
+  firstValues: undefined, // the last three are for several.js
+  values: undefined,
+  proofs: undefined,
 });
+
+function endNode(position, outcome) {
+  const node = newNode(position, resultFor(outcome, 0));
+  if (Array.isArray(outcome)) {
+    node.values = outcome.map(Math.fround);
+    node.proofs = node.values;
+  }
+  return node;
+}
+
+/** An `outcome` is a list with each player's result, or else player 0's, of which player 1's is the opposite. */
+export function resultFor(outcome, player) {
+  if (Array.isArray(outcome)) return outcome[player];
+  return player === 0 ? outcome : -outcome;
+}
+
+/** Values that are counted from the `mover`, in the order of the seats. */
+const bySeat = (values, mover) => values.map((_, seat) => Math.fround(values.at(seat - mover)));
 
 const newEdge = (move, prior, proof) => ({
   move,
@@ -110,16 +134,16 @@ export function visit(node, edge, proofs) {
 }
 
 /** The best of the moves, once all of them are proven. */
-function minimax(edges) {
+export function minimax(edges) {
   if (edges.some(({ proof }) => proof === null)) return null;
   return edges.reduce((best, { proof }) => Math.max(best, proof), LOST);
 }
 
 /**
- * Where chance moves, V = sum of P Q. The likelier events are in a sample more often, so they must not also weigh more.
+ * The likelier events are in a sample more often, so they must not also weigh more.
  * Each weighs max(P, level), at the level that makes the weights add up to 1.
  */
-function expect(node) {
+export function eventLevel(node) {
   const { edges } = node;
   const followed = edges.filter(({ visits }) => visits);
   let level = Infinity;
@@ -130,11 +154,21 @@ function expect(node) {
     const sharing = followed.length - above.length;
     if (sharing) lower = above.reduce((left, { prior }) => left - prior, 1) / sharing;
   }
+  return level;
+}
+
+/** Where chance moves, V = sum of P Q. */
+function expect(node) {
+  const { edges } = node;
+  const followed = edges.filter(({ visits }) => visits);
+  const level = eventLevel(node);
   const shares = sharesOf(followed.map(({ prior }) => Math.max(prior, level)));
   node.total = shares.reduce((sum, share, i) => sum + share * followed[i].q, 0);
   node.weight = 1;
   if (edges.some(({ proof }) => proof === null)) return;
-  // Rounding must not turn a likely win into a certain one.
   const allAlike = edges.every(({ q }) => q === edges[0].q);
-  node.proof = allAlike ? edges[0].q : Math.min(Math.max(node.total, -NEARLY_WON), NEARLY_WON);
+  node.proof = allAlike ? edges[0].q : belowCertain(node.total);
 }
+
+/** Rounding must not turn a likely win into a certain one. */
+export const belowCertain = (value) => Math.min(Math.max(value, -NEARLY_WON), NEARLY_WON);

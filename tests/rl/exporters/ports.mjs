@@ -69,3 +69,60 @@ export const box = {
   outcome: (state) => (!state.open.length || (state.roll && !box.legal(state).length) ? 21 - sum(state.open) : null),
   observe: ({ open, roll }) => [...TILES.map((tile) => open.includes(tile)), ...range(2, 13).map((total) => total === roll)],
 };
+
+// Those of tests/tabletop.py, for three players.
+
+const SEATS = range(0, 3);
+const oneHot = (value, size) => range(0, size).map((place) => place === value);
+const withEntry = (list, place, entry) => list.map((each, i) => (i === place ? entry : each));
+
+const COINS = [3, 1, 4, 1, 5, 2];
+
+export const coins = {
+  all_moves: ["left", "right"],
+  initial: () => [0, 6, [0, 0, 0]],
+  to_play: ([left, right]) => (6 - (right - left)) % 3,
+  legal: () => coins.all_moves,
+  outcome: ([left, right, scores]) => (left === right ? scores : null),
+  observe: ([left, right, scores]) => [oneHot(left, 7), oneHot(right, 7), scores.map((score) => score / 16)],
+  step(state, move) {
+    const [left, right, before] = state, player = coins.to_play(state);
+    const scores = withEntry(before, player, before[player] + COINS[move === "left" ? left : right - 1]);
+    return move === "left" ? [left + 1, right, scores] : [left, right - 1, scores];
+  },
+};
+
+export const race = {
+  all_moves: ["walk", "leap"],
+  initial: () => ({ places: [0, 0, 0], player: 0, leaping: false }),
+  to_play: ({ player }) => player,
+  legal: () => race.all_moves,
+  chances: ({ leaping }) => (leaping ? [[1, 0.5], [3, 0.5]] : null),
+  outcome: ({ places }) => (places.includes(6) ? places.map((place) => (place === 6 ? 1 : -1)) : null),
+  observe: ({ places, player }) => [places.map((place) => oneHot(place, 7)), oneHot(player, 3)],
+  step({ places, player }, move) {
+    if (move === "leap") return { places, player, leaping: true };
+    const place = Math.min(places[player] + (move === "walk" ? 2 : move), 6);
+    return { places: withEntry(places, player, place), player: (player + 1) % 3, leaping: false };
+  },
+};
+
+const CARDS = range(0, 4);
+const DEALS = CARDS.flatMap((a) => CARDS.flatMap((b) => CARDS.map((c) => [a, b, c]))).filter((deal) => new Set(deal).size === 3);
+
+export const poker = {
+  all_moves: ["pass", "bet"],
+  initial: () => [[], []],
+  chances: ([cards]) => (cards.length ? null : DEALS.map((_, deal) => [deal, 1 / 24])),
+  to_play: ([, bets]) => bets.length % 3,
+  legal: () => poker.all_moves,
+  step: ([cards, bets], move) => (cards.length ? [cards, [...bets, move]] : [DEALS[move], []]),
+  view: ([cards, bets], player) => ({ card: cards[player], bets }),
+  observe: ([cards, bets]) => [oneHot(cards[bets.length % 3], 4), range(0, 5).map((i) => poker.all_moves.map((move) => bets[i] === move))],
+  outcome([cards, bets]) {
+    if (bets.length < Math.max(bets.indexOf("bet"), 0) + 3) return null;
+    const paid = SEATS.map((seat) => 1 + count(bets.filter((_, i) => i % 3 === seat), "bet"));
+    const winner = SEATS.toSorted((a, b) => paid[a] - paid[b] || cards[a] - cards[b]).at(-1);
+    return SEATS.map((seat) => (seat === winner ? sum(paid) : 0) - paid[seat]);
+  },
+};

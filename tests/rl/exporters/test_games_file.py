@@ -5,6 +5,9 @@ import pytest
 from examples.pig import Pig
 from examples.shut_the_box import ShutTheBox
 from rl import api
+from rl.exporters import GameOptions, export_model
+from tests.tabletop import Coins, OneCardPoker
+from tests.untrained import untrained
 
 TINY = {"iterations": 1, "threads": 1, "selfplay.games": 16, "learn.steps": 1, "net.width": 8, "judge.every": 0}
 ROWS = [{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}]
@@ -62,6 +65,24 @@ def test_games_with_chance_replay_by_the_users_own_class_and_start_a_run(rules, 
             state = rules.step(state, move if player is None else rules.all_moves[move])
         assert low + (game["results"][0] + 1) / 2 * (high - low) == pytest.approx(rules.outcome(state))
     api.train(rules, settings=TINY, run_dir=tmp_path / "new", from_games=path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", [Coins(), OneCardPoker(players=3)], ids=["three-players", "hidden"])
+@pytest.mark.usefixtures("brief_checks")
+def test_games_for_three_replay_by_the_users_own_class_with_each_players_result(rules, tmp_path):
+    path = tmp_path / "games.jsonl"
+    export_model(untrained(rules), path, options=GameOptions(games=12))
+    low, high = rules.score_range
+    for game in games_in(path):
+        state = rules.initial()
+        for move, player, policy in zip(game["moves"], game["players"], game["policies"], strict=True):
+            assert player is None or (player == rules.to_play(state) and sum(policy.values()) == pytest.approx(1, 1e-3))
+            state = rules.step(state, move if player is None else rules.all_moves[move])
+        assert [low + (result + 1) / 2 * (high - low) for result in game["results"]] == pytest.approx(
+            rules.outcome(state)
+        )
+        assert game["values"][-1] == pytest.approx(game["results"][game["players"][-1]], abs=0.3)
 
 
 def test_a_methods_targets_are_written_and_its_file_is_asked_for(tmp_path):

@@ -19,6 +19,7 @@ from tests.untrained import BOX, DOTS, PIG, untrained
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("brief_checks")]
 
 SIMULATIONS = 40
+TABLETOP = f"{ROOT}/tests/tabletop.py"
 
 CASES = {
     "mlp": ("tictactoe", None, {}),
@@ -35,6 +36,8 @@ CASES = {
     "a board and numbers": (CountedPawns, "pawns", {"net_kind": "windows", "net_board": True}),
     "one-hot, with dice": (PIG, "pig", {"net_kind": "one-hot", "search_chance_events": 4}),
     "a solitaire with a score": (BOX, "box", {}),
+    "three players with scores": (f"{TABLETOP}:Coins", "coins", {"net_kind": "mlp"}),
+    "three players with dice": (f"{TABLETOP}:DiceRace(goal=6)", "race", {"net_kind": "state", "net_whole_rows": 64}),
 }
 
 
@@ -72,6 +75,7 @@ def test_its_rules_network_and_search_are_pythons(tmp_path, case):
     assert checked == sum(len(game["moves"]) + 1 for game in games)
     for output, (_, seen) in zip(outputs, decisions, strict=True):
         assert [*output["logits"], output["value"]] == pytest.approx([*seen["logits"], seen["value"]], abs=1e-4)
+        assert output.get("values", []) == pytest.approx(seen.get("values", []), abs=1e-4)
     assert moves_alone == searched(model, lines, 0).moves.tolist()
 
     result, alike = searched(model, lines, SIMULATIONS), []
@@ -110,6 +114,25 @@ def test_levels_choose_as_pythons_do_and_a_seed_repeats_them(tmp_path):
         result = searched(model, lines, simulations_at(level, model.simulations(None)))
         assert moves == moves_at(level, result, luck).tolist()
     assert openings[0] == openings[1] and len(set(openings)) == 3
+
+
+def test_a_hidden_games_player_draws_from_pythons_mixture_at_each_level(tmp_path):
+    model = untrained(f"{TABLETOP}:ObservedPoker(players=3)")
+    module, _, decisions = exported(model, tmp_path)
+    lines = [moves for moves, _ in decisions]
+    luck = np.random.default_rng(0).random(len(lines))
+    body = """
+        const player = (level, i) => createPlayer({ rules: ports.poker, level, random: () => given.luck[i] });
+        return [1, 5].map((level) => given.lines.map((line, i) => player(level, i).think(line)));
+    """
+    by_level = run_module(module, body, {"lines": lines, "luck": luck.tolist()})
+    states = np.concatenate([replay(model.game, moves) for moves in lines])
+    for level, thoughts in zip((1, 5), by_level, strict=True):
+        wanted = model.player().at_level(level).probabilities(states, 2)
+        mixtures = [[option["probability"] for option in thought["options"]] for thought in thoughts]
+        assert np.array(mixtures) == pytest.approx(wanted, abs=1e-5)
+        assert [thought["move"] for thought in thoughts] == (luck >= wanted[:, 0]).tolist()
+        assert {thought["simulations"] for thought in thoughts} == {0}
 
 
 def test_the_first_difference_in_a_port_is_named(tmp_path):
@@ -181,8 +204,6 @@ def test_bad_moves_and_options_are_refused_with_their_cause(tmp_path):
 def test_what_javascript_cannot_hold_is_refused_and_nothing_is_written(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="not resnet. Export it as ONNX"):
         export_model(untrained("tictactoe", net_kind="resnet"), tmp_path / "player.mjs")
-    with pytest.raises(UserError, match="only those of the built-in games.*player.mjs"):
-        export_model(untrained(Pawns), tmp_path / "player.html")
     with pytest.raises(UserError, match="a level is for"):
         export_model(untrained("tictactoe"), tmp_path / "player.onnx", level=2)
     monkeypatch.setattr(weights, "MOST_WEIGHTS", 100)
