@@ -21,6 +21,7 @@ def export(
     games: int | None = None,
     sims: int | None = None,
     seed: int | None = None,
+    runtime: str | Path | None = None,
 ) -> Path:
     """Write a module (.mjs), a page (.html), a network (.onnx) or games (.jsonl), as `python -m rl.export` does."""
     check_range("level", level, 1, BEST_LEVEL)
@@ -30,10 +31,10 @@ def export(
     outputs = Outputs(run, game, net, method)
     path = outputs.add(out, EXPORTED)
     recorded = outputs.add(recorded, JSON)
-    from rl.exporters import GameOptions, export_model
+    from rl.exporters import GameOptions, PageOptions, export_model
     from rl.runs.model import load_model
 
     with outputs.loading():
         model = load_model(run, game, net, method)
-    export_model(model, path, recorded, level, GameOptions(games, sims, seed))
+    export_model(model, path, recorded, level, GameOptions(games, sims, seed), PageOptions(game, runtime))
     return path

@@ -56,6 +56,16 @@ def test_a_whole_game_of_connect_four_from_a_file_on_a_phone(phone, tmp_path):
     assert 42 - marks(phone).count(".") == stones - 2
 
 
+def test_a_reload_keeps_the_game_and_the_level(page, tmp_path):
+    file = open_file(page, untrained("tictactoe", judge_simulations=4), tmp_path)
+    page.select_option("#level", "2")
+    click(page, 5)
+    before = marks(page)
+    visit(page, file.as_uri())
+    assert marks(page) == before and before.count(".") == 7 and page.input_value("#level") == "2"
+    page.asked.clear()
+
+
 @pytest.mark.parametrize("spec", ["othello:6", "hex:3"])
 def test_discs_stand_where_pythons_rules_put_them(phone, tmp_path, spec):
     model = untrained(spec, net_kind="mlp")
