@@ -12,6 +12,9 @@ from envs.notation import Notation
 from rl.web.boards import PageBoard
 from rl.web.rules import states_after_each
 
+KEPT_LABELS = 50_000
+"""Each answer names every move so far, and naming one may mean naming all that were possible beside it."""
+
 
 class GameRules:
     def __init__(self, notation: Notation, board: PageBoard) -> None:
@@ -19,6 +22,7 @@ class GameRules:
         self.game = notation.game
         self.num_players = self.game.num_players
         self._board = board
+        self._labels: dict[tuple[int, ...], list[str]] = {}
 
     def initial(self) -> Array:
         return self.game.initial(1)
@@ -44,7 +48,12 @@ class GameRules:
         return results if scale.several else results[0]
 
     def labels(self, state: Array, moves: Sequence[int]) -> list[str]:
-        return self.notation.labels(state, moves)
+        key = (int(self.game.keys(state)[0]), *moves)
+        labels = self._labels.get(key) or self.notation.labels(state, moves)
+        if len(self._labels) >= KEPT_LABELS:
+            self._labels.clear()
+        self._labels[key] = labels
+        return labels
 
     def limit(self, state: Array, moves_played: int) -> dict[str, str]:
         limit = limit_reached(self.game, state, moves_played)

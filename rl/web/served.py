@@ -46,12 +46,15 @@ class Served(ABC):
 
     def about(self) -> dict[str, Any]:
         facts = self.game.facts
+        seats = self._rules.notation.seats
         return {
             "game": self.game.name,
             "identity": self.identity,
             "run": self._checkpoints.run_name,
             "board": self._board.about(),
-            "names": self._rules.notation.seats.pictured,
+            "names": seats.pictured
+            if facts.grid or facts.classic
+            else seats.titles,  # X and O only where they are seen
             "players": facts.players,
             "chance": facts.chance,
             "classic": facts.classic,

@@ -14,7 +14,7 @@ export function endText(about, { outcome, limit, limit_text: limitText }, nameOf
 /** Each seat's score as a line of table.js, where each has one. */
 export function scoreLines({ score_range: range }, { outcome }, nameOf) {
   if (!range || !Array.isArray(outcome)) return [];
-  return [{ text: `${outcome.map((score, seat) => `${nameOf(seat)} scored ${amount(score)}.`).join(" ")}` }];
+  return [{ text: outcome.map((score, seat) => `${nameOf(seat)} scored ${amount(score)}.`).join(" ") }];
 }
 
 function resultText({ players, score_range: range }, outcome, nameOf) {
@@ -64,4 +64,6 @@ const cheered = (verdict) => `${verdict}${verdict.startsWith("You ") ? "!" : "."
 
 const amount = (score) => `${Number(score.toPrecision(6))}`.replace(/^-/, "−");
 
-const outOf = ([low, high]) => (low === 0 ? `out of ${amount(high)}` : `on a scale from ${amount(low)} to ${amount(high)}`);
+function outOf([low, high]) {
+  return low === 0 ? `out of ${amount(high)}` : `on a scale from ${amount(low)} to ${amount(high)}`;
+}

@@ -25,7 +25,9 @@ export const freshGame = (about) => ({
 /** Whether a person moves for `seat` under these settings. */
 export const isPersons = ({ side }, seat) => side === "both" || side.split("-").includes(SEATS[seat]);
 
-export const personsOf = ({ players }, settings) => [...Array(players).keys()].filter((seat) => isPersons(settings, seat));
+export function personsOf({ players }, settings) {
+  return [...Array(players).keys()].filter((seat) => isPersons(settings, seat));
+}
 
 /** The `side` for a list that says of each seat whether a person takes it. */
 export function sideOf(taken) {
@@ -39,7 +41,7 @@ export function isSide({ players }, side) {
   return side === "both" || side === "none" || side.split("-").every((name) => SEATS.slice(0, players).includes(name));
 }
 
-/** Whether chance made that move or, with no `ply`, makes the next. Only then is the mover not the one whose turn it is. */
+/** Whether chance made that move or, with no `ply`, makes the next. Only then is the mover not the turn's owner. */
 export const byChance = ({ players, turns }, ply = -1) => players.at(ply) !== turns.at(ply);
 
 /** Whether play has stopped at a position. At the safety limit it has, although the rules give no outcome. */

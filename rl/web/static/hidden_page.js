@@ -40,6 +40,7 @@ async function openLink(hash) {
   } catch (error) {
     const isInPlay = Boolean(answer);
     await (isInPlay ? look() : deal());
+    if (!isInPlay) keepAddress(hash); // until the person acts, since it may be the only record of a game
     const sequel = isInPlay ? "Your game is as it was." : "This is a new game.";
     notify("problem", { text: `That link cannot be opened: ${error.message}. ${sequel}` });
     return;

@@ -46,7 +46,7 @@ function writeEarlier(game) {
 export async function readLink(about, hash, readNames) {
   const fields = fieldsOf(about, hash);
   const moves = await readMoves(about, fields.get("moves") || "-", readNames);
-  const settings = readSettings(about, ...["side", "sims", "checkpoint", "level"].map((name) => fields.get(name)));
+  const settings = settingsIn(about, fields);
   const earlier = readEarlier(about, fields.get("earlier") ?? "", moves.length);
   const game = {
     moves,
@@ -65,7 +65,7 @@ export async function readLink(about, hash, readNames) {
 export function readDealLink(about, hash) {
   const fields = fieldsOf(about, hash);
   if (fields.has("moves")) throw new Error("this game hides something, so a link cannot give its moves");
-  const { side, checkpoint, level } = readSettings(about, fields.get("side"), null, fields.get("checkpoint"), fields.get("level"));
+  const { side, checkpoint, level } = settingsIn(about, fields);
   return { deal: fields.get("deal"), settings: { side, checkpoint, level, help: fields.get("help") !== "off" } };
 }
 
@@ -91,6 +91,10 @@ function readEarlier(about, text, most) {
     const [count, ...settings] = stretch.split(":");
     return Array(Math.min(whole(count, 0), most)).fill(readSettings(about, ...settings));
   });
+}
+
+function settingsIn(about, fields) {
+  return readSettings(about, ...["side", "sims", "checkpoint", "level"].map((name) => fields.get(name)));
 }
 
 function readSettings(about, side, simulations, checkpoint, level) {

@@ -37,10 +37,18 @@ function mistakeButton(ply, entry, goTo) {
 
 function mistakesText(turns) {
   const makers = [...new Set(turns.map(({ who }) => who))];
-  const counts = makers.map((maker) => `${maker} ${countText(turns.filter(({ who }) => who === maker))}`);
-  const text = `Mistakes: ${counts.join(", ")}.`;
+  const counts = makers.map((maker) => ({ maker, count: countText(turns.filter(({ who }) => who === maker)) }));
+  const text = `Mistakes: ${countsText(counts)}.`;
   const searched = turns.filter((turn) => !isSettled(turn));
   return searched.length ? `${text} The search judged ${counted(searched.length, "move")}, and may be wrong.` : text;
+}
+
+/** A count cannot follow a name such as "Player 1". */
+function countsText(counts) {
+  const hasNumberedName = counts.some(({ maker }) => /\d$/.test(maker));
+  if (!hasNumberedName) return counts.map(({ maker, count }) => `${maker} ${count}`).join(", ");
+  const made = counts.filter(({ count }) => count !== "0");
+  return made.map(({ maker, count }) => `${count} by ${maker === "You" ? "you" : maker}`).join(", ") || "none";
 }
 
 function isSettled(turn) {

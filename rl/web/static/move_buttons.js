@@ -5,11 +5,16 @@ import { element, setVariables } from "./elements.js";
 const BUTTONS_IN_A_ROW = 4;
 const MOST_ROWS = 3;
 
-/** Gives draw(moves, {position, thought, open}). They have a room of their own, so that nothing moves as they change. */
+function rowsFor({ board, actions }) {
+  if (board) return board.own_clicks ? 1 : 0;
+  return Math.min(Math.ceil(actions / BUTTONS_IN_A_ROW), MOST_ROWS);
+}
+
+/** Gives draw(moves, {position, thought, open}). Their room is fixed, so that nothing moves as they change. */
 export function moveButtons(root, about, play) {
-  const rows = about.board ? 1 : Math.min(Math.ceil(about.actions / BUTTONS_IN_A_ROW), MOST_ROWS);
-  setVariables(root, { rows });
-  root.hidden = Boolean(about.board) && !about.board.own_clicks;
+  const rows = rowsFor(about);
+  setVariables(root.parentElement, { rows });
+  root.hidden = rows === 0;
   let shown; // the moves and labels of the buttons
   let pressed; // the last move whose button was pressed
 

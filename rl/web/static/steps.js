@@ -14,8 +14,8 @@ const MEANINGS = {
 };
 
 const VALUE_RULE =
-  "A position’s value is (the network’s value + sum of N × Q) / (1 + sum of N), over its moves that are not proven " +
-  "lost. Once it is proven, its value is that result, and where chance moves it is the mean over the events. " +
+  "A position’s value is (the network’s value + sum of N × Q) / (1 + sum of N), over its moves that are not " +
+  "proven lost. Once it is proven, its value is that result, and where chance moves it is the mean over the events. " +
   "Another order of moves may have added visits there.";
 
 /** `provesIt` says whether this simulation ends the search with a proof. */
@@ -77,7 +77,7 @@ function evaluation({ position, value, proven }, mover) {
   if (position.outcome !== null) return "At the leaf the game is over, so the result is exact.";
   if (proven) return `The leaf is a proven ${verdictWord(value)} for ${mover}, who is to move there.`;
   if (byChance(position)) return `Chance moves at the leaf. Its events average ${signed(value)} for ${mover}.`;
-  return `The leaf is new. The network rates it ${signed(value)} for ${mover}, who is to move there.`;
+  return `The leaf is new. The network rates it ${signed(value, 3)} for ${mover}, who is to move there.`;
 }
 
 function backup(choice, mover) {

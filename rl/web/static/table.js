@@ -35,6 +35,7 @@ export function makeTable(about, { play, undo, restart, setSide, setLevel }) {
 
   function drawStatus({ status, seat }) {
     setText(byId("status"), remark ? `${remark} ${status}` : status);
+    byId("status").scrollTop = byId("status").scrollHeight; // if it is too long, its end says whose move it is
     byId("status").dataset.tint = about.players > 2 ? (seat ?? "") : "";
   }
 

@@ -64,8 +64,8 @@ function story(about, position, node, names) {
     sentences.push(`At first sight the network rated this ${signed(node.network_value)} for ${mover}.`);
   }
   if (node.visits) {
-    const simulations = counted(node.visits, "simulation");
-    sentences.push(`After ${simulations} from here, the search says ${signed(node.value)} for ${mover}.`);
+    const after = `After ${counted(node.visits, "simulation")} from here`;
+    sentences.push(`${after}, its value over all its moves is ${signed(node.value)} for ${mover}.`);
   }
   if (node.proof !== null) sentences.push(`It is a proven ${verdictWord(node.proof)} for ${mover}.`);
   else if (!node.visits) sentences.push("This is a leaf: no simulation has gone further.");

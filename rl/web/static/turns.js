@@ -41,7 +41,8 @@ function deedsText(deeds) {
     if (groups.at(-1)?.verb !== verb) groups.push({ verb, labels: [] });
     groups.at(-1).labels.push(label);
   }
-  return groups.map(({ verb, labels }) => `${verb} ${listed(labels)}`).join(", then ");
+  const phrases = groups.map(({ verb, labels }) => `${verb} ${listed(labels)}`);
+  return phrases.length > 1 ? `${phrases.slice(0, -1).join(", ")}, then ${phrases.at(-1)}` : phrases[0];
 }
 
 function stuckText({ deeds, isOver }) {

@@ -32,7 +32,7 @@ export function statusText(about, game, position) {
   return `${before}${pass}Your move, as ${about.names[seat]}.`;
 }
 
-/** A line for each turn, from a person's last move on. With dice or more players, much happens between two of theirs. */
+/** A line for each turn, from a person's last move on. With dice or more players, that can be much. */
 export function latestLines(about, game, position) {
   const since = personsLastPly(game, position);
   const turns = turnsOf(position).filter(({ deeds }) => deeds.at(-1).ply >= since);

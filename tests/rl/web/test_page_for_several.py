@@ -41,7 +41,7 @@ def test_three_seats_are_each_a_persons_or_the_networks(page):
         visit(page, f"{url}#moves=1,1,1,1,1,1&side=second")  # the coins are 3, 1, 4, 1, 5 and 2
         expect(page.locator("#status")).to_have_text("You and Player 3 win with 6, out of 16.")
         expect(page.locator("#lately")).to_contain_text("Player 1 scored 4. You scored 6. Player 3 scored 6.")
-        expect(page.locator("#mistakes-count")).to_contain_text("Mistakes: Player 1")
+        expect(page.locator("#mistakes-count")).to_have_text(re.compile(r"Mistakes: (none|\d likely by)"))
         assert "minimax" not in page.inner_text("#panels").lower()
         page.goto("about:blank")
 

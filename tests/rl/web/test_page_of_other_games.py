@@ -68,7 +68,7 @@ def test_a_cell_shows_the_prior_of_its_moves_and_a_row_lights_them(page, pawns_u
 def test_rolls_are_shown_and_neither_a_link_nor_undo_changes_them(page, browser):
     with serving(Answers(untrained(PIG), 4, "first", seed=3)) as url:
         visit(page, f"{url}#moves=1,4&help=off")
-        expect(page.locator("#status")).to_have_text("You rolled 4. Your move, as X.")
+        expect(page.locator("#status")).to_have_text("You rolled 4. Your move, as Player 1.")
         click(page, 1)
         rolled = page.inner_text("#lately")
         assert re.match(r"You rolled 4 and [1-6]", rolled) and "seed=3" in page.url

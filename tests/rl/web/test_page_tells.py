@@ -46,7 +46,7 @@ def test_a_lost_turn_says_who_rolled_what(page, pig_url):
     visit(page, f"{pig_url}#moves={rolls(4, 1)},{rolls(1)}&sims=0")
     told = ["You rolled 4 and 1, and could not go on.", "The network rolled 1, and could not go on."]
     expect(page.locator("#lately p")).to_have_text(told)
-    expect(page.locator("#status")).to_have_text("The network rolled 1, and could not go on. Your move, as X.")
+    expect(page.locator("#status")).to_have_text("The network rolled 1, and could not go on. Your move, as Player 1.")
     expect(page.locator("#history button").nth(5)).to_have_text("6. Network rolled 1")
 
 
@@ -142,7 +142,7 @@ def test_a_backed_up_q_is_what_the_legend_says(page, tictactoe_url):
     leaf = number(re.search(r"rates it (\S+) for O", story)[1])
     assert "(the network’s value + sum of N × Q) / (1 + sum of N)" in page.inner_text("#legend")
     after = number(re.search(r"goes from \S+ to (\S+)\.$", story)[1])
-    assert after == pytest.approx(-(first_sight + 1 * -leaf) / (1 + 1), abs=0.011)
+    assert after == pytest.approx(-(first_sight + 1 * -leaf) / (1 + 1), abs=0.0011)
 
 
 def number(text):
@@ -212,7 +212,7 @@ def test_changing_sides_at_the_start_gives_the_network_one_move(page, tictactoe_
 def boxes(page):
     """Where the parts are that a game needs, each of which must be wholly on the screen."""
     measure = "all => all.filter(e => e.checkVisibility()).map(e => e.getBoundingClientRect().toJSON())"
-    found = page.eval_on_selector_all("#status, #board, #moves, #undo, #restart, #copy", measure)
+    found = page.eval_on_selector_all("#status, #board, #beneath, #undo, #restart, #copy", measure)
     screen = page.viewport_size
     assert all(box["right"] <= screen["width"] and box["bottom"] <= screen["height"] for box in found)
     return found
