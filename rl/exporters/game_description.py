@@ -1,5 +1,6 @@
 """What each kind of exported file says about its game."""
 
+import json
 from typing import Any, NamedTuple
 
 from envs.facts import Facts
@@ -37,9 +38,17 @@ def _for_script(game: Game, facts: Facts) -> dict[str, Any]:
         "out_of_moves": game.scale.endless,
     }
     grid = facts.shown_grid
+    if game.encoding():
+        return description | {"planes": 0, "observes": False, "encoding": json.loads(game.encoding())}
     if grid is None:
         return description | {"planes": 0, "observes": True}
-    board = {"planes": len(grid.marks) - 1, "rows": grid.rows, "columns": grid.columns}
+    board = {
+        "planes": len(grid.marks) - 1,
+        "rows": grid.rows,
+        "columns": grid.columns,
+        "layers": [len(marks) for marks in grid.layers or [grid.marks]],
+        "has_gaps": grid.missing is not None,
+    }
     has_own_numbers = len(game.observation_shape) == 1  # which follow the planes, and make the observation flat
     return description | board | {"observes": has_own_numbers}
 

@@ -21,7 +21,7 @@ def player_json(model: Model, level: int | None, holds_rules: bool = False) -> d
     game = describe_game(model.game)
     judge = model.config.judge
     if holds_rules:  # which give the whole observation
-        game.for_script.update(planes=0, observes=True)
+        game.for_script.update(planes=0, observes=True, encoding=None)
     return {
         "game": game.for_script,
         "board": game.built_in_rules,

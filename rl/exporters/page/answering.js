@@ -19,10 +19,14 @@ export function answerWith(answers) {
 export function nextMove(game, position, { moves, level, seed }) {
   const luck = luckAfter(moves, seed);
   const chances = game.chances(position);
-  if (!chances.length) return thinkAt(game, position, { level, sims: MODEL.sims, luck }).move + 1;
-  const probabilities = chances.map(([, probability]) => probability);
-  const [event] = chances[drawnPlace(probabilities, luck)];
-  return event + 1;
+  if (chances.length) {
+    const probabilities = chances.map(([, probability]) => probability);
+    const [event] = chances[drawnPlace(probabilities, luck)];
+    return event + 1;
+  }
+  const legal = game.legal(position);
+  if (legal.length === 1) return legal[0] + 1;
+  return thinkAt(game, position, { level, sims: MODEL.sims, luck }).move + 1;
 }
 
 /** From 0 up to 1. It depends on the seed and the moves alone. */

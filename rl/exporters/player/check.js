@@ -79,7 +79,7 @@ function legalDifference(game, got, wanted) {
   return faults.length ? `legal ${faults.join(", and ")}` : undefined;
 }
 
-function seenDifference({ planes, observes, rows, columns }, got, wanted) {
+function seenDifference({ planes, observes, rows, columns, layers, has_gaps, encoding }, got, wanted) {
   const onBoard = planes ? planes * rows * columns : 0;
   if (got.length !== wanted.length) {
     const sources = [];
@@ -89,6 +89,10 @@ function seenDifference({ planes, observes, rows, columns }, got, wanted) {
   }
   const place = wanted.findIndex((number, i) => !isClose(got[i], number));
   if (place < 0) return undefined;
+  if (encoding) {
+    const difference = `is encoded as ${got[place]} at index ${place}, and Python's as ${wanted[place]}`;
+    return `the ${encoding.name} ${difference}. It needs the same parts as Python's, in the same order`;
+  }
   if (place >= onBoard) {
     return `observe gives ${got[place]} at index ${place - onBoard}, and Python's gave ${wanted[place]}`;
   }
@@ -96,6 +100,7 @@ function seenDifference({ planes, observes, rows, columns }, got, wanted) {
   const markIn = (seen) =>
     1 + Array.from({ length: planes }, (_, plane) => seen[plane * rows * columns + cell]).indexOf(1);
   const where = `row ${Math.floor(cell / columns)}, column ${cell % columns}`;
+  if (layers.length > 1 || has_gaps) return `board_rows differs from Python's in ${where}`;
   return `board_rows gives ${markIn(got)} in ${where}, and Python's gave ${markIn(wanted)}`;
 }
 

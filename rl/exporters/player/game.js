@@ -2,6 +2,7 @@
 // and a game ends at its class's max_moves, if it has one. A position is {state, played}.
 
 import { contentOf } from "./content.js";
+import { makeEncoder } from "./encoder.js";
 
 /** `facts` are what Python knew of the game when it was exported. */
 export function makeGame(rules, facts) {
@@ -9,6 +10,7 @@ export function makeGame(rules, facts) {
   const listed = listedMoves(rules, facts);
   const actions = listed && new Map(listed.map((move, action) => [contentOf(move), action]));
   const [low, high] = facts.score_range ?? [-1, 1];
+  const encode = facts.encoding && makeEncoder(facts.encoding);
 
   function actionOf(move) {
     const action = listed ? actions.get(contentOf(move)) : move;
@@ -70,14 +72,14 @@ export function makeGame(rules, facts) {
       return [...(rules.chances(state) ?? [])].filter(([, probability]) => probability > 0).sort(([a], [b]) => a - b);
     },
 
-    /** The network's inputs, flat: a plane for each mark of the board from 1 up, and then the rules' own numbers. */
-    observe({ state }) {
-      if (!facts.planes) return flatNumbers(rules.observe(state), []);
-      const cells = flatNumbers(rules.board_rows(state), []);
-      const seen = [];
-      for (let mark = 1; mark <= facts.planes; mark++) {
-        for (const cell of cells) seen.push(cell === mark ? 1 : 0);
+    /** The network's inputs, flat: the encoded state or view, or the board's planes and then the rules' own numbers. */
+    observe(position) {
+      const { state } = position;
+      if (encode) {
+        const seat = game.toPlay(position);
+        return encode(facts.hidden ? rules.view(state, seat) : state, seat);
       }
+      const seen = facts.planes ? planesOf(rules.board_rows(state), facts) : [];
       return facts.observes ? flatNumbers(rules.observe(state), seen) : seen;
     },
 
@@ -108,11 +110,25 @@ export function makeGame(rules, facts) {
   return game;
 }
 
+/** For each layer, a plane for each mark from 1 up. A board that may lack cells has one more, for those. */
+function planesOf(rows, { layers, has_gaps }) {
+  const cells = Array.from(rows).flatMap((row) => Array.from(row));
+  const planes = [];
+  layers.forEach((marks, layer) => {
+    const inLayer = cells.map((cell) => (typeof cell === "object" ? cell?.[layer] : Number(cell)));
+    for (let mark = 1; mark < marks; mark++) {
+      for (const found of inLayer) planes.push(found === mark ? 1 : 0);
+    }
+  });
+  if (has_gaps) planes.push(...cells.map((cell) => (cell === null ? 1 : 0)));
+  return planes;
+}
+
 const withoutRepeats = (sorted) => sorted.filter((each, i) => each !== sorted[i - 1]);
 
 const textOf = (key) => (typeof key === "object" ? contentOf(key) : key);
 
-function needMembers(rules, { name, players, chance, planes, observes }) {
+function needMembers(rules, { name, players, chance, planes, observes, hidden, encoding }) {
   if (!rules) {
     throw new Error(`${name} is not built in, so its rules are needed, in JavaScript: createPlayer({ rules })`);
   }
@@ -126,6 +142,7 @@ function needMembers(rules, { name, players, chance, planes, observes }) {
     chances: chance,
     board_rows: planes,
     observe: observes,
+    view: hidden && encoding,
   };
   const missing = Object.keys(needed).filter((member) => needed[member] && typeof rules[member] !== "function");
   if (missing.length) {

@@ -12,8 +12,6 @@ PORTS = Path(__file__).with_name("ports.mjs")
 
 def run_module(module, body, given=None):
     """What the function `body` returns. It sees the module's exports, the `ports` and `given`."""
-    if shutil.which("node") is None:
-        pytest.skip("there is no node on PATH")
     script = f"""
         import {{ readFileSync }} from "node:fs";
         import {{ checkRules, createPlayer, rules }} from {json.dumps(Path(module).resolve().as_uri())};
@@ -22,7 +20,13 @@ def run_module(module, body, given=None):
         const refusal = (action) => {{ try {{ action(); return null; }} catch (error) {{ return error.message; }} }};
         console.log(JSON.stringify((() => {{ {body} }})()));
     """
-    words = ["node", "--input-type=module", "--eval", script]
-    done = subprocess.run(words, input=json.dumps(given), capture_output=True, encoding="utf-8")
+    return run_node("--input-type=module", "--eval", script, given=given)
+
+
+def run_node(*arguments, given=None):
+    """The JSON that it prints."""
+    if shutil.which("node") is None:
+        pytest.skip("there is no node on PATH")
+    done = subprocess.run(["node", *arguments], input=json.dumps(given), capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr[-2000:]
     return json.loads(done.stdout)

@@ -70,7 +70,7 @@ export const box = {
   observe: ({ open, roll }) => [...TILES.map((tile) => open.includes(tile)), ...range(2, 13).map((total) => total === roll)],
 };
 
-// Those of tests/tabletop.py, for three players.
+// Those of tests/tabletop.py, for three players, and of games.py.
 
 const SEATS = range(0, 3);
 const oneHot = (value, size) => range(0, size).map((place) => place === value);
@@ -99,7 +99,6 @@ export const race = {
   legal: () => race.all_moves,
   chances: ({ leaping }) => (leaping ? [[1, 0.5], [3, 0.5]] : null),
   outcome: ({ places }) => (places.includes(6) ? places.map((place) => (place === 6 ? 1 : -1)) : null),
-  observe: ({ places, player }) => [places.map((place) => oneHot(place, 7)), oneHot(player, 3)],
   step({ places, player }, move) {
     if (move === "leap") return { places, player, leaping: true };
     const place = Math.min(places[player] + (move === "walk" ? 2 : move), 6);
@@ -118,11 +117,19 @@ export const poker = {
   legal: () => poker.all_moves,
   step: ([cards, bets], move) => (cards.length ? [cards, [...bets, move]] : [DEALS[move], []]),
   view: ([cards, bets], player) => ({ card: cards[player], bets }),
-  observe: ([cards, bets]) => [oneHot(cards[bets.length % 3], 4), range(0, 5).map((i) => poker.all_moves.map((move) => bets[i] === move))],
   outcome([cards, bets]) {
     if (bets.length < Math.max(bets.indexOf("bet"), 0) + 3) return null;
     const paid = SEATS.map((seat) => 1 + count(bets.filter((_, i) => i % 3 === seat), "bet"));
     const winner = SEATS.toSorted((a, b) => paid[a] - paid[b] || cards[a] - cards[b]).at(-1);
     return SEATS.map((seat) => (seat === winner ? sum(paid) : 0) - paid[seat]);
   },
+};
+
+export const mounds = {
+  initial: () => [[0, 0], [0, 0], [0, 0]],
+  to_play: (state) => sum(state.map(([height]) => height)) % 2,
+  legal: (state) => range(0, 3).filter((cell) => state[cell][0] < 2),
+  step: (state, move) => withEntry(state, move, [state[move][0] + 1, mounds.to_play(state) + 1]),
+  outcome: (state) => (mounds.legal(state).length ? null : 3 - 2 * state[0][1]),
+  board_rows: ([a, b, c]) => [[a, null], [b, c]],
 };

@@ -12,6 +12,7 @@ from rl.exporters import export_model, recorded_games, weights
 from rl.players.levels import LEVELS, moves_at, simulations_at
 from rl.runs.model import load_model
 from tests.pawns import CountedPawns, Pawns
+from tests.rl.exporters.games import EncodedRace, Mounds
 from tests.rl.exporters.in_node import run_module
 from tests.runs import ROOT
 from tests.untrained import BOX, DOTS, PIG, untrained
@@ -37,7 +38,8 @@ CASES = {
     "one-hot, with dice": (PIG, "pig", {"net_kind": "one-hot", "search_chance_events": 4}),
     "a solitaire with a score": (BOX, "box", {}),
     "three players with scores": (f"{TABLETOP}:Coins", "coins", {"net_kind": "mlp"}),
-    "three players with dice": (f"{TABLETOP}:DiceRace(goal=6)", "race", {"net_kind": "state", "net_whole_rows": 64}),
+    "an encoded state, with dice": (EncodedRace(goal=6), "race", {"net_kind": "state", "net_whole_rows": 64}),
+    "layers and gaps": (Mounds(), "mounds", {"net_kind": "mlp"}),
 }
 
 
@@ -117,7 +119,7 @@ def test_levels_choose_as_pythons_do_and_a_seed_repeats_them(tmp_path):
 
 
 def test_a_hidden_games_player_draws_from_pythons_mixture_at_each_level(tmp_path):
-    model = untrained(f"{TABLETOP}:ObservedPoker(players=3)")
+    model = untrained(f"{TABLETOP}:OneCardPoker(players=3)")
     module, _, decisions = exported(model, tmp_path)
     lines = [moves for moves, _ in decisions]
     luck = np.random.default_rng(0).random(len(lines))
