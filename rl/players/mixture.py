@@ -8,7 +8,7 @@ from envs.arrays import Array
 from envs.game import Game
 from envs.progress import report
 from rl.algorithm.regret import shares
-from rl.players.levels import CARELESS, drawn_moves
+from rl.players.levels import BEST_LEVEL, CARELESS, drawn_moves
 from rl.players.player import Decision, Player
 from rl.search.cache import Evaluator
 from rl.search.root import Result, empty_result
@@ -62,7 +62,7 @@ class Mixture(Player):
 
     def _answers(self, states: Array) -> Iterator[tuple[Array, Array]]:
         """The policy `[B, num_actions]` and the value `[B]`, in chunks that bound the memory."""
-        careless = CARELESS[self.level] if self.level in CARELESS else 0.0
+        careless = CARELESS.get(self.level or BEST_LEVEL, 0.0)
         for start in range(0, len(states), MOST_AT_ONCE):
             report()
             chunk = states[start : start + MOST_AT_ONCE]

@@ -97,7 +97,8 @@ def check_sizes(game: Game, config: Config) -> None:
     if game.facts.hidden:
         from rl.runs.hidden_checks import check_hidden
 
-        return check_hidden(game, config)
+        check_hidden(game, config)
+        return
     searcher.check_size(game, config.selfplay.games, config.selfplay.simulations)
     searcher.check_size(game, 1, config.judge.simulations)
     replay.check_size(game, config.learn.replay_size)

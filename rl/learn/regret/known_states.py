@@ -19,6 +19,8 @@ FORCED = -3
 
 MEMORY_BYTES = 384 * 2**20
 _STATE_BYTES = 700
+_LINKS_A_STATE = 32
+"""So many links cost about as much as a state does."""
 _UNSEEN = -1
 
 NODE = np.dtype(
@@ -28,6 +30,7 @@ NODE = np.dtype(
         ("count", "i4"),
         ("way_in", "i4"),  # the link that leads here
         ("mover", "i1"),
+        ("counted", "?"),  # whether it is in `work`
     ],
     align=True,
 )
@@ -55,7 +58,13 @@ class KnownStates:
         self.links = np.empty(0, LINK)
         self.size = 0
         self._links_used = 0
+        self.work = 0.0
+        """The different states that were reached since `restart_count`, whether they were known before or not."""
         self.add(start)
+
+    def restart_count(self) -> None:
+        self.nodes["counted"] = False
+        self.work = 0.0
 
     def follow(self, nodes: Array, places: Array) -> Array:
         """The nodes that a move from each of `nodes` leads to. `places` count among each one's own moves."""
@@ -67,7 +76,11 @@ class KnownStates:
             children = self.add(after)
             self.links["child"][unseen] = children
             self.nodes["way_in"][children] = unseen
-        return self.links["child"][links]
+        reached = self.links["child"][links]
+        uncounted = np.unique(reached[~self.nodes["counted"][reached]])
+        self.nodes["counted"][uncounted] = True
+        self.work += len(uncounted) + int(self.nodes["count"][uncounted].sum()) / _LINKS_A_STATE
+        return reached
 
     def draw_events(self, nodes: Array, luck: Array) -> Array:
         """The place of the event that each `luck`, from 0 up to 1, stands for."""
@@ -102,7 +115,7 @@ class KnownStates:
         movers[rows[probabilities > 0]] = CHANCE
         movers[counts == 0] = OVER
 
-        nodes = np.empty(len(states), NODE)
+        nodes = np.zeros(len(states), NODE)
         nodes["view"] = self._views(states, movers, rows, moves)
         nodes["first"] = self._links_used + counts.cumsum() - counts
         nodes["count"] = counts

@@ -22,11 +22,16 @@ from rl.settings.games import SearchSettings, SelfPlaySettings
 MOST_SAMPLES = 2**16
 """Of one iteration."""
 
-LEAST_SPREAD = 1e-6
+ROUND_WORK = 50_000
+ITERATION_WORK = 100_000
+"""In different states reached. These bound the time and the memory, however long or wide the game is."""
+
+GROWTH = 4
+"""A run's first round has so many deals for each seat, and a round at most so many times those of the one before."""
 
 
 class RegretPlay:
-    """A trainer's `Games`. Each round has `games` deals, which the seats share. No game outlasts its round."""
+    """A trainer's `Games`. Each round has up to `games` deals, which the seats share. No game outlasts its round."""
 
     def __init__(
         self,
@@ -42,7 +47,9 @@ class RegretPlay:
         self.game = self.clock.timed_rules(game)
         self.evaluate = self.clock.timed("network_seconds", evaluate)
         self.settings = settings
-        self.deals = math.ceil(games / game.num_players)
+        self.most_deals = math.ceil(games / game.num_players)
+        self.deals = min(GROWTH, self.most_deals)
+        """For each seat in the next round."""
         self.random = random
         self.make_walk = make_walk
         self.known = KnownStates(self.game)
@@ -65,6 +72,7 @@ class RegretPlay:
         own = {
             "table": self.table._asdict(),
             "iteration": self.iteration,
+            "deals": self.deals,
             "spread": self.spread,
             "random": self.random.bit_generator.state,
         }
@@ -74,6 +82,7 @@ class RegretPlay:
         [own] = state
         self.table = Table(**own["table"])
         self.iteration = own["iteration"]
+        self.deals = own["deals"]
         self.spread = own["spread"]
         self.random.bit_generator.state = own["random"]
 
@@ -86,7 +95,14 @@ class RegretPlay:
     def _play(self) -> Played:
         views = Views(self.known, self.evaluate, self.table, self.settings.caution * self.spread)
         known_before = self.known.size
-        counts = self._play_rounds(views)
+        self.known.restart_count()
+        counts = Counter[str]()
+        for _ in range(self.settings.moves):
+            counts += self._play_round(views)
+            if self.known.work > ITERATION_WORK or len(views) * views.width > MOST_ENTRIES:
+                break
+        counts["evaluations"] = len(views)
+        self.spread = views.spread() or self.spread
         samples = self._samples(views)
         self.iteration += 1
         self.table = self.table.updated(views.worth_keeping()).aged(self.iteration)
@@ -95,24 +111,16 @@ class RegretPlay:
             self.known.clear()
         return samples, counts
 
-    def _play_rounds(self, views: Views) -> Counter[str]:
+    def _play_round(self, views: Views) -> Counter[str]:
         """The seats take turns, so that each answers the others' newest policies."""
         counts = Counter[str]()
-        squares = 0.0
-        moves_tried = 0
-        for _ in range(self.settings.moves):
-            for seat in range(self.game.num_players):
-                walk = self.make_walk(views, self.settings, seat, self.deals, self.random)
-                rows, regrets, values = walk.run()
-                views.add_regrets(rows, regrets, values)
-                squares += float(np.square(regrets).sum())
-                moves_tried += int(views.legal(rows).sum())
-                counts.update(self._endings(walk), simulations=walk.steps)
-            if len(views) * views.width > MOST_ENTRIES:
-                break
-        if moves_tried:
-            self.spread = max(math.sqrt(squares / moves_tried), LEAST_SPREAD)
-        counts["evaluations"] = len(views)
+        work_before = self.known.work
+        for seat in range(self.game.num_players):
+            walk = self.make_walk(views, self.settings, seat, self.deals, self.random)
+            views.add_regrets(*walk.run())
+            counts.update(self._endings(walk), simulations=walk.steps)
+        growth = min(GROWTH, ROUND_WORK / max(self.known.work - work_before, 1))
+        self.deals = min(math.ceil(growth * self.deals), self.most_deals)
         return counts
 
     def _samples(self, views: Views) -> Samples:

@@ -1,5 +1,6 @@
 """The views that one iteration meets, with their regrets and the policy that follows from those."""
 
+import math
 from itertools import repeat
 
 import numpy as np
@@ -39,6 +40,8 @@ class Views:
         self.width = table.width
         self.rows = np.zeros(0, _row_type(self.width))
         self._row_of: dict[int, int] = {}
+        self._squared_regrets = 0.0
+        self._moves_tried = 0
 
     def __len__(self) -> int:
         return len(self._row_of)
@@ -73,6 +76,12 @@ class Views:
         self.rows["tried"][distinct] += times
         self.rows["visits"][distinct] += times
         self._match_regrets(distinct)
+        self._squared_regrets += float(np.square(regrets).sum())
+        self._moves_tried += int(self.legal(distinct).sum(axis=1) @ times)
+
+    def spread(self) -> float:
+        """The root mean square of the regrets that were added, or 0 if there were none."""
+        return math.sqrt(self._squared_regrets / max(self._moves_tried, 1))
 
     def average_policy(self, rows: Array) -> Array:
         """The newest policy counts as played once. For a view that has been met only once, it is all there is."""

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from tests.tabletop import ForgetfulPoker, HotPotato, OneCardPoker
 
 from envs.game import replay
 from envs.registry import make_game
@@ -13,6 +12,7 @@ from rl.learn.regret.table import Table
 from rl.learn.regret.views import Views
 from rl.learn.regret.walk import Walk
 from rl.settings.games import SearchSettings, SelfPlaySettings
+from tests.tabletop import ForgetfulPoker, HotPotato, OneCardPoker
 
 PASS, BET = 0, 1
 
@@ -147,7 +147,9 @@ def test_a_walk_finds_the_textbooks_regrets(monkeypatch):
 @pytest.mark.parametrize("lines", [1, 1000])
 def test_uniform_poker_is_worth_an_eighth_however_few_moves_are_tried(poker, lines):
     done, rows, _, values = walked(poker, knowing_nothing(poker), deals=20_000, lines=lines)
-    is_first_turn = np.array([len(done.known.line_to(node)) == 1 for node in done.views.rows["node"][: len(done.views)]])
+    is_first_turn = np.array(
+        [len(done.known.line_to(node)) == 1 for node in done.views.rows["node"][: len(done.views)]]
+    )
     assert 2 * values[is_first_turn[rows]].mean() == pytest.approx(1 / 8, abs=0.03)
 
 
@@ -211,6 +213,14 @@ def test_a_long_game_keeps_to_its_room_and_asks_the_network_at_the_horizon(monke
     assert done.lengths.tolist() == [40] * 4
     first_turn = regrets[-1]
     assert np.sort(np.unique(first_turn, return_counts=True)[1])[-1] >= 2  # both moves that were played out got 0.5
+
+
+def test_a_long_game_gets_fewer_deals(monkeypatch):
+    monkeypatch.setattr("rl.learn.regret.play.ROUND_WORK", 2000)
+    monkeypatch.setattr("rl.learn.regret.play.ITERATION_WORK", 4000)
+    play = regret_play(make_game(Digits(length=14)), games=10_000, rounds=1000)
+    _, counts = play.play()
+    assert 4000 / 2 < counts["simulations"] < 4 * 4000
 
 
 def test_games_that_never_end_are_cut_off():

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from tests.tabletop import OneCardPoker
 
 from envs.game import replay
 from envs.registry import make_game
 from rl.players.adjustable_player import AdjustablePlayer
 from rl.players.mixture import Mixture
 from rl.players.strength import Strength
+from tests.tabletop import OneCardPoker
 
 
 @pytest.fixture(scope="module")

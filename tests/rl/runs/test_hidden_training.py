@@ -1,5 +1,7 @@
 """Runs on games with something hidden, from training to the exploiter."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -11,11 +13,13 @@ from examples import oh_hell
 from examples.bids import Bids
 from examples.kuhn import Kuhn
 from rl.judge.exploitability import exploitability_judge
+from rl.nets.build import build_network
 from rl.players.function_player import FunctionPlayer
 from rl.players.player import random_player
 from rl.runs import exploiter
-from rl.runs.model import load_model
+from rl.runs.model import Model, load_model
 from rl.runs.training import train
+from rl.settings.games import Config, NetSettings
 from tests.tabletop import OneCardPoker
 
 SHORT = {"threads": 1, "selfplay.moves": 4, "learn.steps": 16, "learn.batch": 64, "net.whole_rows": 64}
@@ -66,12 +70,11 @@ def test_recorded_games_are_refused(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_other_hands_change_none_of_a_players_probabilities(tmp_path):
+def test_the_other_hands_change_none_of_a_players_probabilities():
     """Cards that the others still hold are exchanged for cards of the same suit that nobody was dealt."""
-    tiny = SHORT | {"game": oh_hell.OhHell, "iterations": 1, "selfplay.moves": 1, "selfplay.games": 3, "judge.every": 0}
-    model = load_model(train(None, tiny, tmp_path / "run").folder, oh_hell.OhHell)
-    game = model.game
-    player = model.player(simulations=50)
+    game = make_game(oh_hell.OhHell)
+    config = Config(net=NetSettings(kind="state", width=8, depth=1, pairs=0, whole_rows=64))
+    player = Model(Path(), 0, config, game, build_network(game, config.net, 0)).player(simulations=50)
     random = np.random.default_rng(0)
     for moves_made in range(14):
         deal = random.permutation(52)[:12].tolist()
