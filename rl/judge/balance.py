@@ -19,6 +19,7 @@ from rl.judge.shares import fair_share, is_cooperative, standing, win_shares
 from rl.judge.skill import losses_avoided
 from rl.players.adjustable_player import AdjustablePlayer
 from rl.players.levels import BEST_LEVEL, LEVELS, careful_chances, drawn_moves
+from rl.players.mixture import Mixture
 from rl.players.player import BatchPlayer, Player, random_player
 from rl.players.search_player import SearchPlayer
 from rl.players.strength import Strength, strength_of
@@ -43,7 +44,9 @@ class Balance:
     def game(self) -> Game:
         return self.notation.game
 
-    def weigh(self, player: SearchPlayer, best: Strength, games: int, seed: int) -> tuple[dict[str, Any], Match]:
+    def weigh(
+        self, player: SearchPlayer | Mixture, best: Strength, games: int, seed: int
+    ) -> tuple[dict[str, Any], Match]:
         """The report, and the games of the strongest players, which its headline is from."""
         strongest = AdjustablePlayer(player, best)
         players = _weaker_players(self.game, player, best) | strongest_player(strongest)
@@ -81,7 +84,7 @@ class Balance:
     def samples_in(self, match: Match) -> int:
         return len(match.results) if self.games_vary else summary_of(match)["distinct_games"]
 
-    def leader_lost(self, player: SearchPlayer, match: Match) -> Array:
+    def leader_lost(self, player: SearchPlayer | Mixture, match: Match) -> Array:
         """A bool for each game that had a clear early leader. Alone or among partners, nobody leads."""
         if self.game.num_players == 1 or is_cooperative(match):
             return np.empty(0, np.bool_)
@@ -136,7 +139,7 @@ class Balance:
         avoided = None if self.game.scale.score_range else losses_avoided(matches[RANDOM], alike[RANDOM], seats)
         return {"losses_avoided": avoided, "against": rows}
 
-    def _early_leader(self, player: SearchPlayer, match: Match) -> dict[str, Any] | None:
+    def _early_leader(self, player: SearchPlayer | Mixture, match: Match) -> dict[str, Any] | None:
         lost = self.leader_lost(player, match)
         if not len(lost):
             return None
@@ -146,7 +149,7 @@ class Balance:
         return {"games": len(lost), "loses": _share(lost, samples), "any_seat_loses": any_seat_loses}
 
 
-def _weaker_players(game: Game, player: SearchPlayer, best: Strength) -> dict[str, Player]:
+def _weaker_players(game: Game, player: SearchPlayer | Mixture, best: Strength) -> dict[str, Player]:
     players = {RANDOM: random_player(game)}
     for level in WEAKER_LEVELS:
         if level < (best.level or BEST_LEVEL):

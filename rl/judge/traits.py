@@ -11,6 +11,7 @@ from rl.judge.match import Match
 from rl.judge.match_figures import SEATS
 from rl.judge.shares import is_cooperative, win_shares
 from rl.players.adjustable_player import AdjustablePlayer
+from rl.players.mixture import Mixture
 from rl.players.player import random_player
 from rl.players.search_player import SearchPlayer
 from rl.players.strength import Strength
@@ -26,7 +27,9 @@ class Trait(NamedTuple):
     """For a share of the wins: the fair share of each game. Variants are compared by the lead over it."""
 
 
-def traits_of(scales: Balance, player: SearchPlayer, strength: Strength, games: int, seed: int) -> dict[str, Trait]:
+def traits_of(
+    scales: Balance, player: SearchPlayer | Mixture, strength: Strength, games: int, seed: int
+) -> dict[str, Trait]:
     """By the keys that they have in a report."""
     [strongest] = strongest_player(AdjustablePlayer(player, strength)).values()
     with part(0, 0.6):

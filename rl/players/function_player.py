@@ -145,21 +145,19 @@ class OwnMoves:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._start_again()
+        self._line: Line = ()
+        self._movers: list[int] = []
+        self._state = game.initial(1)
 
     def among(self, line: Line, player: int) -> Line:
-        if line[: len(self._line)] != self._line:
-            self._start_again()
-        for move in line[len(self._line) :]:
+        if line[: len(self._line)] != self._line:  # it is another game
+            self._movers = []
+            self._state = self._game.initial(1)
+        for move in line[len(self._movers) :]:
             self._movers.append(int(self._game.movers(self._state)[0]))
             self._state = self._game.step(self._state, np.array([move], np.int64))
         self._line = line
         return tuple(move for move, mover in zip(line, self._movers, strict=True) if mover == player)
-
-    def _start_again(self) -> None:
-        self._line: Line = ()
-        self._movers: list[int] = []
-        self._state = self._game.initial(1)
 
 
 class FunctionInPositions(Player):

@@ -135,7 +135,8 @@ class EvaluationParts:
 
     def balance(self, solver: Solver | None) -> Balance:
         """With no `solver`, it says nothing of first moves."""
-        first_moves = solver and FirstMoves(solver, self.notation, int if self._facts.classic else float)
+        exact_type = int if self._facts.classic else float
+        first_moves = None if solver is None else FirstMoves(solver, self.notation, exact_type)
         return Balance(self.notation, values_in_one_position, self.games_vary, first_moves)
 
     def setting(self, arena: Arena) -> dict[str, Any]:

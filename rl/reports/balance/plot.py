@@ -21,7 +21,7 @@ def draw_balance(reports: Sequence[Balance]) -> "Figure":
     [report] = reports
     words = wording_for(report)
     figure = Figure(figsize=(11, 8), layout="constrained")
-    above, below = figure.subfigures(2, height_ratios=[3, 2])
+    above, below = figure.subfigures(2, height_ratios=[3, 2], squeeze=False)[:, 0]
     _draw_results(above, report, words)
     draw_questions(below, report)
     for axes in figure.axes:
