@@ -53,6 +53,8 @@ class SeatsControl(ControlMatch):
     def _matches_in_words(self, matches: list[Match], together: bool) -> str:
         scores = np.concatenate([match.scores() for match in matches])
         games = f"{len(scores):,} games"
+        if unfinished := sum(len(match.unfinished) for match in matches):
+            games += f" ({unfinished:,} of them unfinished)"
         if together:
             return f"its mean result with itself in every seat is {scores.mean():z.3g} in {games}"
         if self.game.scale.score_range:

@@ -41,6 +41,8 @@ def _skill(report: Balance) -> list[str]:
     if avoided := skill["losses_avoided"]:
         lines.append(f"Skill: strong play avoids {percent_with_interval(avoided)} of a random player's losses.")
         lines.append("That would be 0% in a game of pure luck, and 100% if it never lost.")
+        if avoided["interval"][1] < 0:
+            lines.append("So this run plays worse than at random. Train it for longer before you trust this report.")
     if skill["against"]:
         lines.append(f"With {report['strength']} in each seat in turn, and weaker players in the rest")
         lines += align([list(_skill_cells(report, skill["against"][0]))] + _skill_rows(report))

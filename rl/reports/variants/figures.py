@@ -56,10 +56,10 @@ def holm(ps: Sequence[float]) -> list[float]:
 
 def _figure(runs: Sequence[Trait]) -> dict[str, Any]:
     first = runs[0]
-    spread = _spread_of([run.values for run in runs], first.samples)
+    spread = _spread_of([run.values for run in runs], [run.samples for run in runs])
     interval = None
-    if len(runs) == 1 and first.is_share:
-        _, *interval = mean_interval(first.values.astype(np.float64), 1, first.samples)
+    if first.is_share and (len(runs) == 1 or not spread.variance):
+        _, *interval = mean_interval(first.values.astype(np.float64), 1, spread.size)
     elif spread.size > 1:
         margin = standard_errors(spread.size) * math.sqrt(spread.variance / spread.size)
         ends = np.array([spread.mean - margin, spread.mean + margin])
@@ -73,12 +73,24 @@ def _figure(runs: Sequence[Trait]) -> dict[str, Any]:
 def _spread(runs: Sequence[Trait]) -> Spread:
     """Of what is compared."""
     leads = [run.values if run.fair is None else run.values - run.fair for run in runs]
-    return _spread_of(leads, runs[0].samples)
+    return _spread_of(leads, [run.samples for run in runs])
 
 
-def _spread_of(runs: Sequence[Array], games: float) -> Spread:
-    values = runs[0].astype(np.float64) if len(runs) == 1 else np.array([run.mean() for run in runs])
-    size = max(1, int(games)) if len(runs) == 1 else len(runs)
-    # Rounding must not pass for a spread, or for a difference.
-    variance = round(float(values.var(ddof=1)), 12) if size > 1 else 0.0
-    return Spread(round(float(values.mean()), 12), variance, size)
+def _spread_of(runs: Sequence[Array], games: Sequence[float]) -> Spread:
+    """`games` are how many independent ones each run has."""
+    every_game = np.concatenate(runs).astype(np.float64)
+    if len(runs) == 1 or not _variance(every_game):  # where nothing varies, training had no luck either
+        return Spread(_rounded(every_game.mean()), _variance(every_game), max(1, int(sum(games))))
+    means = np.array([run.mean() for run in runs])
+    # A few runs may agree by accident, and cannot truly vary less than their games make them.
+    least = np.mean([_variance(run) / count for run, count in zip(runs, games, strict=True)])
+    return Spread(_rounded(means.mean()), max(_variance(means), float(least)), len(runs))
+
+
+def _variance(values: Array) -> float:
+    return _rounded(values.var(ddof=1)) if len(values) > 1 else 0.0
+
+
+def _rounded(value: float) -> float:
+    """An error in the last digits must not pass for a spread, or for a difference."""
+    return round(float(value), 12)

@@ -49,7 +49,8 @@ def _findings(report: Report) -> list[str]:
         if titles:
             lines.append(f"{letter} differs from A beyond chance (*) in: {'; '.join(titles)}.")
         else:
-            lines.append(f"These games show no difference between {letter} and A. More games might.")
+            more = "games" if report["seeds"] == 1 else "seeds"
+            lines.append(f"These games show no difference between {letter} and A. More {more} might.")
     return lines
 
 
@@ -58,7 +59,7 @@ def _caveats(report: Report) -> list[str]:
     if len({variant["players"] for variant in report["variants"]}) > 1:
         lines.append("A share of the wins is compared by its lead over the fair share, which differs between them.")
     if report["seeds"] == 1:
-        lines.append("The intervals cover the luck of the games, and not that of training. For that, add --seeds 3.")
+        lines.append("The intervals cover the luck of the games, and not that of training. For that, add --seeds 5.")
     else:
         lines.append("The intervals are over the runs, so they cover the luck of training as well as of the games.")
     if min(variant["independent_games"] for variant in report["variants"]) < min(10, report["games"]):

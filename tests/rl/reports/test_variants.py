@@ -36,3 +36,9 @@ def test_several_seeds_do_not_take_the_luck_of_training_for_a_difference():
 def test_one_line_of_play_against_another_shows_nothing():
     wins, losses = ([{"wins": Trait("", np.full(200, won), samples=1)}] for won in (True, False))
     assert differences(wins, losses) == [False]
+
+
+def test_seeds_that_all_agree_on_a_sure_win_and_a_sure_loss_show_a_difference():
+    random = np.random.default_rng(0)
+    wins, losses = ([run_with(chance, random) for _ in range(3)] for chance in (1, 0))
+    assert differences(wins, losses) == [True]
