@@ -31,6 +31,9 @@ DEEPEST = 24
 LARGEST = 2**24
 """Up to here, float32 has every whole number."""
 
+_FAINT = 2**-24
+"""A hash of this size tells states apart, and is no noise to a network."""
+
 _REMEMBERED_BYTES = 2**21
 _MISSING: Any = object()
 
@@ -389,7 +392,7 @@ class Pile(Part):
         absent = [self.item.absent]
         ends = (items + absent * first)[:first] + (items[::-1] + absent * last)[:last]
         is_all_said = len(items) <= first + last or self._counts_say_all(contents, counts)
-        rest = 0 if is_all_said else 1 + _hash(b"".join(items))
+        rest = 0 if is_all_said else _FAINT * _hash(b"".join(items))
         return b"".join([_packed([len(items)]), counts.tobytes(), *ends, _packed([rest])])
 
     def _counts_say_all(self, contents: Sequence[Any], counts: Sequence[float]) -> bool:

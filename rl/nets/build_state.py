@@ -34,7 +34,7 @@ def _features(game: Game, settings: NetSettings, like: Mapping[str, Any] | None)
     if size > MOST_SLOTS:
         raise UserError(f'net.kind = "state" reads up to {MOST_SLOTS:,} numbers, and {game.name} shows {size:,}')
     if like is None:
-        return slot_features(_observations(game, size), settings.pairs, settings.whole_rows)
+        return slot_features(_observations(game, size), settings)
     arrays = {name.removeprefix(STORED): as_array(like[name]) for name in like if name.startswith(STORED)}
     try:
         return stored_slots(arrays, size)

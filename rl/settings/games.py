@@ -26,6 +26,7 @@ class NetSettings(Section):
     board: bool = False
     legal: bool = False
     pairs: int = Field(default=256, ge=0, le=8192)
+    smooth: bool = False
     whole_rows: int = Field(default=0, ge=0, le=2**22)
     encoding: str = ""
 

@@ -42,6 +42,7 @@ _NET = {
     "net.board": "For a class with both `board_rows` and `observe`: the network sees the board too.",
     "net.legal": "The network is shown the legal moves of an OpenSpiel game whose tensor hides them.",
     "net.pairs": "`state`: the most pairs of numbers that get rows of their own.",
+    "net.smooth": "`state`: near numbers share nearly all their rows, so that fewer games are needed.",
     "net.whole_rows": "`state`: rows that a hash of the whole observation picks, to know positions by heart.",
     "net.encoding": "Nought fills this in for a class that gives the network nothing: how its states are encoded.",
 }
@@ -63,15 +64,20 @@ _SEARCH = {
 }
 
 _SELFPLAY = {
-    "selfplay.games": "Games played at once, by each rank.",
-    "selfplay.moves": "Moves made in each game in an iteration.",
-    "selfplay.simulations": "Simulations for each move.",
+    "selfplay.games": "Games played at once, by each rank. With something hidden: the most deals in a round.",
+    "selfplay.moves": (
+        "Moves made in each game in an iteration. With something hidden: the most rounds in an iteration."
+    ),
+    "selfplay.simulations": "Simulations for each move. With something hidden: the most side lines of a deal at once.",
     "selfplay.uniform_share": "The share of the root's prior that is spread evenly over the moves.",
     "selfplay.dirichlet_share": "PUCT: the share of the root's prior that is replaced by Dirichlet noise.",
     "selfplay.dirichlet_alpha": "PUCT: smaller puts that noise on fewer moves.",
     "selfplay.gumbel_noise": "Gumbel: the scale of the noise at the root.",
     "selfplay.temperature": "PUCT: moves follow `softmax(score / temperature)`, or `visits ** (1 / temperature)`.",
-    "selfplay.caution": "From values, a move's score is `Q - caution / sqrt(visits)`.",
+    "selfplay.caution": (
+        "From values, a move's score is `Q - caution / sqrt(visits)`. "
+        "With something hidden: the regret that the network's policy outweighs."
+    ),
     "selfplay.random_moves": "The share of moves that are played at random instead.",
     "selfplay.random_opening": "A game starts after up to this many random moves.",
     "selfplay.short_openings": "The share of games that start after at most two, so that first moves are explored.",

@@ -6,6 +6,7 @@ import { Group, hashOfBytes, hashOfValue, isNumber, isSorted, pythonText, unpack
 
 const ABSENT = -0.4321;
 const SPARE = 4;
+const FAINT = 2 ** -24;
 const LARGEST = 2 ** 24;
 const MISSING = Symbol("missing");
 
@@ -156,7 +157,7 @@ function pilePart(layout, seat) {
     const counts = countsOf(items);
     const having = traits.map(([slot, value]) => items.filter((slots) => Math.fround(slots[slot]) === value).length);
     const countsSayAll = !counts.slice(members.size).some(Boolean) && (kind === "set" || isSorted(contents));
-    const rest = items.length <= first + last || countsSayAll ? 0 : 1 + hashOfBytes(bytesOf(items.flat()));
+    const rest = items.length <= first + last || countsSayAll ? 0 : FAINT * hashOfBytes(bytesOf(items.flat()));
     return [items.length, ...counts, ...having, ...firstOf(items, first), ...firstOf(items.toReversed(), last), rest];
   });
 }

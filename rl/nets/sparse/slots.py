@@ -2,7 +2,7 @@
 
     slot       one number of the observation
     level      how many of its slot's `edges` the number has reached
-    reading    a code for each level of one slot: the level itself, a range of levels, or -1 for "nothing to say"
+    reading    a code for each level of one slot: the level itself, a side of a cut, or -1 for "nothing to say"
     term       two readings. It selects a row for their two codes, unless either is -1.
 
 Reading 0 always has the code 0, so a term with it is about one slot alone. The rows, in order: the one that is always
@@ -102,9 +102,10 @@ def stored_slots(arrays: Mapping[str, Array], size: int) -> Slots:
         slots.edges.shape == (size, levels - 1)
         and slots.read_slots.shape == (readings,)
         and slots.multipliers.shape[1:] == (size,)
-        and all((array >= 0).all() for array in (slots.read_slots, slots.terms, slots.multipliers))
+        and all((array >= 0).all() for array in (slots.read_slots, a, b, slots.multipliers))
         and (slots.read_slots < size).all()
-        and (first + stride * highest[a] + highest[b] < slots.per_player).all()
+        and (first + np.minimum(stride, 0) * highest[a] >= 0).all()
+        and (first + np.maximum(stride, 0) * highest[a] + highest[b] < slots.per_player).all()
         and 0 < slots.hash_rows * max(1, len(slots.multipliers)) <= slots.per_player
     )
     if not is_sound:
