@@ -94,14 +94,10 @@ class GameJob:
         lines = ["Played {games:,} games, {simulations:,} simulations, in {seconds:.1f} s.".format(**self.counters)]
         if self.config.from_games:
             lines.append(f"This run began by learning from the games in {one_line(self.config.from_games)}.")
-        limit = f"limit of {self.game.max_moves:,} moves"
-        if games := self.counters.get("out_of_moves"):
-            lines.append(f"{games:,} of them ended at the {limit} (max_moves).")
-        if games := self.counters.get("unfinished"):
-            lines.append(
-                f"{games:,} of them are unfinished: Nought stopped them at its safety {limit}, "
-                "and learned from the search's values."
-            )
+        if "out_of_moves" in self.counters or "unfinished" in self.counters:
+            from rl.reports.limits import self_play_notes
+
+            lines += self_play_notes(self.counters, self.game.max_moves)
         return "\n".join(lines)
 
     def conclusion(self) -> tuple[str, list[str]]:
@@ -142,7 +138,9 @@ class GameJob:
         if self.simulations:
             yield advice.time_spent(self.phases)
         if self.simulations and not is_perfect:
-            yield advice.best_change(config, self.phases, seconds / 60, self.parts.could_compile)
+            from rl.runs.best_change import best_change
+
+            yield best_change(config, self.phases, seconds / 60, self.parts.could_compile)
 
     def _next_match(self) -> list[str]:
         exactly = self.parts.exactly

@@ -12,6 +12,7 @@ from rl.learn import phase_times as clock
 from rl.players.fixed_opponents import minimax_player
 from rl.players.player import random_player
 from rl.runs import advice, match_size
+from rl.runs.best_change import best_change
 from rl.runs.job_parts import choose_parts, control_match
 from rl.runs.next_match import Cost, suggested_match
 from rl.settings.games import Config
@@ -125,7 +126,7 @@ def test_slow_python_rules_are_told_to_compile():
 
     def advised(spec):
         could_compile = choose_parts(make_game(spec), config, network=None).could_compile
-        return advice.best_change(config, seconds, 2, could_compile)
+        return best_change(config, seconds, 2, could_compile)
 
     assert "compiled = True" in advised(Kalah)
     assert "--minutes 8" in advised("othello")
