@@ -9,6 +9,7 @@ import numpy as np
 from envs.arrays import Array
 from rl.analysis.thoughts import Thought, if_known, options_of
 from rl.players.levels import LEVELS, moves_at, simulations_at
+from rl.players.search_player import SearchPlayer
 from rl.players.timed_search import TimedSearch
 from rl.runs.exactness import allows_proofs
 from rl.runs.model import Model
@@ -34,6 +35,7 @@ class ExplainingPlayer:
         self.simulations = simulations
         self.seconds = seconds
         player = model.player(simulations)
+        assert isinstance(player, SearchPlayer), "with something hidden there is no search to explain"
         self._searcher = player.searcher
         self._rule = replace(player.rule, gather=gather)
         self._clock = None if seconds is None else TimedSearch(player)

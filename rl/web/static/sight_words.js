@@ -18,10 +18,11 @@ export function sightStatus(about, settings, sight) {
 export function sightLines(about, settings, sight) {
   const own = [...sight.steps.keys()].filter((index) => sight.steps[index].move);
   const steps = sight.steps.slice(own[sight.at - 1] ?? 0, own[sight.at]);
-  const lines = steps.map((step) => ({
-    text: stepText(about, settings, sight.seat, step),
-    seat: step.move && sight.seat,
-  }));
+  const lines = steps.map((step) => {
+    const text = stepText(about, settings, sight.seat, step);
+    // One's own move may turn up what the others had chosen.
+    return step.move ? { text: `${text} ${step.changes.join(" · ")}`, seat: sight.seat } : { text };
+  });
   return [...lines, ...scoreLines(about, sight, (seat) => subjectOf(about, settings, seat))];
 }
 

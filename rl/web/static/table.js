@@ -36,7 +36,8 @@ export function makeTable(about, { play, undo, restart, setSide, setLevel }) {
   function drawStatus({ status, seat }) {
     setText(byId("status"), remark ? `${remark} ${status}` : status);
     byId("status").scrollTop = byId("status").scrollHeight; // if it is too long, its end says whose move it is
-    byId("status").dataset.tint = about.players > 2 ? (seat ?? "") : "";
+    const needsColour = about.players > 1 && /\d$/.test(about.names[0]); // "X" and "Black" say what they look like
+    byId("status").dataset.tint = needsColour ? (seat ?? "") : "";
   }
 
   function drawScene(settings, given) {

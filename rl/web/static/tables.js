@@ -2,7 +2,7 @@
 
 import { button, byId, counted, element, percent, refill, setText, signed, verdictWord } from "./elements.js";
 import { mistakeOf } from "./mistakes.js";
-import { chanceVerb } from "./turns.js";
+import { chanceWords } from "./turns.js";
 
 export const IN_ORDER_UP_TO = 12; // longer lists are sorted, with the search's favourites first
 
@@ -61,7 +61,9 @@ export function drawHistory(entries, at, review) {
     const mistake = mistakeOf(entry);
     const row = body.rows[ply] ?? body.appendChild(element("tr", "", rowName(button("", () => review(ply)))));
     const [name, ...old] = row.cells;
-    setText(name.firstChild, `${ply + 1}.\u00a0${who}${rolled ? ` ${chanceVerb(label)}` : ":"} ${label}`);
+    const { verb, what } = chanceWords(label);
+    const deed = rolled ? `${who} ${verb} ${what}` : `${who}: ${label}`;
+    setText(name.firstChild, `${ply + 1}.\u00a0${deed}`);
     if (ply === at && name.firstChild.ariaCurrent !== "true") body.closest(".scroll").scrollTop = row.offsetTop - 80;
     name.firstChild.setAttribute("aria-current", ply === at);
     row.dataset.move = rolled ? "" : move;

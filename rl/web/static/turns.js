@@ -31,15 +31,19 @@ export function lastRollsText(turn) {
   return rolls.length ? deedsText(rolls) + stuckText(turn) : "";
 }
 
-/** Chance gives cards and coins too, but what has only digits is most likely dice. */
-export const chanceVerb = (label) => (/^[\d\s,+-]+$/.test(label) ? "rolled" : "got");
+/** Chance gives cards and coins too. An event is taken for dice if its label says so, or has only digits. */
+export function chanceWords(label) {
+  const pips = label.replace(/^roll(ed|s)?:?\s+/i, "");
+  const isDice = pips !== label || /^[\d\s,+-]+$/.test(label);
+  return isDice ? { verb: "rolled", what: pips } : { verb: "got", what: label };
+}
 
 function deedsText(deeds) {
   const groups = [];
   for (const { label, rolled } of deeds) {
-    const verb = rolled ? chanceVerb(label) : "played";
+    const { verb, what } = rolled ? chanceWords(label) : { verb: "played", what: label };
     if (groups.at(-1)?.verb !== verb) groups.push({ verb, labels: [] });
-    groups.at(-1).labels.push(label);
+    groups.at(-1).labels.push(what);
   }
   const phrases = groups.map(({ verb, labels }) => `${verb} ${listed(labels)}`);
   return phrases.length > 1 ? `${phrases.slice(0, -1).join(", ")}, then ${phrases.at(-1)}` : phrases[0];

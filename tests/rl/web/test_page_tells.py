@@ -75,6 +75,9 @@ class Sixes:
     def chances(self, state):
         return None if state[1] else [(face, 1 / 6) for face in range(6)]
 
+    def chance_name(self, state, face):
+        return f"roll {face + 1}"
+
     def legal(self, state):
         return self.all_moves
 
