@@ -261,7 +261,7 @@ def _are_alike(columns: Sequence[Seen]) -> bool:
         return False
     if len(columns) > _SHORT_ROW:
         return True
-    atoms = [{atom for value in column.values for atom in _atoms(value)} for column in columns]
+    atoms = [{atom for value in column.values for atom in atoms_in(value)} for column in columns]
     return 3 * min(map(len, atoms), default=0) > len(set().union(*atoms))
 
 
@@ -269,10 +269,10 @@ def _form(value: Any) -> str:
     return _kind(value) or ("text" if type(value) is str else "number")
 
 
-def _atoms(value: Any) -> Iterable[Any]:
+def atoms_in(value: Any) -> Iterable[Any]:
     if isinstance(value, tuple):
         for part in value.contents if type(value) is Group else value:
-            yield from _atoms(part)
+            yield from atoms_in(part)
     else:
         yield value
 

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Iterator
 from random import Random
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from envs.encoding.encoder import Encoder, freeze
-from envs.encoding.layout import Seen, lay_out
+from envs.encoding.encoder import CannotEncode, Encoder, freeze
+from envs.encoding.layout import Seen, atoms_in, lay_out
 from envs.encoding.seats import Clue
 from envs.progress import report
 
+MOST_SLOTS = 8192
+
 _GAMES = 200
 _MOVES = 4000
-"""No game is begun after so many moves and events."""
+_ATOMS = 300_000
+"""No game is begun after so many moves and events, or once so many numbers and texts have been read."""
 _LONGEST = 1000
 
 
@@ -32,40 +35,67 @@ class Playable(Protocol):
         """The one player with the best result, if the game is over and there is one."""
 
 
+class _Turn(NamedTuple):
+    state: Any
+    mover: int
+    view: Any
+
+
 def find_encoding(rules: Playable, slowness: int = 1) -> Encoder:
-    """Slow rules play less."""
+    """Slow rules play less, and so do those with large states."""
     random = Random(0)
-    seen = Seen([], [])
+    watcher = _Watcher(rules)
     most_moves = _MOVES // slowness
     moves = 0
     for _ in range(_GAMES):
-        moves += _watch_a_game(rules, random, min(_LONGEST, most_moves), seen)
-        report()
-        if moves >= most_moves:
+        game = list(rules.play(random, min(_LONGEST, most_moves)))
+        watcher.watch(game)
+        moves += len(game)
+        if moves >= most_moves or watcher.atoms >= _ATOMS:
             break
-    layout = lay_out(Seen(list(dict.fromkeys(seen.values)), seen.clues), rules.players)
+    layout = lay_out(Seen(list(watcher.views), watcher.clues), rules.players)
     return Encoder(json.dumps({"name": rules.name, "players": rules.players, "layout": layout}, separators=(",", ":")))
 
 
-def _watch_a_game(rules: Playable, random: Random, most_moves: int, seen: Seen) -> int:
-    """Add to `seen`, and give the game's length."""
+class _Watcher:
+    """Gathers what the players saw."""
 
-    def look(state: Any, seat: int) -> Any:
-        return freeze(rules.view(state, seat), rules.name)
+    def __init__(self, rules: Playable) -> None:
+        self.rules = rules
+        self.is_open = rules.name == "state"
+        self.views: dict[Any, None] = {}
+        self.clues: list[Clue] = []
+        self.atoms = 0
 
-    game = list(rules.play(random, most_moves))
-    decisions = [(state, mover, look(state, mover)) for state, mover in game if mover is not None]
-    seen.values.extend(view for _, _, view in decisions)
-    if rules.name == "state":  # the search may ask for a value before the dice are rolled
-        seen.values.extend(look(state, 0) for state, mover in game[:-1] if mover is None)
-    if rules.players == 1:
-        return len(game)
-    for (before, mover, view), (after, following, next_view) in zip(decisions, decisions[1:], strict=False):
-        is_the_same_for_both = rules.name == "state" or mover == following
-        seen.clues.append(Clue("moved", mover, view, next_view if is_the_same_for_both else look(after, mover)))
-        earlier = view if is_the_same_for_both else look(before, following)
-        seen.clues.append(Clue("moves next", following, earlier, next_view))
-    end, _ = game[-1]
-    if (winner := rules.winner(end)) is not None:
-        seen.clues.append(Clue("won", winner, None, look(end, winner)))
-    return len(game)
+    def watch(self, game: list[tuple[Any, int | None]]) -> None:
+        previous = None
+        for state, mover in game[:-1]:
+            report()
+            if mover is not None:
+                turn = _Turn(state, mover, self._look(state, mover))
+                if previous and self.rules.players > 1:
+                    self._compare(previous, turn)
+                previous = turn
+            elif self.is_open:  # the search may ask for a value before the dice are rolled
+                self._look(state, 0)
+            if self.atoms >= 2 * _ATOMS:
+                return
+        end, _ = game[-1]
+        if self.rules.players > 1 and (winner := self.rules.winner(end)) is not None:
+            self.clues.append(Clue("won", winner, None, self._look(end, winner)))
+
+    def _compare(self, before: _Turn, after: _Turn) -> None:
+        sees_the_same = self.is_open or before.mover == after.mover
+        later = after.view if sees_the_same else self._look(after.state, before.mover)
+        earlier = before.view if sees_the_same else self._look(before.state, after.mover)
+        self.clues.append(Clue("moved", before.mover, before.view, later))
+        self.clues.append(Clue("moves next", after.mover, earlier, after.view))
+
+    def _look(self, state: Any, seat: int) -> Any:
+        view = freeze(self.rules.view(state, seat), self.rules.name)
+        atoms = sum(1 for _ in atoms_in(view))
+        if atoms > MOST_SLOTS:
+            raise CannotEncode(f"it has {atoms:,} parts, and the limit is {MOST_SLOTS:,}")
+        self.atoms += atoms
+        self.views[view] = None
+        return view

@@ -8,11 +8,9 @@ from typing import Any
 from envs.adapters.rules import BrokenRule, draw_event
 from envs.arrays import ONGOING
 from envs.encoding.encoder import CannotEncode, Encoder
-from envs.encoding.samples import find_encoding
+from envs.encoding.samples import MOST_SLOTS, find_encoding
 from envs.errors import UserError
 from envs.progress import part
-
-MOST_SLOTS = 8192
 
 _ADVICE = (
     "Build it from numbers, text, enums, None, tuples, lists, sets, dicts, arrays and dataclasses, "

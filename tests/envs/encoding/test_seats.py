@@ -72,8 +72,8 @@ def test_a_view_that_is_already_turned_is_left_alone():
 
 
 def test_two_encodings_of_one_game_can_share_its_states():
-    game = make_game(Market(players=2, rounds=2))
-    other = game.with_encoding(StateEncoding(UserRules(Market(players=2)), slowness=8).encoder.text)
+    game = make_game(Market(players=2, rounds=1), "large")
+    other = game.with_encoding(StateEncoding(UserRules(Market(players=2)), slowness=64).encoder.text)
     states = game.initial(1)
     first = game.observe(states)
     assert other.observe(states).shape == (1, *other.observation_shape) != first.shape
@@ -89,7 +89,25 @@ def test_a_class_whose_state_cannot_be_encoded_is_told_the_part():
             return (*super().step(state[:4], move), abs)
 
     with pytest.raises(UserError, match=r"state of WithARule cannot be encoded: state\[4\] is a function"):
-        make_game(WithARule()).encoding()
+        make_game(WithARule(), "large").encoding()
+
+
+def test_a_state_past_the_limit_of_size_is_refused():
+    class Wide(Tug):
+        def view(self, state, player):
+            return np.zeros((100, 100))
+
+    with pytest.raises(UserError, match="10,000 parts, and the limit is 8,192"):
+        without_the_seat(Wide())
+
+
+def test_the_end_of_a_game_may_have_parts_that_no_decision_has():
+    class Scored(Tug):
+        def view(self, state, player):
+            return {"heaps": state[0]} if any(state[0]) else {"heaps": "gone", "lead": state[2]}
+
+    seen = without_the_seat(Scored())
+    assert seen({"heaps": (1, 2)}, 0) != seen({"heaps": (2, 1)}, 0)
 
 
 @pytest.mark.parametrize("stored", ["{", "[]", '{"players": 2, "name": "state", "layout": {"part": "new"}}'])
