@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from envs.game import Game
 from envs.notation import notation_for
 from rl.players.levels import BEST_LEVEL
 from rl.runs.model import Model
@@ -33,8 +34,8 @@ class Served(ABC):
         self._side = side
         self._level = level or BEST_LEVEL
         self._checkpoints = Checkpoints(model)
-        self._board = board_for(self.game)
-        self._rules = GameRules(notation_for(self.game), self._board)
+        self._rules = GameRules(notation_for(self.game), board_for(self.game))
+        self._table = about_table(self.game)
 
     @abstractmethod
     def topics(self) -> dict[str, Topic]:
@@ -45,29 +46,33 @@ class Served(ABC):
         """Load the kernels, so that the first move is as quick as the rest."""
 
     def about(self) -> dict[str, Any]:
-        facts = self.game.facts
-        seats = self._rules.notation.seats
-        return {
-            "game": self.game.name,
+        return self._table | {
             "identity": self.identity,
             "run": self._checkpoints.run_name,
-            "board": self._board.about(),
-            "names": seats.pictured
-            if facts.grid or facts.classic
-            else seats.titles,  # X and O only where they are seen
-            "players": facts.players,
-            "chance": facts.chance,
-            "classic": facts.classic,
-            "several": facts.several,
-            "hidden": facts.hidden,
-            "score_range": self.game.scale.score_range,
-            "actions": self.game.num_actions,
             "checkpoints": self._checkpoints.iterations(),
             "checkpoint": self._checkpoints.served.iteration,
             "side": self._side,
             "level": self._level,
             "levels": BEST_LEVEL,
         }
+
+
+def about_table(game: Game) -> dict[str, Any]:
+    """What table.js needs to know of a game, on the served page or an exported one."""
+    facts = game.facts
+    seats = notation_for(game).seats
+    return {
+        "game": game.name,
+        "board": board_for(game).about(),
+        "names": seats.pictured if facts.grid or facts.classic else seats.titles,  # X and O only where they are seen
+        "players": facts.players,
+        "chance": facts.chance,
+        "classic": facts.classic,
+        "several": facts.several,
+        "hidden": facts.hidden,
+        "score_range": game.scale.score_range,
+        "actions": game.num_actions,
+    }
 
 
 def _identity(model: Model) -> str:
