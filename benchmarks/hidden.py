@@ -25,7 +25,8 @@ from rl.players.player import random_player
 from rl.runs.exploiter import exploit
 from rl.runs.model import load_model
 from rl.runs.stored_network import KIND
-from rl.store import folders
+from rl.store import layout
+from rl.store.reading import read_checkpoint
 
 SEEDS = [int(seed) for seed in os.environ.get("SEEDS", "0,1,2").split(",")]
 KUHN = os.environ.get("KUHN", "examples/kuhn.py:Kuhn")
@@ -75,7 +76,8 @@ def lead_over(others, game, player):
 
 def share_in_table(model):
     """Of the decisions in some random games, the share whose view has regrets in the run's table."""
-    _, content = folders.open_latest(model.path, KIND)
+    saved = layout.checkpoints(model.path.parent.parent, layout.STATE)
+    content = read_checkpoint(saved[model.iteration], KIND)
     keys = [shard["table"]["keys"] for shard in content["state"]["ranks"][0]["games"]]
     game = model.game
     states = np.concatenate([ply.states for ply in random_decisions(game, game.initial(200), np.random.default_rng(0))])
