@@ -68,8 +68,7 @@ def main(argv: list[str] | None = None) -> None:
     page, difference = export_model(model, path, recorded, args.level, options, PageOptions(args.game, args.runtime))
     if path.suffix.lower() == GAMES:
         games = args.games or default_games(model)
-        print(f"Wrote {counted(games, 'game')} to {path} from {model.path}. To start a run from them:")
-        print(f"  {command_line('rl.train', *cli.code_flags(args.game, None), '--from-games', path)}")
+        _describe_games(model, f"Wrote {counted(games, 'game')} to {path} from {model.path}.", args.game, path)
     elif difference is not None:
         print(f"Wrote {path} from {model.path}. It matches torch within {difference:.0e}.")
         _describe_onnx(model)
@@ -78,9 +77,17 @@ def main(argv: list[str] | None = None) -> None:
         if page:
             _describe_page(model, page, holds_runtime=args.runtime is not None)
         else:
-            _describe_module(path, has_rules=describe_game(model.game).built_in_rules is not None)
+            _describe_module(model, path, has_rules=describe_game(model.game).built_in_rules is not None)
     if recorded:
         print(f"Wrote recorded games to {recorded}.")
+
+
+def _describe_games(model: "Model", wrote: str, game: str | None, path: Path) -> None:
+    if model.player().mixed:  # no run starts from the games of a hidden game
+        print(f"{wrote} They show every player's secrets.")
+        return
+    print(f"{wrote} To start a run from them:")
+    print(f"  {command_line('rl.train', *cli.code_flags(game, None), '--from-games', path)}")
 
 
 def _describe_page(model: "Model", page: "Page", holds_runtime: bool) -> None:
@@ -96,7 +103,7 @@ def _describe_page(model: "Model", page: "Page", holds_runtime: bool) -> None:
         print(f"  {one_line(file)}")
 
 
-def _describe_module(path: Path, has_rules: bool) -> None:
+def _describe_module(model: "Model", path: Path, has_rules: bool) -> None:
     address = path.absolute().as_uri() if path.is_absolute() else f"./{quote(path.as_posix())}"
     print(f"  import {{ createPlayer }} from {json.dumps(address)};")
     if has_rules:
@@ -104,6 +111,8 @@ def _describe_module(path: Path, has_rules: bool) -> None:
     else:
         print("  createPlayer({ rules }).move([]);")
         print("`rules` is your game in JavaScript, with the same members. Recorded games in the module check it.")
+    if model.game.encoding():
+        print("The network reads the state itself, or a player's view, so yours needs the same parts as Python's.")
 
 
 def _describe_onnx(model: "Model") -> None:
@@ -112,6 +121,8 @@ def _describe_onnx(model: "Model") -> None:
     print(f"  in:  observation [batch, {', '.join(map(str, game.observation_shape))}], to_play [batch]{legal}")
     values = f", values [batch, {model.network.num_values}]" if model.network.num_values > 1 else ""
     print(f"  out: logits [batch, {game.num_actions}], value [batch]{values}")
+    if game.encoding():
+        print("The observation is the encoded state or view. The file's metadata has the layout, as `encoding`.")
 
 
 if __name__ == "__main__":

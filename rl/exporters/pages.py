@@ -17,7 +17,7 @@ from rl.exporters.game_description import describe_game
 from rl.exporters.player_json import player_json
 from rl.exporters.scripts import join
 from rl.runs.model import Model
-from rl.web.boards import board_for
+from rl.web.served import about_table
 
 _PAGE = Path(__file__).resolve().parent / "page"
 _STATIC = _PAGE.parents[1] / "web" / "static"
@@ -89,10 +89,7 @@ def _about(model: Model, player: dict[str, Any], worker: str) -> dict[str, Any]:
     game = model.game
     record = {"format": "nought-games", "version": jsonl.VERSION, "game": game.name}
     return {
-        **{name: player["game"][name] for name in ("players", "chance", "several", "hidden", "score_range")},
-        "board": board_for(game).about(),
-        "names": notation_for(game).seats.pictured,
-        "actions": game.num_actions,
+        **about_table(game),
         "side": "first",
         "level": player["level"],
         "levels": player["best_level"],

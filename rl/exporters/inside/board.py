@@ -43,7 +43,7 @@ class ClassBoard:
     def planes(self, state: Any) -> list[float]:
         """For each layer, a plane for each mark from 1 up."""
         stacks = self.stacks(state)
-        planes: list[float] = [0] * (len(self.layout.marks) - 1) * len(stacks)
+        planes: list[float] = [0.0] * (len(self.layout.marks) - 1) * len(stacks)
         for cell, stack in enumerate(stacks):
             for mark in self._plane_marks[stack]:
                 planes[(mark - 1) * len(stacks) + cell] = 1

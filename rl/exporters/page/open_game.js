@@ -1,6 +1,7 @@
 // A game with everything in sight, on an exported page. `ask` is as in questions.js.
 
-import { byChance, cutTo, freshGame, hasStopped, isPersons, undone, withMove, withSide } from "../../web/static/game.js";
+import { byChance, hasStopped, isPersons } from "../../web/static/game.js";
+import { cutTo, freshGame, undone, withMove, withSide } from "../../web/static/game.js";
 import { makeTable } from "../../web/static/table.js";
 import { keepGame, keptGame, offerRecord } from "./kept_game.js";
 import { setWaiting, showProblem } from "./state_of_page.js";

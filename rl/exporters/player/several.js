@@ -1,6 +1,7 @@
 // The backup rule where each player has a result of their own, as in rl/search/several.py.
 //
-// A node's and an edge's own numbers are the mover's, as with two sides. A node also has `values` and `proofs`, by seat.
+// A node's and an edge's own numbers are the mover's, as with two sides.
+// A node also has `values` and `proofs`, by seat.
 
 import { LOST, WON, belowCertain, eventLevel, minimax } from "./tree.js";
 
