@@ -53,7 +53,8 @@ class Group(NamedTuple):
 
 def unpack(value: Any) -> Any:
     """An atom, or a `Group` whose contents are still as the user made them."""
-    return _unpacker(type(value))(value)
+    kind: Any = type(value)
+    return _unpacker(kind)(value)
 
 
 @lru_cache(1024)
@@ -74,7 +75,7 @@ def _unpacker(kind: Any) -> Callable[[Any], Any]:
         return int
     if issubclass(kind, numbers.Number):
         return _unpack_number
-    if dataclasses.is_dataclass(kind):
+    if hasattr(kind, "__dataclass_fields__"):
         names = [field.name for field in dataclasses.fields(kind) if field.compare]
         return lambda value: Group(kind.__name__, tuple([(name, getattr(value, name)) for name in names]))
     if hasattr(kind, "tolist"):

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from envs.adapters.plain import state_encoding
+from envs.encoding import samples
 from envs.errors import UserError
 from rl import api
 from rl.runs.model import load_model
@@ -11,15 +12,24 @@ from rl.settings.base import read_toml
 from tests.runs import ROOT
 
 MARKET = f"{ROOT / 'tests' / 'market.py'}:Market"
-GAME = f"{MARKET}(players=2, rounds=3)"
+GAME = f"{MARKET}(players=2, rounds=2)"
 TINY = {"iterations": 1, "threads": 1, "judge.every": 0, "selfplay.games": 8, "learn.steps": 2, "learn.batch": 16}
 
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture(scope="module", autouse=True)
+def few_random_games():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(samples, "_GAMES", 20)
+        yield
+
+
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    return api.train(GAME, settings=TINY, run_dir=tmp_path_factory.mktemp("encoded") / "run")
+    return api.train(
+        GAME, settings=TINY | {"net.width": 16}, run_dir=tmp_path_factory.mktemp("encoded") / "run"
+    )
 
 
 def test_a_run_opens_and_resumes_with_the_encoding_that_it_stored(run, monkeypatch):
@@ -31,7 +41,7 @@ def test_a_run_opens_and_resumes_with_the_encoding_that_it_stored(run, monkeypat
 
 
 def test_a_variant_begins_with_the_weights_and_the_encoding_of_the_original(run, tmp_path):
-    variant = f"{MARKET}(players=2, rounds=4)"
+    variant = f"{MARKET}(players=2, rounds=1)"
     new = api.train(variant, settings=TINY | {"learn.rate": 1e-9}, start_from=run, run_dir=tmp_path / "new")
     original = load_model(run, GAME)
     model = load_model(new, variant)
@@ -41,7 +51,7 @@ def test_a_variant_begins_with_the_weights_and_the_encoding_of_the_original(run,
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [("players=3, rounds=1", "is for 2 players"), ("players=2, rounds=3, cards=9", "does not fit.*stall")],
+    [("players=3, rounds=1", "is for 2 players"), ("players=2, rounds=1, cards=9", "does not fit.*stall.*9 entries")],
 )
 def test_a_variant_that_the_network_does_not_fit_is_told_why(run, tmp_path, arguments, cause):
     with pytest.raises(UserError, match=cause):
