@@ -120,17 +120,12 @@ class Replay:
         _gather(*stored, picks, self._cell_sources, self._action_images, observation, policy)
         observation = observation.reshape(len(picks), *self.game.observation_shape)
         batch = Batch(observation, ring["to_play"][slots], policy, ring["value"][slots])
-        return self._with_legal_outputs(batch, picks) if legal_only else batch
+        if not legal_only:
+            return batch
+        from rl.learn.legal_outputs import legal_outputs
 
-    def _with_legal_outputs(self, batch: Batch, picks: Array) -> Batch:
-        slots = picks[:, 0]
-        actions = self.ring["actions"][slots]
-        width = (actions >= 0).sum(axis=1).max()
-        actions = actions[:, :width]
-        policy = np.where(actions < 0, np.float32(-1), self.ring["policy"][slots, :width])
-        value_output = self.game.num_actions
-        images = np.where(actions < 0, value_output, self._action_images[picks[:, 1:], actions])
-        return batch._replace(policy=policy, outputs=np.column_stack([images, np.full(len(picks), value_output)]))
+        policy, outputs = legal_outputs(ring, picks, self._action_images, self.game.num_actions)
+        return batch._replace(policy=policy, outputs=outputs)
 
     def state(self, added: int) -> dict[str, Any]:
         """The replay when `added` samples had been added.

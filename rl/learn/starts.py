@@ -105,8 +105,6 @@ class Starts:
         states, events = roll(self.game, states, self.random)
         if not events.size:
             return states, moves
-        moves = np.hstack([moves, events.astype(np.int16)])
-        padding_last = np.argsort(moves < 0, axis=1, kind="stable")
-        moves = np.take_along_axis(moves, padding_last, axis=1)
-        ongoing = ~self.game.is_over(states) & ~self.game.cut_off(states)
-        return states[ongoing], moves[ongoing, : self.game.max_moves]
+        from rl.learn.rolled_starts import with_events
+
+        return with_events(self.game, states, moves, events)

@@ -9,10 +9,8 @@ from rl.learn.trainer import collector_paused
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
-from rl.nets.network import Network
 from rl.runs.trainers import make_trainer
 from rl.search import compile_ahead
-from rl.search.searcher import Searcher
 from rl.settings.base import build, flatten
 from rl.settings.games import Config
 
@@ -34,15 +32,11 @@ _TINY = {
 def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
     """The search comes last, since another process may be compiling it."""
     tiny = build(Config, flatten(config.model_dump()) | _TINY)
-    if game.facts.hidden:  # it has no search
-        if not config.net.custom:
-            make_trainer(game, build_network(game, tiny.net, 0), tiny, hardware, Cluster()).iterate(0)
-        return
+    if config.survey or config.net.custom:
+        from rl.runs.warm_up_parts import warm_up_parts
+
+        return warm_up_parts(game, config, tiny, hardware)
     compile_ahead.start()
-    if config.survey or config.net.custom:  # the user's own code is left alone
-        compile_ahead.finish()
-        Searcher(game, make_evaluator(game, Network()), config.search).compile()  # which never asks the network
-        return
     config = tiny.model_copy(update={"search": config.search})  # which may have a method's score
     trainer = make_trainer(game, build_network(game, config.net, 0), config, hardware, Cluster())
     make_evaluator(game, trainer.network, hardware, trainer.learner.stand_in)(game.initial(1))

@@ -118,15 +118,6 @@ class Searcher:
             return 1
         return max(1, min((visits + rule.simulations) // ROUNDS, rule.simulations, MOST_DESCENTS))
 
-    def compile(self) -> None:
-        """Compile or load the kernels of its parts, by searching no positions."""
-        rows = np.zeros(0, ROW)
-        root_edges = np.empty((0, 1), ROOT_EDGE)
-        forest = self.trees.forest(self.trees.size + 1)
-        self.parts.selection.add_noise(forest, rows, root_edges, RootRule(1), None)
-        self._simulate(rows, root_edges, simulations=1, at_once=1)
-        self.parts.selection.summarise(forest, rows, root_edges, RootRule(1), empty_result(0, 1, 0))
-
     def _plant(self, states: Array, rule: RootRule, games: Array | None) -> Array:
         """A `ROW` for each state, with its root and its budget."""
         settings = self.settings
@@ -160,7 +151,7 @@ class Searcher:
         try:
             for start in range(0, len(rows), ROWS_AT_ONCE):
                 some = slice(start, start + ROWS_AT_ONCE)
-                self._simulate(rows[some], root_edges[some], max(rule.simulations, 1), at_once)
+                self.simulate(rows[some], root_edges[some], max(rule.simulations, 1), at_once)
         except BaseException:  # the trees are left with descents half done
             self.clear()
             raise
@@ -169,7 +160,7 @@ class Searcher:
         selection.summarise(self.trees.forest(self.trees.room), rows, root_edges, rule, result)
         return self.parts.seats.completed(self.trees, rows, result, first_values)
 
-    def _simulate(self, rows: Array, root_edges: Array, simulations: int, at_once: int) -> None:
+    def simulate(self, rows: Array, root_edges: Array, simulations: int, at_once: int) -> None:
         """Take turns: the kernel descends as far as the cache reaches, and the cache follows the moves asked for."""
         chance = self.parts.chance
         seats = self.parts.seats
