@@ -8,6 +8,7 @@ several.py    the same search where each player has a result of their own
 trace.py      one simulation of such a search, told step by step
 targets.py    what the network should learn from a search, and from a game
 loss.py       how far the network is from that
+regret.py     what takes the search's place where something is hidden
 
 Training runs compiled versions, in rl/search, rl/learn and rl/nets. Tests hold each of them to what is written here.
 """

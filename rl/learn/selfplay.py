@@ -99,7 +99,8 @@ class SelfPlay:
 
     def stop_sharing_the_cache(self) -> None:
         """Have each search evaluate its own positions, to measure what the cache gains."""
-        self.searcher = Searcher(self.game, self.searcher.cache.evaluate, self.searcher.settings, share_cache=False)
+        sharing = self.searcher
+        self.searcher = Searcher(sharing.game, sharing.cache.evaluate, sharing.settings, share_cache=False)
 
     def close(self) -> None:
         """It holds nothing but memory."""
@@ -122,30 +123,30 @@ class SelfPlay:
     def _move(self) -> Samples:
         """Search, choose and play one move in every game. Returns those turns, as value_targets.py describes them."""
         states = self.env.states
-        to_play = self.game.to_play(states)
         result = self._search(states)
         self.starts.offer(self.so_far.moves, self.so_far.lengths, result.value - result.network_value)
         actions, strayed, stopped = choose_moves(result, self.settings, self.random)
 
         _, _, ended, unfinished, _ = self.env.step(actions)
-        outcome = self.env.last_outcomes
         self.so_far.append(actions, self.env.last_events)
         over = ended | stopped | unfinished
         if over.any():
-            self._counts.update(self.count_results(self.env, result, to_play, over & ~unfinished))
+            self._counts.update(self.count_results(self.env, result, self.game.to_play(states), over & ~unfinished))
             self._count_endings(over, unfinished)
             moves_left = self.settings.moves - len(self._turns)
             self._restart(over, int(over.sum()) * (moves_left * 5 // 4))
+        return self._as_turns(states, result, actions, over, strayed | result.proven | stopped | unfinished)
 
+    def _as_turns(self, states: Array, result: Result, actions: Array, over: Array, cut: Array) -> Samples:
         return self.targets.notes(result, over, self.env.last_results) | {
             "observation": self.game.observe(states).reshape(len(states), -1),
-            "to_play": to_play,
+            "to_play": self.game.to_play(states),
             "actions": result.actions.astype(np.int16),
             "policy": result.policy,
             "value": result.value,
             "game": self.rows,
-            "outcome": outcome,
-            "cut": strayed | result.proven | stopped | unfinished,
+            "outcome": self.env.last_outcomes,
+            "cut": cut,
             "trained": ~np.isnan(result.network_value),
         }
 

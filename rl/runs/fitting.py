@@ -27,6 +27,7 @@ class Traits:
         self.several = facts.several
         self.hidden = facts.hidden
         self.encoded = bool(game.encoding())
+        self.reads_state = self.encoded or self.several  # whether it gets net.kind = "state"
         self.in_a_row = facts.in_a_row is not None
         self.cells = facts.board.rows * facts.board.columns if facts.board else 0
         self.stones_drop = facts.board is not None and facts.board.gravity

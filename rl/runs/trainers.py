@@ -1,14 +1,11 @@
 """Putting a trainer together from the parts that suit the game and the machine. Each is imported when chosen."""
 
 import os
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from envs.facts import Facts
 from envs.game import Game
 from rl.learn import replay
 from rl.learn.cluster import Cluster
@@ -36,7 +33,11 @@ def make_trainer(
 
         fresh = choose_split(config, on_cpu, facts)
         split = fresh if state is None else resumed_split(state["split"], on_cpu)
-    self_play = _kind_of_self_play(facts)
+    self_play: Any = SelfPlay
+    if facts.chance or facts.hidden:
+        from rl.runs.other_self_play import self_play_for
+
+        self_play = self_play_for(game, config.selfplay, facts.hidden)
     rules = game.for_self_play(large=config.survey == "large")
 
     streams = np.random.SeedSequence(config.seed, spawn_key=(cluster.rank,)).spawn(1 + split.games)
@@ -68,18 +69,6 @@ def _kind_of_learner(network: Network) -> type[Learner]:
     from rl.learn.table_learner import TableLearner
 
     return TableLearner
-
-
-def _kind_of_self_play(facts: Facts) -> Callable[..., Any]:
-    if facts.hidden:
-        from rl.learn.regret.play import RegretPlay
-
-        return RegretPlay
-    if not facts.chance:
-        return SelfPlay
-    from rl.learn.chance_targets import TDLambdaWithoutLuck
-
-    return partial(SelfPlay, value_target=TDLambdaWithoutLuck)
 
 
 def join_cluster() -> AbstractContextManager[Cluster]:

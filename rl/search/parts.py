@@ -99,7 +99,7 @@ def parts_for(game: Game, settings: SearchSettings) -> Parts:
         from rl.search.gumbel import Gumbel
 
         parts = parts._replace(selection=Gumbel(settings, game.max_legal))
-    if facts.chance:
+    if facts.chance and settings.chance_events:
         from rl.search.chance import Chance
 
         parts = parts._replace(chance=Chance(settings.chance_events))

@@ -114,10 +114,15 @@ def _descend(forest: Forest, searches: Searches, row: Any, descent: Any, path: A
 
 @inner
 def _select(forest: Forest, searches: Searches, row: Any, descent: Any, path: Array, root_edges: Array) -> None:
-    """Lengthen the path until its last move leaves the tree or leads to a proven node, or the path is full."""
+    """Lengthen the path until its last move leaves the tree or leads to a proven node, or the path is full.
+
+    It also ends at a node with no moves, which is how a search that stops at chance sees a roll.
+    """
     at = forest.edges[path[descent.depth - 1].edge].node if descent.depth else row.root
     while at != NONE and forest.nodes[at].proof == UNPROVEN and descent.depth < len(path):
         node = forest.nodes[at]
+        if node.count == 0:
+            return
         open_node(forest, node)
         if node.chance:
             place = searches.chance.choose_event(forest, node, path, descent.depth, row.luck)
