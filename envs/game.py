@@ -144,6 +144,10 @@ class Game(ABC):
         """What `player` sees of one state, as shapes. Empty for a game that is shown as a plain board or as text."""
         return []
 
+    def move_cells(self, action: int) -> list[tuple[int, int]]:
+        """The cells of a `drawing` that a person clicks in turn, each as its row and column."""
+        return []
+
     # Looking one move ahead.
 
     def winning_moves(self, states: Array) -> Array:

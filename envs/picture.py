@@ -1,4 +1,4 @@
-"""A state as an RGB picture: the `Grid` of a game that has one, and the text rendering of any other."""
+"""A state as an RGB picture: a game's shapes or its `Grid`, and the text rendering of one that has neither."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,9 +10,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from envs.arrays import Array
 from envs.board import Board, Grid
+from envs.colours import SEAT_COLOURS
 from envs.game import Game
 from envs.layout import Layout, Point, layout_of, tints_of
 from envs.notation.seats import COLOURS
+from envs.shape_picture import SYMBOL_FONTS, draw_shapes
 
 CELL = 48
 TEXT_CELL = (8, 14)
@@ -26,11 +28,8 @@ FELT = "#2f8559"
 WOOD = "#e6c88f"
 FRAME = "#9a7f48"
 WINNING = "#e5372c"
-MARK_COLOURS = ("#0072b2", "#d55e00", "#00795a", "#a6408a", "#8a6a00", "#5b4fc4")
+MARK_COLOURS = SEAT_COLOURS
 """One for each of `envs.layout.TINTS`."""
-
-_SYMBOL_FONTS = ("DejaVuSans.ttf", "seguisym.ttf", "Apple Symbols.ttf")
-"""Those of Linux, Windows and macOS. Pillow's own font has little more than ASCII."""
 
 _OVERSAMPLING = 3
 """Pillow draws jagged curves, so discs are drawn this many times too large and then reduced."""
@@ -48,6 +47,8 @@ def draw_state(game: Game, state: Any, player: int = 0) -> Array:
     batch = state[None] if is_row else np.fromiter([state], object, 1)
     if facts.board and facts.board.look.marks == "discs":
         return draw_disc_board(game, facts.board, batch, {})
+    if shapes := game.drawing(state, player):
+        return np.array(draw_shapes(shapes))
     if facts.grid:
         return np.array(draw_grid(facts.grid, batch, {}))
     return np.array(_draw_text(game.render_as(state, player)))
@@ -170,7 +171,7 @@ def _draw_mark(pen: ImageDraw.ImageDraw, x: int, y: int, marks: str, mark: int, 
 def _font_with(character: str) -> Any:
     """A font that can draw a mark, or None. A font draws all the characters that it lacks alike."""
     size = CELL * 2 // 3
-    for name in (None, *_SYMBOL_FONTS):
+    for name in (None, *SYMBOL_FONTS):
         with suppress(OSError):
             font = ImageFont.truetype(name, size) if name else ImageFont.load_default(size)
             if bytes(font.getmask(character)) != bytes(font.getmask("\uffff")):

@@ -54,6 +54,19 @@ class Bids:
         prize = self.prizes[sold] if sold < len(self.prizes) else None
         return View(prize, self.coins - sum(own), self.coins - sum(opened), own, opened)
 
+    def drawing(self, bids, player):
+        view = self.view(bids, player)
+        rows = {"Prize": self.prizes, "Your bid": view.bids, "Their bid": view.other_bids}
+        shapes = [
+            {"text": f"Your coins: {view.coins}. Theirs: {view.other_coins}", "at": (1, 3.5), "size": 0.3}
+        ]
+        for y, (label, numbers) in enumerate(rows.items()):
+            shapes.append({"text": label, "at": (-0.2, y + 0.5), "align": "right", "size": 0.35})
+            for x in range(len(self.prizes)):
+                number = numbers[x] if x < len(numbers) else None
+                shapes.append({"rect": (x, y, 1, 1), "fill": "white" if y else "gold", "text": number})
+        return shapes
+
 
 def sign(number):
     return (number > 0) - (number < 0)

@@ -4,6 +4,8 @@
 # 9  10  11
 # .-4-.-5-.
 BOXES = [{0, 2, 6, 7}, {1, 3, 7, 8}, {2, 4, 9, 10}, {3, 5, 10, 11}]
+ACROSS = [[(x, y), (x + 1, y)] for y in range(3) for x in range(2)]
+DOWN = [[(x, y), (x, y + 1)] for y in range(2) for x in range(3)]
 
 
 class DotsAndBoxes:
@@ -39,3 +41,14 @@ class DotsAndBoxes:
         marks = [("---" if line < 6 else "|") if line in state[0] else "" for line in range(12)]
         picture = ".{0:3}.{1:3}.\n{6:4}{7:4}{8}\n.{2:3}.{3:3}.\n{9:4}{10:4}{11}\n.{4:3}.{5:3}."
         return picture.format(*marks) + f"\nfirst player's lead: {state[1]}"
+
+    def drawing(self, state, player):
+        lines, lead, _ = state
+        shapes = [{"text": f"first player's lead: {lead}", "at": (1, 2.3)}]
+        for place, box in enumerate(BOXES):
+            if box <= lines:
+                shapes.append({"rect": (place % 2, place // 2, 1, 1), "fill": "wheat", "stroke": None})
+        for line, ends in enumerate(ACROSS + DOWN):
+            colour = "black" if line in lines else "gainsboro"
+            shapes.append({"line": ends, "stroke": colour, "thickness": 0.07, "move": line})
+        return shapes + [{"circle": (x, y, 0.07), "fill": "black"} for x in range(3) for y in range(3)]

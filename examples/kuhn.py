@@ -58,3 +58,16 @@ class Kuhn:
         """This one method makes it a game of hidden cards."""
         is_dealt = player < len(hand.cards)
         return {"card": DECK[hand.cards[player]] if is_dealt else None, "betting": hand.betting}
+
+    def drawing(self, hand, player):
+        """It reads only the view, so it cannot show the other's card."""
+        view = self.view(hand, player)
+        shapes = [
+            {"rect": (0, 0, 10, 5), "round": 1, "fill": "seagreen"},
+            {"rect": (0.8, 1, 2.1, 3), "round": 0.2, "fill": "white", "text": view["card"]},
+            {"rect": (7.1, 1, 2.1, 3), "round": 0.2, "fill": "darkred", "text": "?"},
+        ]
+        for turn, move in enumerate(view["betting"]):
+            who = "You" if turn % 2 == player else "They"
+            shapes.append({"text": f"{who} {move}", "at": (5, 1.5 + turn), "ink": "white"})
+        return shapes

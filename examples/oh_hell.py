@@ -13,6 +13,7 @@ TRUMPS = "S"
 
 RANKS = "23456789TJQKA"
 DECK = [rank + suit for suit in "CDHS" for rank in RANKS]
+SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 BIDS = [f"bid{tricks}" for tricks in range(TRICKS + 1)]
 
 
@@ -100,6 +101,31 @@ class OhHell:
         needs = table.bids[player] - table.won[player] if player < len(table.bids) else None
         winning = best_of(table.trick) if table.trick else None
         return View(player, table.hands[player], table.bids, table.won, needs, table.trick, winning, table.earlier)
+
+    def drawing(self, table, player):
+        view = self.view(table, player)  # nothing else may be drawn
+        shapes = [{"rect": (0, 1.4, 9, 3), "round": 0.4, "fill": "seagreen"}]
+        for seat, won in enumerate(view.won):
+            bid = view.bids[seat] if seat < len(view.bids) else "?"
+            name = "You" if seat == player else f"Player {seat + 1}"
+            shapes.append({"text": name, "at": (3 * seat + 1.5, 0.2), "ink": seat})
+            shapes.append({"text": f"won {won} of {bid}", "at": (3 * seat + 1.5, 0.8), "size": 0.4})
+        shapes += [card_shape(card, 1.9 + 1.8 * place, 1.8) for place, card in enumerate(view.trick)]
+        if view.earlier:
+            last_trick = " ".join(map(face, view.earlier[-1]))
+            shapes.append({"text": f"Last trick: {last_trick}", "at": (4.5, 4.8), "size": 0.4})
+        for place, card in enumerate(sorted(view.hand, key=DECK.index)):
+            shapes.append(card_shape(card, 1 + 1.8 * place, 5.3) | {"move": card})
+        return shapes
+
+
+def card_shape(card, x, y):
+    ink = "firebrick" if suit(card) in "DH" else "black"
+    return {"rect": (x, y, 1.6, 2.2), "round": 0.15, "fill": "white", "text": face(card), "ink": ink, "size": 0.6}
+
+
+def face(card):
+    return card[0].replace("T", "10") + SUIT_SIGNS[suit(card)]
 
 
 def rank(card):

@@ -42,3 +42,14 @@ class Pig:
         own, other, points, player, _ = state
         scores = (other, own) if player else (own, other)
         return "First player {}, second player {}. This turn: {}".format(*scores, points)
+
+    def drawing(self, state, player):
+        own, other, points, mover, _ = state
+        shapes = [{"text": f"This turn: {points}. Goal: {self.goal}", "at": (5, 3.8)}]
+        for seat, score in enumerate((other, own) if mover else (own, other)):
+            y = 2 * seat
+            at_stake = points if seat == mover else 0
+            for length, colour in [(self.goal, "white"), (score + at_stake, "gold"), (score, seat)]:
+                shapes.append({"rect": (0, y, 10 * min(length / self.goal, 1), 1), "fill": colour})
+            shapes.append({"text": f"Player {seat + 1}: {score}", "at": (0, y - 0.4), "align": "left", "ink": seat})
+        return shapes

@@ -37,3 +37,14 @@ class ShutTheBox:
     def render(self, state):
         tiles = " ".join(str(tile) if tile in state[0] else "-" for tile in sorted(self.tiles))
         return tiles + (f"   roll: {state[1]}" if state[1] else "")
+
+    def move_cells(self, group):  # click its tiles, from the lowest up
+        return [(0, tile) for tile in group]
+
+    def drawing(self, state, player):
+        open_tiles, roll = state
+        shapes = [{"text": f"Roll: {roll or '-'}", "at": (len(self.tiles) / 2 + 1, 2.4), "size": 0.6}]
+        for tile in sorted(self.tiles):
+            face = {"fill": "wheat", "text": tile, "size": 0.6} if tile in open_tiles else {"fill": "saddlebrown"}
+            shapes.append({"rect": (tile, 0, 0.9, 1.6), "round": 0.12, "cell": (0, tile), **face})
+        return shapes

@@ -34,3 +34,10 @@ class TicTacToe:
 
     def render(self, state):
         return "\n".join(state[row : row + 3] for row in (0, 3, 6))
+
+    def drawing(self, state, player):
+        shapes = []
+        for cell, mark in enumerate(state):
+            square = {"rect": (cell % 3, cell // 3, 1, 1), "fill": "white", "move": cell}
+            shapes.append(square if mark == "." else square | {"text": mark, "ink": "XO".index(mark)})
+        return shapes

@@ -90,3 +90,16 @@ class Ur:
         counts = [f"  {mark}: {state[at]} to enter, {state[at + HOME]} home" for mark, at in (("X", 0), ("O", 16))]
         notes = [counts[0], f"  roll: {state[ROLL]}" if state[ROLL] else "", counts[1]]
         return "\n".join(" ".join(row) + note for row, note in zip(rows, notes, strict=True))
+
+    def drawing(self, state, player):  # Python runs this, so it need not be code that compiles
+        shapes = [{"text": f"Roll: {state[ROLL] or '-'}", "at": (4, 3.4)}]
+        for place in range(1, HOME):
+            for row in (1,) if 5 <= place <= 12 else (0, 2):
+                look = {"fill": "goldenrod", "text": "✿"} if place in ROSETTES else {"fill": "wheat"}
+                shapes.append({"rect": (COLUMNS[place], row, 1, 1), **look})
+        for seat, place in zip(*np.nonzero(state[:32].reshape(2, 16)), strict=True):
+            row = 1 if 5 <= place <= 12 else 2 * seat
+            text = state[16 * seat + place] if place in (0, HOME) else None  # how many wait, or are home
+            move = place if seat == state[PLAYER] and place < HOME else None
+            shapes.append({"circle": (COLUMNS[place] + 0.5, row + 0.5, 0.38), "fill": seat, "text": text, "move": move})
+        return shapes

@@ -151,6 +151,10 @@ class AdaptedGame(Game):
             return self.at_limit(states)
         return super().cut_off(states)
 
+    def move_cells(self, action: int) -> list[tuple[int, int]]:
+        rules: Any = self.rules
+        return rules.drawer.cells(action) if self.origin == "class" else []
+
     def rules_digest(self) -> dict[str, str]:
         return rules_digest(self)
 

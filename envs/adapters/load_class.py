@@ -8,6 +8,7 @@ from envs.adapters.aec.names import environment_name, is_environment, stands_for
 from envs.adapters.arrays.batched_game import BatchedGame
 from envs.adapters.arrays.single_states import OneAtATime, Uncompiled
 from envs.adapters.checks.batches import check_batches
+from envs.adapters.checks.drawings import check_shapes
 from envs.adapters.checks.hidden_information import refuse_hidden_information
 from envs.adapters.checks.likely_mistakes import warn_of_likely_mistakes
 from envs.adapters.checks.listed_symmetries import checked_symmetries
@@ -120,8 +121,10 @@ def _adapt(name: str, user: Any, rules: UserRules, surveyed: str) -> Game:
     if rules.scale != game.scale:  # no random game ended, and only then did `outcome` turn out to give lists
         return _adapt(name, user, rules, surveyed)
     rules.outcome_reader.assume_one_number()
+    if "drawing" in rules.members.optional:
+        check_shapes(rules, lines[0])
     if isinstance(limited, RememberedGame) and rules.hidden:
-        check_views(limited)
+        check_views(limited, is_drawn="drawing" in rules.members.optional)
     if rules.encoded:
         limited = limited.encoded_by(StateEncoding(rules, slowness))
     if not surveyed:

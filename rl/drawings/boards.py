@@ -1,4 +1,4 @@
-"""A position as a small picture: the marks of a `Grid`, and the text of any other game."""
+"""A position as a small picture: its shapes, the marks of a `Grid`, or the text of any other game."""
 
 import textwrap
 from typing import Protocol
@@ -12,6 +12,7 @@ from envs.game import Game
 from envs.layout import Point, layout_of, tints_of
 from envs.picture import DISCS, FELT, INK, MARK_COLOURS, WINNING, WOOD
 from envs.text import printable
+from rl.drawings.shapes import ShapesPicture
 from rl.drawings.svg import add, shortened
 
 LAST_MOVE = "#ffe066"
@@ -34,6 +35,8 @@ class BoardPicture(Protocol):
 
 def picture_for(game: Game) -> BoardPicture:
     facts = game.facts
+    if game.drawing(game.initial(1)[0], 0):
+        return ShapesPicture(game)
     if facts.grid is None:
         return _Text(game)
     if facts.board and facts.board.look.marks == "discs":

@@ -21,7 +21,7 @@ from rl.web.served import about_table
 
 _PAGE = Path(__file__).resolve().parent / "page"
 _STATIC = _PAGE.parents[1] / "web" / "static"
-_STYLES = ("page.css", "table.css", "boards.css")
+_STYLES = ("page.css", "table.css", "boards.css", "drawn.css")
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; worker-src blob:; script-src 'unsafe-inline'"
 _FOR_PYODIDE = " 'wasm-unsafe-eval' blob:"

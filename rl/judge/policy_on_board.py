@@ -14,6 +14,7 @@ from envs.facts import Facts
 from envs.game import Game
 from envs.notation import Notation, notation_for
 from envs.picture import CELL, draw_disc_board, draw_grid
+from rl.judge.policy_on_drawing import drawing_with_policy
 from rl.judge.policy_picture import draw_squares, note_of
 
 MOST_IN_A_ROW = 16
@@ -25,6 +26,8 @@ GAP = 8
 def drawer_for(game: Game, facts: Facts) -> Callable[[Array, Array], Array]:
     if facts.board:
         return partial(draw_among_discs, game, facts.board)
+    if not facts.hidden and game.drawing(game.initial(1)[0], 0):
+        return partial(draw_on_drawing, notation_for(game))
     if facts.grid and not facts.hidden:  # the grid would show one deal of many
         return partial(draw_on_grid, notation_for(game), facts.grid)
     return partial(draw_listed, notation_for(game))
@@ -48,6 +51,15 @@ def draw_on_grid(notation: Notation, grid: Grid, state: Array, policy: Array) ->
     has_no_cell = [not cells for cells in grid.move_cells]
     unplaced = np.where(has_no_cell, policy, 0)
     board = _grid_with_moves(grid, state, policy - unplaced)
+    return _with_list_below(board, notation, state, unplaced)
+
+
+def draw_on_drawing(notation: Notation, state: Array, policy: Array) -> Array:
+    board, unplaced = drawing_with_policy(notation.game, state, policy)
+    return _with_list_below(board, notation, state, unplaced)
+
+
+def _with_list_below(board: Image.Image, notation: Notation, state: Array, unplaced: Array) -> Array:
     if not unplaced.any():
         return np.asarray(board)
     listed = Image.fromarray(draw_listed(notation, state, unplaced))

@@ -9,6 +9,7 @@ from envs.arrays import Array
 from envs.board import Board, Grid, InARow, Look
 from envs.game import Game
 from envs.layout import layout_of, tints_of
+from rl.web.drawn_board import DrawnBoard
 
 
 class PageBoard(Protocol):
@@ -21,6 +22,8 @@ class PageBoard(Protocol):
 
 def board_for(game: Game) -> PageBoard:
     facts = game.facts
+    if game.drawing(game.initial(1)[0], 0):
+        return DrawnBoard(game, facts.hidden)
     if facts.grid is None:
         return _Text(game)
     if facts.board is None:

@@ -22,6 +22,7 @@ from envs.facts import Symmetry
 from envs.game import Chances
 from envs.random_moves import random_moves
 from envs.random_play import plies
+from envs.shapes import Shape
 
 Answer = TypeVar("Answer")
 
@@ -181,6 +182,12 @@ class BatchedGame(AdaptedGame):
         if self.rules.members.optional.isdisjoint({"render", "board_rows"}):
             return str(self._unpack(state[None])[0])
         return self.rules.render(self._plain(state))
+
+    def drawing(self, state: Array, player: int) -> list[Shape]:
+        try:
+            return self.rules.drawer.draw(self._plain(state), int(player))
+        except BrokenRule as error:
+            raise self._located(error, state) from error.__cause__
 
     def own_view(self, state: Array, player: int) -> Array:
         return self._unpack(state[None])[0]

@@ -66,6 +66,9 @@ class _Rows:
     def render(self, state: State) -> str:
         return str(self.user.render(self.row(state)))
 
+    def drawing(self, state: State, player: int) -> Any:
+        return self.user.drawing(self.row(state), player)
+
     def move_name(self, state: State, move: Any) -> str:
         return str(self.user.move_name(self.row(state), move))
 

@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 
+from envs.adapters.checks.drawings import check_secrets
 from envs.adapters.plain.node_game import Node, NodeGame
 from envs.adapters.rules import draw_event, place_of
 from envs.arrays import ONGOING, Array
@@ -20,7 +21,7 @@ _DECISIONS_KEPT = 12
 _NUMBERS_AT_ONCE = 2**22
 
 
-def check_views(game: NodeGame) -> None:
+def check_views(game: NodeGame, is_drawn: bool = False) -> None:
     """In every position of a small game, or in a seeded sample of a large one's."""
     with part(status="checking the views"):
         graph = None if game.survey.positions is None else walk(game.uncounted, lambda positions, moves: False)
@@ -36,6 +37,8 @@ def check_views(game: NodeGame) -> None:
                     raise _refusal(game, first, node, "the legal moves differ", "which moves they may make")
                 if first_seen != seen:
                     raise _refusal(game, first, node, "observe differs", "all that observe shows the network")
+        if is_drawn:
+            check_secrets(game, nodes)
 
 
 def _observations(game: NodeGame, states: Array) -> list[int]:

@@ -14,6 +14,8 @@ from envs.adapters.checks.mutation import is_hashable
 from envs.adapters.identity.constants import Constants
 from envs.adapters.identity.fingerprint import fingerprint
 from envs.adapters.line_names import named_line
+from envs.adapters.plain.board_shapes import Stack
+from envs.adapters.plain.drawer import Drawer
 from envs.adapters.plain.members import Members, brief, read_members
 from envs.adapters.plain.move_names import default_names
 from envs.adapters.plain.read_board import NotABoard, as_array, board_numbers, read_board
@@ -26,6 +28,7 @@ from envs.adapters.plain.view_text import view_parts
 from envs.adapters.rules import MAX_OBSERVATION, BrokenRule, Odds, Outcome, draw_event, first_result
 from envs.arrays import ONGOING, Array
 from envs.facts import Scale
+from envs.shapes import Shape
 from envs.text import printable
 
 _NUMBER = (int, float, np.number, np.bool_)
@@ -224,6 +227,20 @@ class UserRules(UserCalls):
         if "render" in self.members.optional:
             return printable(self._text("render", state))
         return self.drawn_layout.draw(self._cells(state)) if self.drawn_layout else brief(state)
+
+    @cached_property
+    def drawer(self) -> Drawer:
+        return Drawer(self, self if self.layout else None)
+
+    def drawing(self, state: Any, player: int, legal: Sequence[int]) -> list[Shape]:
+        return self.drawer.draw(state, player, legal)
+
+    def stacks(self, state: Any) -> list[Stack]:
+        """Of a board with layers or gaps."""
+        assert self.layout is not None
+        layers = len(self.layout.layers)
+        cells = self._cells(state).reshape(self.layout.rows * self.layout.columns, -1).tolist()
+        return [None if any(cell[layers:]) else tuple(cell[:layers]) for cell in cells]
 
     def move_name(self, state: Any, action: int) -> str:
         if self.has_chance and self.outcome(state) == ONGOING and self.chances(state):

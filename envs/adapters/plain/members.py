@@ -41,6 +41,7 @@ _ARGUMENTS = {
     "view": ("state", "player"),
     "chances": ("state",),
     "render": ("state",),
+    "drawing": ("state", "player"),
     "move_name": ("state", "move"),
     "chance_name": ("state", "event"),
     "move_cells": ("move",),

@@ -11,6 +11,7 @@ from envs.adapters.adapted import AdaptedGame
 from envs.adapters.rules import BrokenRule, Odds, Outcome, first_result
 from envs.arrays import ONGOING, Array
 from envs.game import Chances
+from envs.shapes import Shape
 
 
 class Node:
@@ -138,6 +139,12 @@ class NodeGame(AdaptedGame):
     def render(self, state: Node) -> str:
         return self._ask(state, "render")
 
+    def drawing(self, state: Node, player: int) -> list[Shape]:
+        if self.origin != "class":
+            return []
+        legal = array("h", state.legal).tolist() if player == state.player else []
+        return self._ask(state, "drawing", int(player), legal)
+
     def move_name(self, state: Node, action: int) -> str:
         return self._ask(state, "move_name", int(action))
 
@@ -207,7 +214,7 @@ class NodeGame(AdaptedGame):
         except BrokenRule as error:
             raise error.after(node.line()) from error.__cause__
 
-    def _ask(self, node: Node, method: str, *more: int) -> Any:
+    def _ask(self, node: Node, method: str, *more: Any) -> Any:
         try:
             return getattr(self.rules, method)(node.state, *more)
         except BrokenRule as error:

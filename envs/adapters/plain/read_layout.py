@@ -1,19 +1,15 @@
 """Reading and checking a class's `marks` and `move_cells`."""
 
-import operator
 from typing import Any
 
-import numpy as np
-
 from envs.adapters.board_layout import BoardLayout
-from envs.adapters.plain.members import Members, brief, read_marks
+from envs.adapters.plain.members import Members, read_marks
+from envs.adapters.plain.read_cells import read_cells
 from envs.board import DEFAULT_MARKS
 from envs.errors import UserError
-from envs.user_code import users_code
 
 MOST_SIDE = 64
 MOST_LAYERS = 16
-MOST_CLICKS = 16
 
 
 def read_layout(user: Any, members: Members, shape: tuple[int, ...], has_gaps: bool) -> BoardLayout:
@@ -38,22 +34,4 @@ def _marks_of_layers(user: Any, name: str, count: int) -> tuple[str, ...]:
 
 
 def _clicks(user: Any, members: Members, action: int, shape: tuple[int, ...]) -> tuple[int, ...]:
-    if "move_cells" not in members.optional:
-        return ()
-    label = f"{members.name}.move_cells({brief(members.move(action))})"
-    with users_code(label):
-        answer = user.move_cells(members.move(action))
-        if answer is None:
-            return ()
-        answer = list(answer) if hasattr(answer, "__iter__") else [answer]
-    try:
-        pairs = [answer] if len(answer) == 2 and np.ndim(answer[0]) == 0 else answer  # one cell, with no list around it
-        cells = [(operator.index(row), operator.index(column)) for row, column in pairs]
-    except (TypeError, ValueError):
-        raise UserError(f"{label} gave {brief(answer)}; it should give a list of (row, column)") from None
-    if len(cells) > MOST_CLICKS or not all(0 <= row < shape[0] and 0 <= column < shape[1] for row, column in cells):
-        raise UserError(
-            f"{label} gave {brief(answer)}; it should give up to {MOST_CLICKS} cells of the board, "
-            f"from (0, 0) to {shape[0] - 1, shape[1] - 1}"
-        )
-    return tuple(row * shape[1] + column for row, column in cells)
+    return tuple(row * shape[1] + column for row, column in read_cells(user, members, action, shape))

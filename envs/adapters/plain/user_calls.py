@@ -1,12 +1,14 @@
 """Calling the methods of a user's class, so that a failure or a state changed in place names the call."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, TypeVar, cast
 
 from envs.adapters.checks.mutation import MUTATED, has_changed, is_hashable, snapshot
 from envs.adapters.identity.constants import Constants
 from envs.adapters.plain.members import brief
 from envs.adapters.rules import BrokenRule, Rules
+from envs.shapes import MOST_SHAPES
 from envs.user_code import describe_failure
 
 Answer = TypeVar("Answer")
@@ -26,6 +28,14 @@ class UserCalls:
 
     def broken(self, method: str, arguments: Sequence[Any], problem: str) -> BrokenRule:
         return BrokenRule(f"{self.name}.{method}({', '.join(map(brief, arguments))}) {problem}", cast(Rules, self))
+
+    def own_drawing(self, state: Any, player: int) -> Any:
+        """As the class gives it. It may yield its shapes."""
+        answer = self._ask("drawing", state, player)
+        try:
+            return list(islice(answer, MOST_SHAPES + 1)) if isinstance(answer, Iterator) else answer
+        except Exception as error:
+            raise self.broken("drawing", [state, player], describe_failure(error)) from error
 
     def _ask(self, method: str, *arguments: Any) -> Any:
         if self._watches and arguments and arguments[0] is not self._watched:

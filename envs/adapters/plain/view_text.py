@@ -16,17 +16,17 @@ NOTHING = "-"
 
 def view_parts(view: Any) -> list[tuple[str, str]]:
     """A label and a text for each field. The parts of a plain tuple have no names, so they are numbered."""
-    fields = _fields(view)
+    fields = fields_of(view)
     if not fields and isinstance(view, tuple | list):
         fields = [(f"part {number}", part) for number, part in enumerate(view, 1)]
-    return [(printable(label), printable(_text(part))) for label, part in fields or [("view", view)]]
+    return [(printable(label), printable(text_of(part))) for label, part in fields or [("view", view)]]
 
 
-def _fields(value: Any) -> list[tuple[str, Any]]:
+def fields_of(value: Any) -> list[tuple[str, Any]]:
     """Empty for a value whose parts have no names."""
     if isinstance(value, Mapping):
         # Dicts in two orders are one view, so the order must not show: it could tell of something hidden.
-        return [(_inner_text(key), value[key]) for key in _in_order(value)]
+        return [(_inner_text(key), value[key]) for key in in_order(value)]
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         names = list(value._fields)
     elif dataclasses.is_dataclass(value):
@@ -38,7 +38,7 @@ def _fields(value: Any) -> list[tuple[str, Any]]:
     return [(name.replace("_", " "), getattr(value, name)) for name in names]
 
 
-def _text(value: Any) -> str:
+def text_of(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if _has_own_text(value):
@@ -47,10 +47,10 @@ def _text(value: Any) -> str:
         return str(value.name)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if fields := _fields(value):
+    if fields := fields_of(value):
         return ", ".join(f"{label}: {_inner_text(part)}" for label, part in fields)
     if isinstance(value, set | frozenset | Mapping):
-        value = _in_order(value)
+        value = in_order(value)
     if isinstance(value, tuple | list):
         return ", ".join(map(_inner_text, value)) or NOTHING
     return NOTHING if value is None else str(value) or NOTHING
@@ -58,8 +58,8 @@ def _text(value: Any) -> str:
 
 def _inner_text(value: Any) -> str:
     """In brackets if it has parts of its own."""
-    has_parts = isinstance(value, tuple | list | set | frozenset | np.ndarray) or _fields(value)
-    return f"({_text(value)})" if has_parts and not _has_own_text(value) else _text(value)
+    has_parts = isinstance(value, tuple | list | set | frozenset | np.ndarray) or fields_of(value)
+    return f"({text_of(value)})" if has_parts and not _has_own_text(value) else text_of(value)
 
 
 def _has_own_text(value: Any) -> bool:
@@ -67,8 +67,8 @@ def _has_own_text(value: Any) -> bool:
     return getattr(type(value).__str__, "__module__", "builtins") not in ("builtins", "enum")
 
 
-def _in_order(values: Any) -> list[Any]:
+def in_order(values: Any) -> list[Any]:
     """Numbers by size, and then everything else by its text."""
     numbers = sorted(value for value in values if isinstance(value, int | float))
-    others = sorted((value for value in values if not isinstance(value, int | float)), key=_text)
+    others = sorted((value for value in values if not isinstance(value, int | float)), key=text_of)
     return numbers + others

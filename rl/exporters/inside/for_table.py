@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from envs.adapters.plain.drawer import Drawer
 from envs.adapters.plain.members import brief
 from envs.adapters.plain.view_text import view_parts
+from envs.shapes import Shape
 from envs.text import printable
 from rl.exporters.inside.board import ClassBoard
 from rl.exporters.inside.positions import Position
 from rl.exporters.inside.rules import ClassRules
+from rl.web.drawings import drawings_json
 
 
 class ForTable:
@@ -17,6 +20,7 @@ class ForTable:
         self._rules = rules
         self._board = None if rules.hidden else board  # one board for all players could show what some must not see
         self._start = Position(rules, rules.initial(), played=0)
+        self._drawer = Drawer(rules, self._board)
 
     def initial(self) -> Position:
         return self._start
@@ -49,6 +53,11 @@ class ForTable:
 
     def picture(self, state: Position, before: Position, seat: int, actions: Iterable[int]) -> dict[str, Any]:
         picture = {"text": self._text(state, seat)}
+        if self._drawing(self._start, seat):
+            seats = [seat] if self._rules.hidden else range(self.num_players)
+            now = [self._drawing(state, each) for each in seats]
+            earlier = [self._drawing(before, each) for each in seats]
+            return picture | drawings_json(now, earlier, {action: self._drawer.cells(action) for action in actions})
         if self._board is None:
             return picture
         cells = self._board.top_marks(state.state)
@@ -59,6 +68,9 @@ class ForTable:
             "won": [],
             "clicks": {action + 1: self._board.layout.move_cells[action] for action in actions},
         }
+
+    def _drawing(self, state: Position, seat: int) -> list[Shape]:
+        return self._drawer.draw(state.state, seat, state.legal if seat == state.to_play else [])
 
     def _text(self, state: Position, seat: int) -> str:
         if self._rules.hidden:

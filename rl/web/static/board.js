@@ -8,12 +8,17 @@
 //   offer(moves)   these moves need a button, since the board has no place for them
 //   say(text)      why a click did nothing, or "" once that is past
 
+import { drawnBoard } from "./drawn_board.js";
 import { gridBoard } from "./grid_board.js";
 import { textBoard } from "./text_board.js";
 
 export function makeBoard(root, about, { play, offer = () => {}, say = () => {} }) {
-  const kind = about.board ? gridBoard : textBoard;
-  return kind(root, about, { play, offer, say });
+  return kindOfBoard(about.board)(root, about, { play, offer, say });
+}
+
+function kindOfBoard(board) {
+  if (!board) return textBoard;
+  return board.drawn ? drawnBoard : gridBoard;
 }
 
 /** Lights the places of one move within `root`, or of none. */

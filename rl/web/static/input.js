@@ -14,7 +14,7 @@ export function guardBoard(root, shown) {
   const onClick = (event) => {
     if (!event.detail) return; // made by a key
     if (aimedAt !== shown()) event.stopPropagation();
-    else if (event.target.closest('button[aria-disabled="false"]')) shield(event);
+    else if (event.target.closest('[aria-disabled="false"]')) shield(event);
   };
   root.addEventListener("click", onClick, { capture: true });
 }

@@ -6,8 +6,9 @@ const BUTTONS_IN_A_ROW = 4;
 const MOST_ROWS = 3;
 
 function rowsFor({ board, actions }) {
-  if (board) return board.own_clicks ? 1 : 0;
-  return Math.min(Math.ceil(actions / BUTTONS_IN_A_ROW), MOST_ROWS);
+  if (board && !board.own_clicks) return 0;
+  const buttons = board ? board.buttons || 1 : actions;
+  return Math.min(Math.ceil(buttons / BUTTONS_IN_A_ROW), MOST_ROWS);
 }
 
 /** Gives draw(moves, {position, thought, open}). Their room is fixed, so that nothing moves as they change. */

@@ -3,7 +3,7 @@
 
 import { makeBoard } from "./board.js";
 import { byId, element, levelOptions, refill, setText } from "./elements.js";
-import { byChance, hasStopped, isPersons, undone } from "./game.js";
+import { byChance, hasStopped, isPersons, personsOf, undone } from "./game.js";
 import { guardBoard, guardButtons, guardSelector, onGameKey } from "./input.js";
 import { moveButtons } from "./move_buttons.js";
 import { makeSeats } from "./seats.js";
@@ -36,8 +36,8 @@ export function makeTable(about, { play, undo, restart, setSide, setLevel }) {
   function drawStatus({ status, seat }) {
     setText(byId("status"), remark ? `${remark} ${status}` : status);
     byId("status").scrollTop = byId("status").scrollHeight; // if it is too long, its end says whose move it is
-    const needsColour = about.players > 1 && /\d$/.test(about.names[0]); // "X" and "Black" say what they look like
-    byId("status").dataset.tint = needsColour ? (seat ?? "") : "";
+    const isPictured = !about.board?.drawn && !/\d$/.test(about.names[0]); // "X" and "Black" say what they look like
+    byId("status").dataset.tint = about.players > 1 && !isPictured ? (seat ?? "") : "";
   }
 
   function drawScene(settings, given) {
@@ -78,6 +78,7 @@ export function makeTable(about, { play, undo, restart, setSide, setLevel }) {
         ...hints,
         position,
         seat,
+        persons: personsOf(about, game),
         open: seat !== undefined && !byChance(position) && isPersons(game, seat),
         status: statusText(about, game, position),
         lines: latestLines(about, game, position),
