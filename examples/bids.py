@@ -57,9 +57,7 @@ class Bids:
     def drawing(self, bids, player):
         view = self.view(bids, player)
         rows = {"Prize": self.prizes, "Your bid": view.bids, "Their bid": view.other_bids}
-        shapes = [
-            {"text": f"Your coins: {view.coins}. Theirs: {view.other_coins}", "at": (1, 3.5), "size": 0.3}
-        ]
+        shapes = [{"text": f"Your coins: {view.coins}. Theirs: {view.other_coins}", "at": (1, 3.5), "size": 0.3}]
         for y, (label, numbers) in enumerate(rows.items()):
             shapes.append({"text": label, "at": (-0.2, y + 0.5), "align": "right", "size": 0.35})
             for x in range(len(self.prizes)):

@@ -55,7 +55,7 @@ def test_a_hidden_game_shows_the_own_card_and_mix_and_counts_an_undo(page, poker
     answers, url = poker
     visit(page, url)
     view = f"card: {cards(answers, page)[0]}\nbets: -"
-    assert page.text_content("#board pre") == view
+    assert page.text_content("#as-text pre") == view
     assert sum(int(text[:-1]) for text in page.locator("#mix .prior").all_inner_texts()) == pytest.approx(100, abs=1)
     click(page, BET)
     expect(page.locator("#status")).to_contain_text("out of a possible 2")
@@ -65,7 +65,7 @@ def test_a_hidden_game_shows_the_own_card_and_mix_and_counts_an_undo(page, poker
     press(page, "u")
     page.reload()
     settle(page)
-    assert page.text_content("#board pre") == view and "moves" not in page.url
+    assert page.text_content("#as-text pre") == view and "moves" not in page.url
     expect(page.locator("#status")).to_have_text("Your move, as Player 1. You took back 1 move.")
 
 
@@ -76,7 +76,7 @@ def test_people_who_share_the_screen_have_a_curtain_between_their_turns(page, po
         expect(page.locator("#status")).to_have_text(f"Pass the screen to Player {seat + 1}.")
         assert "card" not in page.inner_text("main")
         click_on(page, "#lift")
-        expect(page.locator("#board pre")).to_contain_text(f"card: {cards(answers, page)[seat]}")
+        expect(page.locator("#as-text pre")).to_contain_text(f"card: {cards(answers, page)[seat]}")
         expect(page.locator("#undo")).to_be_disabled()
         click(page, PASS)
     first, second = cards(answers, page)

@@ -74,9 +74,9 @@ def test_rolls_are_shown_and_neither_a_link_nor_undo_changes_them(page, browser)
         assert re.match(r"You rolled 4 and [1-6]", rolled) and "seed=3" in page.url
         with browser.new_page() as other:
             visit(other, page.url)
-            assert (other.inner_text("#lately"), other.inner_text("#board pre")) == (
+            assert (other.inner_text("#lately"), other.text_content("#as-text pre")) == (
                 rolled,
-                page.inner_text("#board pre"),
+                page.text_content("#as-text pre"),
             )
         press(page, "u", "1")
         assert page.inner_text("#lately") == rolled
@@ -92,7 +92,7 @@ def test_rolls_are_shown_and_neither_a_link_nor_undo_changes_them(page, browser)
 def test_a_solitaire_can_be_watched_to_its_score(page):
     with serving(Answers(untrained(BOX), 4, "second", seed=0)) as url:
         visit(page, f"{url}#help=off")
-        left = re.findall(r"\d", page.inner_text("#board pre").partition("roll")[0])
+        left = re.findall(r"\d", page.text_content("#as-text pre").partition("roll")[0])
         expect(page.locator("#status")).to_contain_text(f"The score is {21 - sum(map(int, left))}, out of 21.")
         page.goto("about:blank")
 

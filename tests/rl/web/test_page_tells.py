@@ -36,7 +36,7 @@ def rolls(*faces):
 
 def test_the_loser_at_pig_keeps_what_was_banked(page, pig_url):
     visit(page, f"{pig_url}#moves={rolls(6, 6, 6)},{HOLD},{rolls(6, 6, 6, 5)}&help=off")
-    expect(page.locator("#board pre")).to_contain_text("First player 18, second player 23.")
+    expect(page.locator("#as-text pre")).to_contain_text("First player 18, second player 23.")
     told = ["You rolled 6, 6 and 6, then played hold.", "The network rolled 6, 6, 6 and 5."]
     expect(page.locator("#lately p")).to_have_text(told)
     expect(page.locator("#status")).to_contain_text("The network wins.")
