@@ -15,7 +15,7 @@ from envs.arrays import CHANCE, Array
 from envs.chance import roll
 from envs.game import Game
 
-PRIOR_VISITS = 100
+PRIOR_VISITS = 300
 """After this many visits to a view, the network's policy is half of its prior, and the uniform one is the rest."""
 
 

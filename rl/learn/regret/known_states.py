@@ -43,7 +43,10 @@ class KnownStates:
     def __init__(self, game: Game) -> None:
         self.game = game
         self._node_bytes = _STATE_BYTES + 4 * math.prod(game.observation_shape)
-        self._action_keys = np.asarray(np.random.PCG64(0).random_raw(game.num_actions + game.num_players))
+        keys = np.random.PCG64(0)
+        self._number_keys = np.asarray(keys.random_raw(math.prod(game.observation_shape)))
+        self._action_keys = np.asarray(keys.random_raw(game.num_actions))
+        self._seat_keys = np.asarray(keys.random_raw(game.num_players))
         self.clear()
 
     @property
@@ -135,11 +138,11 @@ class KnownStates:
         return added
 
     def _views(self, states: Array, movers: Array, rows: Array, moves: Array) -> Array:
-        """A player also knows their seat and their legal moves, even if a view leaves those out."""
+        """A hash of all that the network is told of the mover's view: the observation, the seat and the legal moves."""
         deciding = movers >= 0
         views = np.zeros(len(states), np.uint64)
-        views[deciding] = self.game.view_keys(states[deciding], movers[deciding])
-        views[deciding] += self._action_keys[self.game.num_actions :][movers[deciding]]
+        seen = self.game.observe(states[deciding]).reshape(-1, len(self._number_keys))
+        views[deciding] = _hashes(seen.view(f"u{seen.itemsize}"), self._number_keys) + self._seat_keys[movers[deciding]]
         is_action = deciding[rows]
         np.add.at(views, rows[is_action], self._action_keys[moves[is_action]])
         return views
@@ -161,3 +164,14 @@ def _draw_events(nodes: Array, links: Array, rolling: Array, luck: Array, places
             place += 1
             total += links[node.first + place].probability
         places[b] = place
+
+
+@kernel
+def _hashes(numbers: Array, keys: Array) -> Array:
+    """Of each row. A float's low bits are mostly zero, so each product's high bits are folded into its low ones."""
+    hashes = np.zeros(len(numbers), np.uint64)
+    for b in range(len(numbers)):
+        for place in range(len(keys)):
+            product = (np.uint64(numbers[b, place]) ^ keys[place]) * np.uint64(0x9E3779B97F4A7C15)
+            hashes[b] += (product ^ (product >> np.uint64(32))) * (keys[place] | np.uint64(1))
+    return hashes
