@@ -33,7 +33,8 @@ def as_arrays(content: Any) -> Any:
 
 def _storable(leaf: Any) -> Any:
     if isinstance(leaf, np.ndarray):
-        return torch.from_numpy(np.require(leaf, requirements=["C", "W"]))
+        own = leaf if leaf.size else leaf.copy()  # unpickled empty arrays share an address, which torch refuses
+        return torch.from_numpy(np.require(own, requirements=["C", "W"]))
     if isinstance(leaf, torch.Tensor):
         return leaf.detach().cpu()
     return leaf.item() if isinstance(leaf, np.generic) else leaf
