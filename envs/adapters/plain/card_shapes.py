@@ -20,7 +20,9 @@ def are_cards(label: str, value: Any) -> bool:
     is_collection = isinstance(value, set | frozenset | tuple | list)
     if is_collection and any(_is_plain_collection(item) and len(item) != 2 for item in value):
         return False
-    if words[-1:] == ["card"] or (words[-1:] in (["hand"], ["cards"]) and is_collection):
+    if words[-1:] == ["card"]:
+        return not isinstance(value, bool)
+    if words[-1:] in (["hand"], ["cards"]) and is_collection:
         return True
     cards = cards_in(value)
     return bool(cards) and all(_PLAYING_CARD.fullmatch(text_of(card)) for card in cards)

@@ -49,8 +49,8 @@ class TableLook:
 
     def suits(self, own_text: str | None) -> bool:
         """`own_text` is the class's `render` of the start, if that may be shown instead."""
-        letters = sum(len(text_of(part)) for _, part in self._parts)
-        if len(self._parts) > MOST_PARTS or letters > _LONGEST_AT_START:
+        text = "".join(text_of(part) for _, part in self._parts)
+        if len(self._parts) > MOST_PARTS or len(text) > _LONGEST_AT_START or "\n" in text:
             return False
         if not all(label[:1].isalpha() for label, _ in self._parts):  # such as a dict of cells
             return False
