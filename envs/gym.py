@@ -39,7 +39,8 @@ class GameEnv(gymnasium.Env):
     def __init__(self, game: Game | str = "tictactoe", render_mode: str | None = None) -> None:
         self.game = make_game(game)
         self.render_mode = checked_render_mode(render_mode)
-        self.observation_space = observation_space(self.game)
+        self._facts = self.game.facts
+        self.observation_space = observation_space(self.game, self._facts)
         self.action_space = spaces.Discrete(self.game.num_actions)
         self._begin(np.random.default_rng(0))
 

@@ -7,6 +7,7 @@ from gymnasium import spaces
 
 from envs.arrays import Array
 from envs.chance import at_chance
+from envs.facts import Facts
 from envs.game import Game
 
 RENDER_MODES = ["ansi", "rgb_array"]
@@ -34,8 +35,8 @@ def scores(game: Game, results: Any, players: Any = 0) -> Any:
     return np.round(game.scale.in_units(results, players), 9) + 0.0  # adding turns -0.0 into 0.0
 
 
-def observation_space(game: Game) -> spaces.Box:
-    if game.facts.board:
+def observation_space(game: Game, facts: Facts) -> spaces.Box:
+    if facts.board:
         return spaces.Box(0, 1, game.observation_shape, np.uint8)
     state, _ = first_turns(game, 1, np.random.default_rng(0))
     if game.observe(state).dtype == np.uint8:

@@ -17,7 +17,7 @@ def limit_reached(game: Game, state: Array, moves_played: int) -> Limit | None:
     """The limit that ends the game in this batch of one, if either does. `moves_played` counts chance events."""
     if game.out_of_moves(state)[0]:
         return "max_moves"
-    if moves_played >= game.max_moves and not game.is_over(state)[0] and game.facts.unlimited:
+    if moves_played >= game.max_moves and not game.is_over(state)[0]:  # any other game would be over by now
         return "safety"
     return None
 

@@ -35,14 +35,15 @@ class GameVectorEnv(VectorEnv):
             raise UserError(f"num_envs must be at least 1, not {num_envs}")
         self.game = make_game(game)
         self.num_envs = num_envs
-        self.single_observation_space = observation_space(self.game)
+        facts = self.game.facts
+        self.single_observation_space = observation_space(self.game, facts)
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         if random is not None:
             self.np_random = random
 
-        self._has_chance = self.game.facts.chance
+        self._has_chance = facts.chance
         self._start = self.game.initial(1)
         self._rows = np.arange(num_envs)
         self.states = first_turns(self.game, num_envs, self.np_random)[0]

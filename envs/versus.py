@@ -55,7 +55,6 @@ class VersusEnv(GameEnv):
         super().__init__(game, render_mode)
         self._place = None if side == "random" else seat_of(side, self.game.name, self.game.num_players, "random")
         """How many seats the agent is after the player who begins. None if each game draws that."""
-        self._hides_something = self.game.facts.hidden
         self.opponent = opponent
         self.side = side
         self._seat = self.mover()
@@ -104,12 +103,12 @@ class VersusEnv(GameEnv):
             moves=self._moves_known_to(self.mover()),
             random=self.np_random,
             game=self.game,
-            state=None if self._hides_something else self.state,
+            state=None if self._facts.hidden else self.state,
             view=self.game.own_view(self.state[0], self.mover()),
             whole_state=self.state,
         )
 
     def _moves_known_to(self, player: int) -> tuple[int, ...]:
-        if not self._hides_something:
+        if not self._facts.hidden:
             return tuple(self.moves)
         return tuple(move for move, mover in zip(self.moves, self.movers, strict=True) if mover == player)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from envs.encoding.encoder import SPARE, Layout
+from envs.encoding.parts import SPARE, Layout
 
 _LISTS = {"keys": "keys", "members": "different members", "texts": "different texts"}
 

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from envs.encoding.encoder import Group, Layout, is_sorted, make_part
+from envs.encoding.parts import Layout, make_part
 from envs.encoding.seats import Clue, evidence_of_blocks, is_signed, names_of_players
+from envs.encoding.values import Group, is_sorted
 
 MOST_KEYS = 1024
 MOST_MEMBERS = 256

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from envs.encoding.encoder import CannotEncode, Encoder, freeze
+from envs.encoding.encoder import Encoder
 from envs.encoding.layout import Seen, atoms_in, lay_out
 from envs.encoding.seats import Clue
+from envs.encoding.values import CannotEncode, freeze
 from envs.progress import report
 
 MOST_SLOTS = 8192

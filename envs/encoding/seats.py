@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from envs.encoding.encoder import Group
+from envs.encoding.values import Group
 
 _LEAST_GAIN = 0.1
 _LEAST_EVIDENCE = 8

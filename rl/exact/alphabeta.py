@@ -13,6 +13,7 @@ from envs.game import Game
 from rl.exact.budget import Budget, OutOfBudget, nodes_per_move
 from rl.exact.listing import Tally, TooLarge, list_positions
 from rl.exact.retrograde import solve_backwards
+from rl.exact.scoring import scoring_for
 from rl.exact.search_solver import SearchSolver
 from rl.exact.table import BATCH, DEFAULT_LIMIT, PositionTable
 
@@ -55,7 +56,7 @@ class AlphaBetaSolver(SearchSolver):
         facts = game.facts
         if not facts.classic:
             raise UserError(f"alpha-beta needs two players, no chance and no scores, so it cannot play {game.name}")
-        super().__init__(game)
+        super().__init__(game, scoring_for(game, facts))
         # With no limit, the count of moves decides nothing, and would only hide that a position has come back.
         self._as_searched = game.without_count if facts.unlimited else lambda states: (game, states)
         self._rules, _ = self._as_searched(game.initial(0))

@@ -6,7 +6,7 @@ import numpy as np
 
 from envs.arrays import Array
 from envs.game import Game
-from rl.exact.scoring import Scoring, scoring_for
+from rl.exact.scoring import Scoring
 from rl.exact.solver import Solver
 
 INEXACT_OPPONENTS = "minimax:DEPTH (such as minimax:4) or mcts:SIMS (such as mcts:1000), which are not exact"
@@ -15,9 +15,9 @@ INEXACT_OPPONENTS = "minimax:DEPTH (such as minimax:4) or mcts:SIMS (such as mct
 class MinimaxSolver(Solver):
     """Values are 1, 0 or -1. Scores have the value's sign, follow `scoring`, and take more work."""
 
-    def __init__(self, game: Game, scoring: Scoring | None = None) -> None:
+    def __init__(self, game: Game, scoring: Scoring) -> None:
         super().__init__(game)
-        self.scoring = scoring or scoring_for(game)
+        self.scoring = scoring
 
     @abstractmethod
     def worth(self, states: Array, rows: Array, sign_only: bool, budget: int | None) -> Array:

@@ -4,10 +4,12 @@ Inside this package a position's *worth* to the mover is 0 for a draw, `horizon 
 now, and the negative of that for a loss. Users see *scores*, which put the same order in a game's usual units.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from envs.arrays import Array
-from envs.board import Board
+from envs.facts import Facts
 from envs.game import Game, for_mover
 
 
@@ -38,14 +40,14 @@ class Scoring:
 class InARowScoring(Scoring):
     """Connect Four's convention: a win whose last stone is played with `n` stones down is `(cells + 1 - n) // 2`."""
 
-    def __init__(self, game: Game, board: Board) -> None:
+    def __init__(self, game: Game, cells: Callable[[Array], Array], stones_drop: bool) -> None:
         super().__init__(game)
-        self._board = board
-        if board.gravity:
+        self._cells = cells
+        if stones_drop:
             self.slack = {-1: 1}  # when lost, any move at all would give games away at once
 
     def to_scores(self, states: Array, worth: Array) -> Array:
-        stones = np.count_nonzero(self._board.cells(states), axis=(1, 2))
+        stones = np.count_nonzero(self._cells(states), axis=(1, 2))
         if worth.ndim == 2:
             stones = stones[:, None]
         return np.sign(worth) * ((np.abs(worth) + 1 - stones) // 2) + 0.0
@@ -66,8 +68,7 @@ class UnlimitedScoring(Scoring):
         return np.sign(worth) * size + 0.0
 
 
-def scoring_for(game: Game) -> Scoring:
-    facts = game.facts
+def scoring_for(game: Game, facts: Facts) -> Scoring:
     if facts.board and facts.in_a_row:
-        return InARowScoring(game, facts.board)
+        return InARowScoring(game, facts.board.cells, facts.board.gravity)
     return UnlimitedScoring(game, may_circle=facts.counted) if facts.unlimited else Scoring(game)

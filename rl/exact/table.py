@@ -12,7 +12,7 @@ from envs.progress import report
 from rl.exact.budget import Budget, OutOfBudget, nodes_per_move
 from rl.exact.listing import Listing, Tally, TooLarge, list_positions
 from rl.exact.retrograde import solve_backwards
-from rl.exact.scoring import scoring_for
+from rl.exact.scoring import Scoring, scoring_for
 
 DEFAULT_LIMIT = 200_000
 MAX_ENTRIES = 2**25
@@ -33,6 +33,7 @@ class PositionTable:
     """
 
     game: Game
+    scoring: Scoring
     states: Array
     children: Array
     """`[N, A]` int32: the row that each action leads to, or -1 where it is illegal."""
@@ -84,7 +85,7 @@ def enumerate_positions(game: Game, limit: int = DEFAULT_LIMIT, budget: Budget |
     facts = game.facts
     if not facts.classic:
         return None
-    scoring = scoring_for(game)
+    scoring = scoring_for(game, facts)
     price = nodes_per_move(facts.in_python)
     limit = min(limit, MAX_ENTRIES // game.num_actions)
     tally = Tally(budget or Budget(), price, limit, sample_past=6000, nodes_per_sample=32 * price)
@@ -101,6 +102,7 @@ def enumerate_positions(game: Game, limit: int = DEFAULT_LIMIT, budget: Budget |
     worth_now = in_time(worth, game.moves_played(states))
     return PositionTable(
         game,
+        scoring,
         states,
         children,
         ongoing=~game.is_over(states),

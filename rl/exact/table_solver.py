@@ -12,7 +12,7 @@ class TableSolver(MinimaxSolver):
     within_reach = True
 
     def __init__(self, table: PositionTable) -> None:
-        super().__init__(table.game)
+        super().__init__(table.game, table.scoring)
         self.table = table
 
     def worth(self, states: Array, rows: Array, sign_only: bool, budget: int | None) -> Array:

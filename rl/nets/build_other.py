@@ -6,6 +6,7 @@ from typing import Any
 
 from envs.code_names import missing_code
 from envs.errors import UserError
+from envs.facts import Survey
 from envs.game import Game
 from rl.nets.mlp import build_mlp, check_mlp_size
 from rl.nets.network import Network, check_size, values_for
@@ -32,14 +33,14 @@ def build_other(game: Game, settings: NetSettings, net: str | type | None, like:
         return state_network(game, settings, like)
     if settings.kind == "resnet":
         return _resnet(game, settings)
-    return _one_hot(game, settings, like)
+    return _one_hot(game, settings, facts.survey, like)
 
 
-def _one_hot(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) -> Network:
+def _one_hot(game: Game, settings: NetSettings, survey: Survey, like: Mapping[str, Any] | None) -> Network:
     from rl.nets.one_hot import OneHotMLP, levels_of, stored_levels
 
     check_mlp_size(game, settings)
-    levels = levels_of(game, game.facts.survey) if like is None else stored_levels(game, like)
+    levels = levels_of(game, survey) if like is None else stored_levels(game, like)
     if not len(levels):
         return build_mlp(game, settings)
     return OneHotMLP(game.observation_shape, game.num_actions, settings.width, settings.depth, levels, values_for(game))

@@ -8,7 +8,8 @@ from envs.code_names import missing_code, names_code
 from envs.errors import UserError
 from envs.spelling import suggest
 from rl.settings import PRESETS
-from rl.settings.base import merge, read_toml
+from rl.settings.base import merge
+from rl.settings.files import read_toml
 from rl.settings.games import Config
 from rl.settings.mistakes import naming, warn_of_retired
 

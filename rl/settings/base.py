@@ -1,18 +1,14 @@
-"""Settings as pydantic models, read from TOML files and `--set KEY=VALUE`."""
+"""Settings as pydantic models, read from presets and `--set KEY=VALUE`."""
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from envs.errors import UserError
-from envs.text import read_text
 from rl.settings import PRESETS
 from rl.settings.limits import MAX_SEED
-
-MAX_CONFIG_BYTES = 2**20
 
 
 class Section(BaseModel):
@@ -85,19 +81,6 @@ def flatten(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 def read_preset(name: str) -> dict[str, Any]:
     """The settings of a preset that comes with Nought, flattened."""
     return flatten(tomllib.loads((PRESETS / f"{name}.toml").read_text(encoding="utf-8")))
-
-
-def read_toml(path: str | Path) -> dict[str, Any]:
-    """A config file's settings, flattened."""
-    text = read_text(path, MAX_CONFIG_BYTES)
-    try:
-        return flatten(tomllib.loads(text))
-    except RecursionError:
-        raise UserError(f"{path} is nested too deeply to be a config") from None
-    except ValueError as error:
-        from rl.settings.mistakes import not_toml
-
-        raise UserError(not_toml(path, text, error)) from None
 
 
 def parse_overrides(pairs: Iterable[str]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from envs.errors import UserError
 from rl.console.messages import say
-from rl.settings.base import read_toml
+from rl.settings.files import read_toml
 from rl.settings.mistakes import naming
 from rl.store.layout import CHECKPOINTS, CONFIG_FILE, RUNS, SNAPSHOT, STATE, VERSIONS_FILE, checkpoints
 from rl.store.pretrained import find_pretrained, is_pretrained, shipped

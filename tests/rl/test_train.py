@@ -7,7 +7,8 @@ import sys
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from rl.settings.base import flatten, read_toml
+from rl.settings.base import flatten
+from rl.settings.files import read_toml
 from rl.settings.games import Config
 from tests.runs import ROOT, SHORT, events, metrics, same_weights, sets
 

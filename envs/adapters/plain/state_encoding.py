@@ -7,8 +7,9 @@ from typing import Any
 
 from envs.adapters.rules import BrokenRule, draw_event
 from envs.arrays import ONGOING
-from envs.encoding.encoder import CannotEncode, Encoder
+from envs.encoding.encoder import Encoder
 from envs.encoding.samples import MOST_SLOTS, find_encoding
+from envs.encoding.values import CannotEncode
 from envs.errors import UserError
 from envs.progress import part
 

@@ -16,6 +16,7 @@ from rl.exact.budget import Budget
 from rl.exact.games import bitboard_search, book, connect4, mnk, transpositions
 from rl.exact.games.bitboard_search import NODES, PAUSED
 from rl.exact.minimax_solver import INEXACT_OPPONENTS
+from rl.exact.scoring import InARowScoring
 from rl.exact.search_solver import SearchSolver
 
 _SLICE = 200_000
@@ -29,6 +30,9 @@ class BitboardSolver(SearchSolver):
     """What a node counts for in a `Budget`."""
     _knowledge: tuple[Any, Any, Array]
     """The kernel's `geometry`, `lines` and `weights`."""
+
+    def __init__(self, game: ConnectFour | MNK) -> None:
+        super().__init__(game, InARowScoring(game, game.cells, game.gravity))
 
     @abstractmethod
     def _bitboards(self, words: Array) -> tuple[np.uint64, np.uint64, np.uint64]:

@@ -1,4 +1,4 @@
-// Writing a state down as a fixed number of slots. It is envs/encoding/encoder.py, which explains each kind of part.
+// Writing a state down as a fixed number of slots. It is envs/encoding/parts.py, which explains each kind of part.
 //
 // A part is {size, write}. `write` takes an unpacked value, and gives so many numbers.
 

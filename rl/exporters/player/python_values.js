@@ -1,4 +1,4 @@
-// A port's state as the Python value that it stands for, which is what envs/encoding/encoder.py reads.
+// A port's state as the Python value that it stands for, which is what envs/encoding/values.py reads.
 //
 //   an array                         a tuple or a list
 //   a plain object                   a NamedTuple, with its fields in that order

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from envs.arrays import Array
-from envs.encoding.encoder import ABSENT
+from envs.encoding.parts import ABSENT
 
 _DECIMALS = 6
 _MOST_STEPS = 128

@@ -14,7 +14,8 @@ from envs.errors import UserError
 from envs.spelling import suggest
 from envs.text import read_text
 from rl.console.messages import say
-from rl.settings.base import RunSettings, build, flatten, read_toml
+from rl.settings.base import RunSettings, build, flatten
+from rl.settings.files import read_toml
 from rl.settings.games import Config
 from rl.store.layout import CONFIG_FILE, METRICS_FILE, RUNS
 from rl.store.pretrained import find_pretrained, is_pretrained

@@ -1,12 +1,14 @@
 import enum
 import json
 import pickle
+import shutil
 import subprocess
 import sys
 from array import array
 from collections import Counter, deque
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -14,9 +16,10 @@ import numpy as np
 import pytest
 
 from envs.encoding import encoder
-from envs.encoding.encoder import CannotEncode, Encoder, freeze
+from envs.encoding.encoder import Encoder
 from envs.encoding.fit import lack_of_room
 from envs.encoding.layout import Seen, lay_out
+from envs.encoding.values import CannotEncode, freeze
 
 
 class Suit(enum.Enum):
@@ -154,11 +157,12 @@ def test_a_state_that_contains_itself_is_refused():
         fitted([[1]]).encode(loop, 0)
 
 
-def test_the_file_alone_writes_the_same_in_another_process():
+def test_the_standard_library_alone_writes_the_same_in_another_process(tmp_path):
+    shutil.copytree(Path(encoder.__file__).parent, tmp_path / "envs" / "encoding")
     encoding = pickle.loads(pickle.dumps(fitted([({"a", "b"}, {"wood": 1}), (set(), {})])))
     state = ({"a", "new", "newer"}, {"wood": 2, "gold": 1, "iron": "rusty"})
     code = (
-        f"import runpy; Encoder = runpy.run_path({encoder.__file__!r})['Encoder']; "
+        f"import sys; sys.path.append({str(tmp_path)!r}); from envs.encoding.encoder import Encoder; "
         f"print(Encoder({encoding.text!r}).encode({state!r}, 0).hex())"
     )
     printed = subprocess.run([sys.executable, "-I", "-S", "-c", code], capture_output=True, text=True, check=True)

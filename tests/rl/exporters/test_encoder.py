@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from envs.encoding.encoder import Group, freeze
+from envs.encoding.values import Group, freeze
 from rl.exporters.scripts import join
 from tests.envs.encoding.test_encoder import SHAPES, fitted, slots
 from tests.rl.exporters.in_node import run_node

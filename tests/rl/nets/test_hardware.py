@@ -4,7 +4,7 @@ import torch
 from rl.nets.build import build_network
 from rl.nets.hardware import choose_hardware
 from rl.runs.presets import resolve
-from rl.settings.base import read_toml
+from rl.settings.files import read_toml
 from tests.runs import ROOT, SHORT, sets
 
 NIM = f"{ROOT / 'examples' / 'nim.py'}:Nim"

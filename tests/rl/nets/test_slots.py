@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from envs.encoding.encoder import ABSENT
+from envs.encoding.parts import ABSENT
 from rl.nets.sparse.slot_layout import slot_features
 from rl.nets.sparse.slots import stored_slots
 from rl.settings.games import NetSettings

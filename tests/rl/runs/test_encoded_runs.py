@@ -8,7 +8,7 @@ from envs.encoding import samples
 from envs.errors import UserError
 from rl import api
 from rl.runs.model import load_model
-from rl.settings.base import read_toml
+from rl.settings.files import read_toml
 from tests.runs import ROOT
 
 MARKET = f"{ROOT / 'tests' / 'market.py'}:Market"
@@ -27,9 +27,7 @@ def few_random_games():
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    return api.train(
-        GAME, settings=TINY | {"net.width": 16}, run_dir=tmp_path_factory.mktemp("encoded") / "run"
-    )
+    return api.train(GAME, settings=TINY | {"net.width": 16}, run_dir=tmp_path_factory.mktemp("encoded") / "run")
 
 
 def test_a_run_opens_and_resumes_with_the_encoding_that_it_stored(run, monkeypatch):

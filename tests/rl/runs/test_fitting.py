@@ -11,7 +11,8 @@ from rl.runs.fitting import RULES, Traits, fitted_preset, preset_for
 from rl.runs.formulas import FORMULAS
 from rl.runs.presets import resolve
 from rl.settings import PRESETS
-from rl.settings.base import build, flatten, read_toml
+from rl.settings.base import build, flatten
+from rl.settings.files import read_toml
 from rl.settings.games import Config, NetSettings
 from tests.own_games import Wythoff
 from tests.runs import ROOT

@@ -8,7 +8,7 @@ import pytest
 from rl import api
 from rl.learn import imitation
 from rl.learn.learner import Learner
-from rl.settings.base import read_toml
+from rl.settings.files import read_toml
 from tests.runs import ROOT, SHORT, assert_same_run, metrics, sets
 
 NO_JUDGE = sets("judge.every=0")

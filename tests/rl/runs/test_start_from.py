@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from rl import api
-from rl.settings.base import read_toml
+from rl.settings.files import read_toml
 from tests.runs import ROOT, SHORT, metrics, same_weights, sets, weights
 
 

@@ -1,6 +1,7 @@
 from rl.nav.settings import NavSettings
 from rl.settings import PRESETS
-from rl.settings.base import flatten, read_toml
+from rl.settings.base import flatten
+from rl.settings.files import read_toml
 from rl.settings.games import Config
 from rl.settings.reference import DESCRIPTIONS, describe
 

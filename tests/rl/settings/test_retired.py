@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from rl.runs.presets import resolve
-from rl.settings.base import read_toml
+from rl.settings.files import read_toml
 from rl.settings.games import Config
 from tests.runs import ROOT, metrics, same_weights, sets
 

@@ -8,7 +8,8 @@ from envs.errors import UserError
 from rl.runs.config_files import find_config
 from rl.runs.presets import resolve
 from rl.settings import PRESETS
-from rl.settings.base import build, flatten, parse_overrides, read_toml
+from rl.settings.base import build, flatten, parse_overrides
+from rl.settings.files import read_toml
 from rl.settings.games import Config
 
 CLEAN = '# café\ngame = "connect4"\niterations = 1000\n\n[learn]\nrate = 0.001\n'
