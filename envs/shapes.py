@@ -228,7 +228,8 @@ def _numbers(value: Any, key: str, names: tuple[str, ...]) -> list[float]:
 
 
 def _number(value: Any, name: str) -> float:
-    if not (isinstance(value, numbers.Real) and abs(value) <= LARGEST_NUMBER):
+    is_number = isinstance(value, numbers.Real)
+    if not (is_number and abs(value) <= LARGEST_NUMBER):
         raise _Fault(f"{name} should be a number from {-LARGEST_NUMBER:,} to {LARGEST_NUMBER:,}")
     return float(value)
 

@@ -27,11 +27,12 @@ def board_shapes(layout: BoardLayout, stacks: Sequence[Stack]) -> list[dict[str,
 
 
 def _coordinates(layout: BoardLayout) -> list[dict[str, Any]]:
-    style = {"size": 0.1 + 0.025 * max(layout.rows, layout.columns), "ink": "dimgray"}
+    size = 0.1 + 0.025 * max(layout.rows, layout.columns)
+    style = {"size": size, "ink": "dimgray"}
     has_letters = layout.columns <= len(ascii_lowercase)
     names = [ascii_lowercase[column] if has_letters else column + 1 for column in range(layout.columns)]
-    across = [{"text": name, "at": (column + 0.5, -style["size"]), **style} for column, name in enumerate(names)]
-    down = [{"text": row + 1, "at": (-style["size"], row + 0.5), **style} for row in range(layout.rows)]
+    across = [{"text": name, "at": (column + 0.5, -size), **style} for column, name in enumerate(names)]
+    down = [{"text": row + 1, "at": (-size, row + 0.5), **style} for row in range(layout.rows)]
     return across + down
 
 

@@ -56,8 +56,8 @@ class ForTable:
         if self._drawing(self._start, seat):
             seats = [seat] if self._rules.hidden else range(self.num_players)
             now = [self._drawing(state, each) for each in seats]
-            earlier = [self._drawing(before, each) for each in seats]
-            return picture | drawings_json(now, earlier, {action: self._drawer.cells(action) for action in actions})
+            then = [self._drawing(before, each) for each in seats]
+            return picture | drawings_json(now, then, {action: self._drawer.cells(action) for action in actions})
         if self._board is None:
             return picture
         cells = self._board.top_marks(state.state)

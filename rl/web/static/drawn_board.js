@@ -81,7 +81,7 @@ export function drawnBoard(root, about, { play, offer, say }) {
       first.classList.toggle("last", drawing.last.includes(target));
       first.setAttribute("aria-label", targetLabel(target, position.labels));
       if (!isCellTarget(target)) continue;
-      first.setAttribute("aria-pressed", picked.includes(target));
+      first.setAttribute("aria-pressed", picked.includes(target) && !next.has(target)); // a move may come back to it
       first.dataset.moves = clicks.flatMap(([move, cells]) => (cells.includes(target) ? [move] : [])).join(" ");
     }
     svg.classList.toggle("picking", picked.length > 0);
