@@ -55,6 +55,9 @@ class ZombieDice:
         dice = [SIDES[colour] for colour in state.hand]
         return [(event, prod(map(dict.get, dice, faces)) / 6**3) for event, faces in enumerate(THROWS)]
 
+    def chance_name(self, state, event):
+        return COLOURS[event] if len(state.hand) < 3 else "-".join(THROWS[event])
+
     def step(self, state, move):
         if move == "stop":
             return self.next_turn(state, state.brains)
@@ -92,6 +95,20 @@ class ZombieDice:
             f"Scores: {', '.join(map(str, state.scores))}. Brains this turn: {state.brains}.\n"
             f"Shots: {', '.join(state.shots) or 'none'}. Feet: {', '.join(state.hand) or 'none'}."
         )
+
+    def drawing(self, state, player):
+        shapes = []
+        width = 12 / self.num_players
+        for seat, score in enumerate(state.scores):
+            text = f"{score} + {state.brains}" if seat == state.player else score
+            shapes.append({"text": f"Player {seat + 1}", "at": ((seat + 0.5) * width, -0.4), "size": 0.4})
+            shapes.append({"rect": (seat * width, 0, width, 1.2), "fill": seat, "text": text})
+        for row, (label, dice) in enumerate({"Brains": state.eaten, "Shots": state.shots, "Feet": state.hand}.items()):
+            y = 1.6 + 1.1 * row
+            shapes.append({"text": label, "at": (0, y + 0.4), "align": "left", "size": 0.5})
+            for place, colour in enumerate(dice):
+                shapes.append({"rect": (2.2 + 0.9 * place, y, 0.8, 0.8), "round": 0.15, "fill": colour})
+        return shapes
 
 
 def rule_of_thumb(game, state):

@@ -17,7 +17,7 @@ from rl.exporters.game_description import describe_game
 from rl.exporters.player_json import player_json
 from rl.exporters.scripts import join
 from rl.runs.model import Model
-from rl.web.served import about_table
+from rl.web.served import table_for
 
 _PAGE = Path(__file__).resolve().parent / "page"
 _STATIC = _PAGE.parents[1] / "web" / "static"
@@ -89,7 +89,7 @@ def _about(model: Model, player: dict[str, Any], worker: str) -> dict[str, Any]:
     game = model.game
     record = {"format": "nought-games", "version": jsonl.VERSION, "game": game.name}
     return {
-        **about_table(game),
+        **table_for(game).about,
         "side": "first",
         "level": player["level"],
         "levels": player["best_level"],

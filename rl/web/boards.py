@@ -7,6 +7,7 @@ import numpy as np
 
 from envs.arrays import Array
 from envs.board import Board, Grid, InARow, Look
+from envs.facts import Facts
 from envs.game import Game
 from envs.layout import layout_of, tints_of
 from rl.web.drawn_board import DrawnBoard
@@ -20,8 +21,7 @@ class PageBoard(Protocol):
         """What `seat` sees on it in `state`, what has changed since `before`, and where to click for `actions`."""
 
 
-def board_for(game: Game) -> PageBoard:
-    facts = game.facts
+def board_for(game: Game, facts: Facts) -> PageBoard:
     if game.drawing(game.initial(1)[0], 0):
         return DrawnBoard(game, facts.hidden)
     if facts.grid is None:

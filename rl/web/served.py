@@ -9,7 +9,7 @@ from envs.game import Game
 from envs.notation import notation_for
 from rl.players.levels import BEST_LEVEL
 from rl.runs.model import Model
-from rl.web.boards import board_for
+from rl.web.boards import PageBoard, board_for
 from rl.web.checkpoints import Checkpoints
 from rl.web.game_rules import GameRules
 from rl.web.questions import Question
@@ -34,8 +34,8 @@ class Served(ABC):
         self._side = side
         self._level = level or BEST_LEVEL
         self._checkpoints = Checkpoints(model)
-        self._rules = GameRules(notation_for(self.game), board_for(self.game))
-        self._table = about_table(self.game)
+        self._table = table_for(self.game)
+        self._rules = GameRules(notation_for(self.game), self._table.board)
 
     @abstractmethod
     def topics(self) -> dict[str, Topic]:
@@ -46,7 +46,7 @@ class Served(ABC):
         """Load the kernels, so that the first move is as quick as the rest."""
 
     def about(self) -> dict[str, Any]:
-        return self._table | {
+        return self._table.about | {
             "identity": self.identity,
             "run": self._checkpoints.run_name,
             "checkpoints": self._checkpoints.iterations(),
@@ -57,13 +57,19 @@ class Served(ABC):
         }
 
 
-def about_table(game: Game) -> dict[str, Any]:
+class Table(NamedTuple):
+    board: PageBoard
+    about: dict[str, Any]
     """What table.js needs to know of a game, on the served page or an exported one."""
+
+
+def table_for(game: Game) -> Table:
     facts = game.facts
     seats = notation_for(game).seats
-    return {
+    board = board_for(game, facts)
+    about = {
         "game": game.name,
-        "board": board_for(game).about(),
+        "board": board.about(),
         "names": seats.pictured if facts.grid or facts.classic else seats.titles,  # X and O only where they are seen
         "players": facts.players,
         "chance": facts.chance,
@@ -73,6 +79,7 @@ def about_table(game: Game) -> dict[str, Any]:
         "score_range": game.scale.score_range,
         "actions": game.num_actions,
     }
+    return Table(board, about)
 
 
 def _identity(model: Model) -> str:

@@ -50,7 +50,7 @@ def test_the_page_is_told_what_the_server_would_tell_it_and_the_network_sees_the
     rules, settings = CASES[case]
     answers, game, games = inside_and_outside(rules, **settings)
     answers.check(games)
-    served = GameRules(notation_for(game), board_for(game))
+    served = GameRules(notation_for(game), board_for(game, game.facts))
     for recorded in games:
         for length in {0, len(recorded["moves"]) // 2, len(recorded["moves"])}:
             moves = [move + 1 for move in recorded["moves"][:length]]
