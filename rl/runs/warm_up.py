@@ -35,7 +35,8 @@ def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
     if config.survey or config.net.custom:
         from rl.runs.warm_up_parts import warm_up_parts
 
-        return warm_up_parts(game, config, tiny, hardware)
+        warm_up_parts(game, config, tiny, hardware)
+        return
     compile_ahead.start()
     config = tiny.model_copy(update={"search": config.search})  # which may have a method's score
     trainer = make_trainer(game, build_network(game, config.net, 0), config, hardware, Cluster())
