@@ -5,6 +5,7 @@ import numpy as np
 from envs.arrays import Array
 from rl.nets.sparse.slot_levels import Levels
 from rl.nets.sparse.slot_pairs import dependent_pairs, numbers_that_move_together
+from rl.nets.sparse.slot_runs import ranges_of_one_hot_numbers
 from rl.nets.sparse.slots import Slots
 from rl.settings.games import NetSettings
 
@@ -27,6 +28,8 @@ def slot_features(seen: Array, settings: NetSettings) -> Slots:
 
     for pair in numbers_that_move_together(levels):
         table.add_difference(*(table.reading(slot, levels[slot].for_a_difference()) for slot in pair))
+    for slots in ranges_of_one_hot_numbers(seen) if settings.smooth else ():
+        table.add_shared([table.reading(slot, np.where(levels[slot].values == 1, 0, -1)) for slot in slots])
     return table.features(settings.whole_rows)
 
 
@@ -54,6 +57,11 @@ class _Table:
         """A row for each code of one reading with each of the other."""
         self.terms.append((a, b, self.rows, self._count(b)))
         self.rows += self._count(a) * self._count(b)
+
+    def add_shared(self, readings: list[int]) -> None:
+        """One row, which any of these readings selects."""
+        self.terms += [(reading, _CONSTANT, self.rows, 1) for reading in readings]
+        self.rows += 1
 
     def add_difference(self, a: int, b: int) -> None:
         """A row for each value of b - a, which a stride of -1 gives."""
