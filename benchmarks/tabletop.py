@@ -23,13 +23,13 @@ from rl.runs.model import load_model
 
 SMALL = [
     "tests/tabletop.py:LastStone(players=3,stones=21)",
+    "tests/tabletop.py:LastStone(players=4,stones=30)",
     "tests/tabletop.py:Teams(stones=22)",
     "tests/tabletop.py:Coins(players=3,coins=(3,1,4,1,5,9,2,6,5,3,5,8))",
     "tests/tabletop.py:Coins(players=4,coins=(2,7,1,8,2,8,1,8,2,8,4,5))",
     "tests/tabletop.py:DiceRace(players=3,goal=10)",
     "tests/tabletop.py:DiceRace(players=4,goal=6)",
     "tests/tabletop.py:SlipperyRace(players=3,goal=8)",
-    "openspiel:pig(players=3,winscore=8)",
 ]
 
 

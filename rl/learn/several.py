@@ -20,7 +20,13 @@ class TargetsForEachSeat(TDLambda):
         self.usual = usual
 
     def policy(self, result: Result) -> Array:
-        return self.usual.policy(result)
+        """Of moves that are proven equal, only the favourite is taught.
+
+        Which one a player makes can decide the game for the others, who can only answer a habit that stays the same.
+        """
+        favourites = np.arange(result.policy.shape[1]) == result.policy.argmax(axis=1, keepdims=True)
+        policy = np.where(result.proven[:, None], favourites, result.policy)
+        return self.usual.policy(result._replace(policy=policy))
 
     def notes(self, result: Result, over: Array, results: Array) -> Samples:
         assert result.seat_values is not None and result.first_seat_values is not None

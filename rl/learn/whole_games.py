@@ -48,7 +48,8 @@ class WholeGames:
     def __init__(self, searcher: Searcher, settings: SelfPlaySettings, random: np.random.Generator) -> None:
         self.searcher = searcher
         self.game = searcher.game
-        self.value_target = TDLambdaWithoutLuck if self.game.facts.chance else TDLambda
+        facts = self.game.facts
+        self.value_target = TDLambdaWithoutLuck if facts.chance or (facts.several and facts.small) else TDLambda
         self.settings = settings
         self.opening_settings = settings.model_copy(update={"random_moves": 1.0})
         self.random = random

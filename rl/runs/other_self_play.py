@@ -1,4 +1,4 @@
-"""The self-play for a game with chance, or with something hidden. Each kind is imported when it is chosen."""
+"""The self-play for a game with chance, several players or something hidden. Each kind is imported when chosen."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +21,7 @@ def self_play_for(game: Game, settings: SelfPlaySettings, hidden: bool) -> Calla
 
         require_afterstates(game)
         return AfterstateSelfPlay
+    # A small game for several needs these too: a move made to explore is luck to the others, even if it is a tie.
     from rl.learn.chance_targets import TDLambdaWithoutLuck
 
     return partial(SelfPlay, value_target=TDLambdaWithoutLuck)

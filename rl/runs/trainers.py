@@ -34,7 +34,7 @@ def make_trainer(
         fresh = choose_split(config, on_cpu, facts)
         split = fresh if state is None else resumed_split(state["split"], on_cpu)
     self_play: Any = SelfPlay
-    if facts.chance or facts.hidden:
+    if facts.chance or facts.hidden or (facts.several and facts.small):
         from rl.runs.other_self_play import self_play_for
 
         self_play = self_play_for(game, config.selfplay, facts.hidden)

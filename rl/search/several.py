@@ -78,15 +78,19 @@ class EachSeat(NamedTuple):
         return self._values_at(trees, rows["root"])
 
     def completed(self, trees: TreeStore, rows: Array, result: Result, first_values: Array) -> Result:
-        """The other seats' values are those of the move to play. A proven root has its own, with ties split evenly."""
+        """The other seats' values are those after the policy's favourite move.
+
+        Where the mover has a tie, that is the one that the network alone will make, and the others learn to expect it.
+        """
         roots = trees.nodes[rows["root"]]
-        after_best = trees.edges["node"][roots["first"] + result.preference.argmax(axis=1)]
-        follows_the_move = (after_best >= 0) & ~result.proven
-        values = self._values_at(trees, np.where(follows_the_move, after_best, rows["root"]))
-        wins = np.flatnonzero(after_best == WINS_AT_ONCE)  # such a move has no node
+        favourites = result.policy.argmax(axis=1)
+        children = trees.edges["node"][roots["first"] + favourites]
+        values = self._values_at(trees, np.where(children >= 0, children, rows["root"]))
+        wins = np.flatnonzero(children == WINS_AT_ONCE)  # such a move has no node
         if len(wins):
             game = trees.cache.game
-            values[wins] = game.results(game.step(trees.cache.states[roots["position"][wins]], result.moves[wins]))
+            actions = result.actions[wins, favourites[wins]].astype(np.int64)
+            values[wins] = game.results(game.step(trees.cache.states[roots["position"][wins]], actions))
         values[np.arange(len(rows)), roots["to_play"]] = result.value
         return result._replace(seat_values=values, first_seat_values=first_values)
 

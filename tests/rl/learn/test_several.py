@@ -24,6 +24,7 @@ from rl.nets.evaluator import make_evaluator
 from rl.nets.hardware import Hardware
 from rl.nets.positions import some_states
 from rl.runs.trainers import make_trainer
+from rl.search.root import empty_result
 from rl.settings.base import build
 from rl.settings.games import Config, NetSettings, SearchSettings, SelfPlaySettings
 from tests.tabletop import Coins, DiceRace
@@ -172,3 +173,9 @@ def test_a_users_network_is_told_how_many_values_to_give():
 def test_a_users_network_with_one_value_is_refused():
     with pytest.raises(UserError, match=r"a value for each seat, \[B, 3\]"):
         build_network(race(), NetSettings(kind="own.py:OneValue"), 0, OneValue)
+
+
+def test_of_moves_that_are_proven_equal_only_the_favourite_is_taught():
+    policy = np.float32([[0.4, 0.6], [0.4, 0.6]])
+    result = empty_result(2, 2, 0)._replace(policy=policy, proven=np.array([True, False]))
+    np.testing.assert_array_equal(TargetsForEachSeat(TDLambda(0.5, 1)).policy(result), [[0, 1], policy[1]])

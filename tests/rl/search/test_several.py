@@ -121,7 +121,7 @@ def test_a_move_that_only_decides_between_two_others_proves_nothing():
 
     kingmaker = searched("kingmaker", moves=[0])
     assert kingmaker.proven[0]
-    assert kingmaker.seat_values.tolist() == [[0, -1, 0]]
+    assert kingmaker.seat_values.tolist() == [[FIRST, THIRD][kingmaker.policy.argmax()]]
 
 
 def test_a_win_proves_nothing_for_those_who_may_or_may_not_share_it():
