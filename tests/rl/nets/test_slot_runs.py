@@ -19,4 +19,4 @@ def test_near_values_of_a_one_hot_number_share_more_rows_than_far_ones():
     features = slot_features(seen, NetSettings(smooth=True, pairs=0))
     near, further, far = (rows_in_common(features, two_scores(9, 0), two_scores(other, 0)) for other in (10, 17, 45))
     assert near > further > far
-    assert rows_in_common(features, two_scores(49, 20), two_scores(20, 0)) == 1  # only the row that is always on
+    assert rows_in_common(features, two_scores(49, 30), two_scores(20, 0)) == 1  # only the row that is always on
