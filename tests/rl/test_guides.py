@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from envs.adapters.measure import survey
 from envs.user_code import load_module
 from rl import api
+from rl.exact import expected_listing
+from rl.runs import exploiter, variants
 from rl.web import server
 from tests.runs import ROOT, sets
 
@@ -29,6 +32,9 @@ TINY = {
 }
 TINY_FLAGS = sets(*(f"{key}={value}" for key, value in TINY.items()))
 TINY_WALKS = sets("iterations=1", "walks.steps_per_place=5", "walks.goals=16", "walks.updates=2")
+
+SHORTER_GAMES = {"zombie_dice.py": ("goal=13", "goal=2"), "oh_hell.py": ("TRICKS = 4", "TRICKS = 1")}
+"""What is replaced in the copy of an example."""
 
 NOT_NOUGHT = ("source .venv/", "python -m venv ", "pip install ", "tensorboard ", "make test")
 """Commands that install or start other programs."""
@@ -50,6 +56,16 @@ def commands(language, code):
     return re.sub(r"(?s)for seed in ([\d ]+); do\n(.*?)done\n", unrolled, code).splitlines()
 
 
+def run_blocks(page, shell, python):
+    assert blocks(page)
+    for language, code in blocks(page):
+        if language == "python":
+            python(code)
+        else:
+            for line in commands(language, code):
+                shell(line)
+
+
 @pytest.fixture
 def shell(command, monkeypatch, tmp_path):
     """Runs a line of the docs beside a copy of the examples, with training cut short, and gives what it printed."""
@@ -61,6 +77,7 @@ def shell(command, monkeypatch, tmp_path):
             return ""
         line = line.replace("make train", "python -m rl.train")
         line = re.sub(r" --minutes \d+", "", line)
+        line = line.replace(" --games 999", " --games 6")
         match shlex.split(line, comments=True):
             case ["echo", text, ">", file]:
                 Path(file).write_text(text, encoding="utf-8")
@@ -72,6 +89,8 @@ def shell(command, monkeypatch, tmp_path):
                 return ""
             case ["python", "-m", "rl.export", *arguments] if arguments[-1].endswith(".jsonl"):
                 result = command("rl.export", *arguments, "--games", 8)
+            case ["python", "-m", "rl.compare", "--variants", *games]:
+                result = command("rl.compare", "--variants", *games, "--games", 6)
             case ["python", "-m", "rl.train", *arguments]:
                 result = command("rl.train", *arguments, *TINY_FLAGS)
             case ["python", "-m", "rl.nav", "train", *arguments]:
@@ -102,8 +121,8 @@ def python(shell, monkeypatch):
         heading = re.match(r"# (\w+\.py)\n", code)
         if heading:
             example = ROOT / "examples" / heading[1]
-            if example.exists():
-                assert code[heading.end() :] == example.read_text(encoding="utf-8")
+            if example.exists():  # which may go on to optional members
+                assert example.read_text(encoding="utf-8").startswith(code[heading.end() :])
             Path(heading[1]).write_text(code, encoding="utf-8")
         else:
             exec(code, names)
@@ -121,21 +140,30 @@ def python(shell, monkeypatch):
         ("docs/play.md", False),
         ("docs/experiments.md", False),
         ("docs/your-game.md", False),
+        ("docs/drawing.md", False),
         ("docs/shipping.md", False),
         ("docs/navigation.md", False),
         ("docs/reference.md", False),
     ],
 )
 def test_every_block_runs(shell, python, page, needs_a_run):
-    assert blocks(page)
     if needs_a_run:
         shell("python -m rl.train")
-    for language, code in blocks(page):
-        if language == "python":
-            python(code)
-        else:
-            for line in commands(language, code):
-                shell(line)
+    run_blocks(page, shell, python)
+
+
+@pytest.mark.parametrize("page", ["docs/tabletop.md", "docs/cards.md"])
+def test_every_block_about_tabletop_games_runs(shell, python, page, monkeypatch, tmp_path):
+    """The games are shortened, and whatever would list them soon gives up."""
+    for name, (usual, shorter) in SHORTER_GAMES.items():
+        example = tmp_path / "examples" / name
+        example.write_text(example.read_text(encoding="utf-8").replace(usual, shorter), encoding="utf-8")
+    monkeypatch.setattr(survey, "MOST_POSITIONS", 200)
+    monkeypatch.setattr(variants.Training, "overrides", lambda training: TINY)
+    monkeypatch.setattr(expected_listing, "MOST_STATES", 1000)
+    monkeypatch.setattr(exploiter, "ITERATIONS", 1)
+    monkeypatch.setattr(exploiter, "MOST_GAMES", 6)
+    run_blocks(page, shell, python)
 
 
 def test_the_tutorials_commands_run_and_the_solver_prints_what_it_shows(shell):
@@ -150,14 +178,21 @@ def test_the_tutorials_commands_run_and_the_solver_prints_what_it_shows(shell):
 
 
 @pytest.mark.parametrize(
-    ("page", "language", "example"),
-    [("docs/tutorial.md", "python", "alphazero.py"), ("docs/experiments.md", "text", "methods/uct.py")],
+    ("page", "language", "examples"),
+    [
+        ("docs/tutorial.md", "python", ["alphazero.py"]),
+        ("docs/experiments.md", "text", ["methods/uct.py"]),
+        ("docs/your-game.md", "text", ["pig.py"]),
+        ("docs/tabletop.md", "python", ["zombie_dice.py"]),
+        ("docs/cards.md", "python", ["kuhn.py", "bids.py"]),
+        ("docs/drawing.md", "python", ["nim.py"]),
+    ],
 )
-def test_quoted_code_is_the_examples_own(page, language, example):
+def test_quoted_code_is_the_examples_own(page, language, examples):
     def unindented(code):
         return re.sub(r"(?m)^ +", "", code)
 
     quotes = re.findall(rf"(?s)```{language}\n(def .*?|if .*?|\w+ = .*?)```", (ROOT / page).read_text(encoding="utf-8"))
-    source = unindented((ROOT / "examples" / example).read_text(encoding="utf-8"))
+    source = unindented("".join((ROOT / "examples" / name).read_text(encoding="utf-8") for name in examples))
     assert quotes
     assert [quote for quote in quotes if unindented(quote) not in source] == []
