@@ -9,11 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from envs.adapters.measure import survey
 from envs.user_code import load_module
 from rl import api
-from rl.exact import expected_listing
-from rl.runs import exploiter, variants
+from rl.runs import variants
 from rl.web import server
 from tests.runs import ROOT, sets
 
@@ -35,6 +33,18 @@ TINY_WALKS = sets("iterations=1", "walks.steps_per_place=5", "walks.goals=16", "
 
 SHORTER_GAMES = {"zombie_dice.py": ("goal=13", "goal=2"), "oh_hell.py": ("TRICKS = 4", "TRICKS = 1")}
 """What is replaced in the copy of an example."""
+
+SMALL_SAMPLES = {
+    "envs.adapters.checks.drawings._MOST_COMPARED": 30,
+    "envs.adapters.checks.random_games.MOST_GAMES": 10,
+    "envs.adapters.checks.views._SAMPLE": 100,
+    "envs.adapters.measure.survey.MOST_POSITIONS": 200,
+    "envs.adapters.measure.survey._CHUNK": 64,
+    "envs.encoding.samples._GAMES": 20,
+    "rl.exact.expected_listing.MOST_STATES": 1000,
+    "rl.runs.exploiter.ITERATIONS": 1,
+    "rl.runs.exploiter.MOST_GAMES": 6,
+}
 
 NOT_NOUGHT = ("source .venv/", "python -m venv ", "pip install ", "tensorboard ", "make test")
 """Commands that install or start other programs."""
@@ -154,15 +164,13 @@ def test_every_block_runs(shell, python, page, needs_a_run):
 
 @pytest.mark.parametrize("page", ["docs/tabletop.md", "docs/cards.md"])
 def test_every_block_about_tabletop_games_runs(shell, python, page, monkeypatch, tmp_path):
-    """The games are shortened, and whatever would list them soon gives up."""
+    """The games are shortened, and whatever would sample or list them soon stops."""
     for name, (usual, shorter) in SHORTER_GAMES.items():
         example = tmp_path / "examples" / name
         example.write_text(example.read_text(encoding="utf-8").replace(usual, shorter), encoding="utf-8")
-    monkeypatch.setattr(survey, "MOST_POSITIONS", 200)
+    for name, value in SMALL_SAMPLES.items():
+        monkeypatch.setattr(name, value)
     monkeypatch.setattr(variants.Training, "overrides", lambda training: TINY)
-    monkeypatch.setattr(expected_listing, "MOST_STATES", 1000)
-    monkeypatch.setattr(exploiter, "ITERATIONS", 1)
-    monkeypatch.setattr(exploiter, "MOST_GAMES", 6)
     run_blocks(page, shell, python)
 
 
