@@ -46,7 +46,12 @@ def build_parser() -> argparse.ArgumentParser:
     add("--games", type=games, default=200, metavar="N", help="how many games, split between the seats (default 200)")
     add("--positions", nargs="+", default=[], metavar="FILE", help="count mistakes on these positions")
     nodes = cli.whole_number(1, MAX_NODES)
-    add("--max-nodes", type=nodes, metavar="N", help="give up solving a position after this much work")
+    add(
+        "--max-nodes",
+        type=nodes,
+        metavar="N",
+        help="give up solving a position, or listing the game, after this much work",
+    )
     add("--all-checkpoints", action="store_true", help="judge every snapshot, from the untrained network on")
     seeds = cli.whole_number(0, MAX_SEED)
     add("--seed", type=seeds, default=0, metavar="N", help="the seed of openings, dice and levels (default 0)")
@@ -136,7 +141,7 @@ def _match_flags(args: argparse.Namespace) -> dict[str, Any]:
 
 def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
     """Everything that can be found wrong without a game, so that nobody waits to hear of it."""
-    for name in ("vs", "positions", "seconds", "all_checkpoints", "minutes"):
+    for name in ("vs", "positions", "seconds", "all_checkpoints", "minutes", "max_nodes"):
         if args.balance and getattr(args, name) not in (None, [], False):
             parser.error(f"argument --balance: not allowed with argument --{name.replace('_', '-')}")
     if is_function(args.run) and args.balance:
@@ -146,8 +151,6 @@ def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
         parser.error("--timeout is for --vs gtp:COMMAND and --vs gomocup:COMMAND")
     if kind == "exploiter" and args.games != parser.get_default("games"):
         say("warning: --games does not apply to the exploiter, which plays as many games as it trained on")
-    if args.max_nodes is not None and not args.positions:
-        parser.error("--max-nodes is for --positions")
     run_flags.require_files(*args.positions)
 
 

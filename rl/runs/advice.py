@@ -14,6 +14,7 @@ def has_nothing_to_gain(judged: Mapping[str, float]) -> bool:
     return judged.get("minimax/optimal_share") == 1 or given_away < NOTHING_GIVEN_AWAY
 
 
-def time_spent(seconds: Mapping[str, float]) -> str:
+def time_spent(seconds: Mapping[str, float], searches: bool = True) -> str:
     total = sum(seconds[phase] for phase in PHASES)
-    return "Time: " + ", ".join(f"{phase} {seconds[phase] / total:.0%}" for phase in PHASES) + "."
+    shares = ", ".join(f"{phase} {seconds[phase] / total:.0%}" for phase in PHASES)
+    return f"Time: {shares if searches else shares.replace('search', 'sampling')}."

@@ -72,7 +72,7 @@ def evaluate(
             best = strength_of(latest.simulations(None), simulations, seconds, None)
             strength = strength_of(latest.simulations(None), simulations, seconds, level)
 
-            parts = parts_for(latest.game)
+            parts = parts_for(latest.game, max_nodes)
             parts.check_strength(simulations, seconds)
             named = named or Named(parts.usual_opponent)
             proofs = allows_proofs(latest.game)

@@ -14,6 +14,7 @@ from envs.game import Game, for_mover
 from envs.notation import notation_for
 from rl.console.messages import say
 from rl.console.progress import progress_bar
+from rl.exact.budget import Budget
 from rl.exact.solver import Solver
 from rl.judge.arena import Arena
 from rl.judge.balance import Balance
@@ -30,10 +31,14 @@ from rl.players.opponent_names import Named
 from rl.runs.judging_without_proof import expectation_judge
 
 
-def parts_for(game: Game) -> "EvaluationParts":
+LISTING_NODES = 12_000_000
+"""What listing a game for its exploitability may cost by default: 300,000 moves of quick rules in Python."""
+
+
+def parts_for(game: Game, max_nodes: int | None = None) -> "EvaluationParts":
     facts = game.facts
     kind = SeatsParts if facts.several or facts.hidden else EvaluationParts
-    return kind(game, facts)
+    return kind(game, facts, max_nodes)
 
 
 class Listed(NamedTuple):
@@ -47,8 +52,9 @@ class EvaluationParts:
     usual_opponent = "minimax"
     _unlike_classic = "chance, scores or one player"
 
-    def __init__(self, game: Game, facts: Facts) -> None:
+    def __init__(self, game: Game, facts: Facts, max_nodes: int | None) -> None:
         self.game = game
+        self._max_nodes = max_nodes
         self.notation = notation_for(game)
         self._facts = facts
         self.games_vary = facts.chance or facts.hidden
@@ -63,6 +69,8 @@ class EvaluationParts:
             raise UserError(f"the exploiter is for games with something hidden, and in {name} all is in sight")
         if not self.has_opponent and vs not in (None, "minimax"):
             raise UserError(f"{name} is a solitaire, so it has no opponent: leave out --vs")
+        if self._max_nodes is not None and not (positions or self._facts.several or self._facts.hidden):
+            raise UserError("--max-nodes is for --positions, or for listing a game with several players or views")
         if positions and not self._facts.classic:
             raise UserError(
                 f"--positions counts wins, draws and losses thrown away, and {name} has {self._unlike_classic}. "
@@ -107,8 +115,18 @@ class EvaluationParts:
 
     def best_reply_judge(self) -> Judge:
         """One that finds nothing, if the game is too large or its views forget."""
+        nodes = self._listing_nodes()
         with progress_bar("Listing the game"):
-            return exploitability_judge(self.game, self._facts) or Judge()
+            judge = exploitability_judge(self.game, self._facts, Budget(nodes))
+        if judge is None and not self._facts.hidden:
+            say(f"The game is too large to list in {nodes:,} nodes, so nothing is exact. --max-nodes N tries longer.")
+        return judge or Judge()
+
+    def _listing_nodes(self) -> int | None:
+        """Random games tell at once that a tree of views is too large. Where lines meet, only listing them can."""
+        if self._max_nodes is None and not self._facts.hidden:
+            return LISTING_NODES // self._facts.slowness
+        return self._max_nodes
 
     def arena(self, solver: Solver | None, opponent: Opponent, games: int, seed: int) -> Arena:
         """With no `solver`, nothing in it is exact."""

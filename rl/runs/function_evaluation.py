@@ -64,7 +64,7 @@ def evaluate_function(
             find_opponent(named)
             rules = make_game("tictactoe" if game is None else game)
             player = FunctionPlayer(rules, function)
-            parts = parts_for(rules)
+            parts = parts_for(rules, max_nodes)
             parts.check_strength(simulations, seconds)
             named = named or Named(parts.usual_opponent)
             proofs = allows_proofs(rules)

@@ -91,7 +91,8 @@ class GameJob:
 
     def summary(self) -> str:
         """What was done, for a person."""
-        lines = ["Played {games:,} games, {simulations:,} simulations, in {seconds:.1f} s.".format(**self.counters)]
+        steps = "simulations" if self.parts.searches else "sampled moves"
+        lines = ["Played {games:,} games, {simulations:,} {0}, in {seconds:.1f} s.".format(steps, **self.counters)]
         if self.config.from_games:
             lines.append(f"This run began by learning from the games in {one_line(self.config.from_games)}.")
         if "out_of_moves" in self.counters or "unfinished" in self.counters:
@@ -136,7 +137,7 @@ class GameJob:
         if not (has_learned or is_perfect or "exploitability/mean" in self.last_judgement):
             yield "Nothing has been learned yet: that is no better than luck could do."
         if self.simulations:
-            yield advice.time_spent(self.phases)
+            yield advice.time_spent(self.phases, self.parts.searches)
         if self.simulations and not is_perfect:
             from rl.runs.best_change import best_change
 

@@ -27,6 +27,8 @@ class JobParts(NamedTuple):
     per_game: dict[str, str]
     """For `training_points`."""
     could_compile: bool
+    searches: bool
+    """If not, its "simulations" are sampled moves, and its "search" is the sampling."""
 
 
 def choose_parts(game: Game, config: Config, network: NetworkInTraining, proofs: bool = True) -> JobParts:
@@ -40,7 +42,8 @@ def choose_parts(game: Game, config: Config, network: NetworkInTraining, proofs:
         control=control_match(game, facts),
         draw_policy=policy_drawer(game, facts),
         per_game=_per_game(facts),
-        could_compile=facts.in_python and facts.origin == "class",
+        could_compile=facts.in_python and facts.origin == "class" and not facts.hidden,
+        searches=not facts.hidden,
     )
 
 

@@ -159,3 +159,13 @@ def test_an_unfair_variant_is_found_and_one_that_differs_only_in_name_is_not(com
     assert "C differs from A beyond chance" in text
     assert "not that of training" in text
     assert {path: path.stat().st_mtime_ns for path in Path("runs").glob("*/checkpoints/*")} == trained
+
+
+@pytest.mark.slow
+def test_a_match_goes_on_where_listing_the_game_would_take_too_long(lottery_run, command, monkeypatch):
+    monkeypatch.setattr("rl.runs.evaluation_parts.LISTING_NODES", 1)
+    flags = (lottery_run, "--game", LOTTERY, "--games", 3, "--sims", 0, "--json")
+    hurried = command("rl.eval", *flags)
+    assert "exploitability" not in json.loads(hurried.stdout)["network"]
+    assert "--max-nodes N tries longer" in hurried.stderr
+    assert "exploitability" in json.loads(command("rl.eval", *flags, "--max-nodes", 10**6).stdout)["network"]
