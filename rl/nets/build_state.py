@@ -26,7 +26,20 @@ _seen: WeakKeyDictionary[Game, Array] = WeakKeyDictionary()
 
 
 def state_network(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) -> SparseNet:
-    return sparse_network(game, settings, _features(game, settings, like), np.ones(0), None)
+    network = sparse_network(game, settings, _features(game, settings, like), np.ones(0), None)
+    network.head.start_at(_even_value(game, network.num_values))
+    return network
+
+
+def _even_value(game: Game, seats: int) -> float:
+    """What a seat may expect before anything is known: with one winner, a fair share of the wins.
+
+    Were being to move to look good by accident, nobody would end their turn. Were all seats too hopeful, nobody would
+    end the game.
+    """
+    if seats == 1 or game.scale.score_range is not None:
+        return 0.0
+    return 2 / seats - 1
 
 
 def _features(game: Game, settings: NetSettings, like: Mapping[str, Any] | None) -> Slots:

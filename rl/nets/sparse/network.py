@@ -37,10 +37,10 @@ class Head(nn.Module):
         """Here, because it is trained and placed as the layers are. The `SparseNet` applies it."""
 
     @torch.no_grad()
-    def start_even(self) -> None:
-        """Every value starts at 0. If being to move looked good by accident, nobody would ever end their turn."""
+    def start_at(self, value: float) -> None:
+        """Give every seat this value in every position."""
         self.out.weight[-self.num_values :] = 0
-        self.out.bias[-self.num_values :] = 0
+        self.out.bias[-self.num_values :] = math.atanh(value)
 
     def forward(self, gated: Tensor, to_play: Tensor, outputs: Array | None = None) -> tuple[Tensor, Tensor]:
         x = self.entry(gated).relu_()
@@ -184,8 +184,6 @@ class SparseNet(Network):
         self.table = nn.Parameter(memory.copy_(torch.randn(memory.shape) * spread))
         inputs = self.views * self.width + self.extras
         self.head = Head(inputs, self.num_actions, settings.head or settings.width, settings.depth, self.num_values)
-        if settings.kind == "state":
-            self.head.start_even()
         self.wiring = features.wiring(self.num_actions) if settings.direct else None
         if self.wiring is not None:
             self.head.direct = nn.Parameter(torch.zeros(self.wiring.patterns.max() + 1, self.wiring.slots.shape[1]))
