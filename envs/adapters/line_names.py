@@ -4,30 +4,27 @@ from collections.abc import Sequence
 from typing import Any
 
 from envs.adapters.plain.node_game import TreeGame
-from envs.adapters.rules import BrokenRule, Odds, Outcome, Rules, ways_on
+from envs.adapters.rules import BrokenRule, Odds, Outcome, Rules
+from envs.arrays import Array
 from envs.errors import UserError
 from envs.notation import notation_for
+from envs.notation.moves import possible_moves, states_along
 
 
 def named_line(rules: Rules, moves: Sequence[int]) -> str:
     """Empty if the moves have no names, or if the rules fail before the line is over."""
     try:
         forgiving: Any = _Forgiving(rules)
-        if not _can_be_played(forgiving, moves):
-            return ""
         game = TreeGame("", forgiving, [], counted=False)
-        return notation_for(game).line_names(game.initial(1), moves)
+        start = game.initial(1)
+        return notation_for(game).line_names(start, moves) if _can_be_played(game, start, moves) else ""
     except UserError:
         return ""
 
 
-def _can_be_played(rules: Rules, moves: Sequence[int]) -> bool:
-    state = rules.initial()
-    for move in moves:
-        if move not in ways_on(rules, state):
-            return False
-        state = rules.step(state, move)
-    return True
+def _can_be_played(game: TreeGame, start: Array, moves: Sequence[int]) -> bool:
+    """The tree keeps what it finds, so rules that answer at random give the same line when it is named."""
+    return all(move in possible_moves(game, state) for state, move in states_along(game, start, moves))
 
 
 class _Forgiving:

@@ -309,6 +309,8 @@ def test_the_preset_follows_the_number_of_positions(monkeypatch):
     monkeypatch.setattr("envs.adapters.measure.safety_limit.LONGEST_TRIAL", 1000)
 
     class Endless(Nim):
+        drawing = None  # it would draw every stone
+
         def step(self, state, action):
             return (state[0] * 3 + action, 1 - state[1])
 
