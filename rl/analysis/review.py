@@ -20,6 +20,7 @@ from rl.analysis.estimates import estimate_moves
 from rl.analysis.likely_mistakes import FOR_CERTAIN_RESULTS, FOR_EXPECTED_RESULTS, likely_mistakes
 from rl.analysis.verdicts import EFFORTS, NoSolver, known_verdicts, mistakes, position_verdict
 from rl.exact.solver import Solver
+from rl.players.search_player import SearchPlayer
 from rl.players.strength import Strength
 from rl.runs.exactness import allows_proofs
 from rl.runs.model import Model
@@ -76,7 +77,9 @@ class Reviewer:
         self.game = model.game
         self.solver = solver
         self._strength = strength or Strength(model.simulations(None))
-        self._player = model.player(self._strength.simulations)
+        player = model.player(self._strength.simulations)
+        assert isinstance(player, SearchPlayer), "a game with something hidden has a MixReviewer"
+        self._player = player
         self._tolerance = FOR_CERTAIN_RESULTS if self.game.facts.classic else FOR_EXPECTED_RESULTS
         self._openings_solved: dict[int, bool] = {}
         """By key. Most games of a file begin alike, and finding that a start is out of reach takes seconds."""

@@ -30,7 +30,6 @@ from rl.players.opponent import Opponent
 from rl.players.opponent_names import Named
 from rl.runs.judging_without_proof import expectation_judge
 
-
 LISTING_NODES = 12_000_000
 """What listing a game for its exploitability may cost by default: 300,000 moves of quick rules in Python."""
 

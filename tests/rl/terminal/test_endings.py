@@ -12,8 +12,8 @@ from rl.analysis.explaining_player import ExplainingPlayer
 from rl.analysis.solutions import solving
 from rl.exporters import export_model, recorded_games
 from rl.terminal.game import TerminalGame
-from rl.terminal.open_table import OpenTable
 from rl.terminal.minimax_solutions import MinimaxPrinter
+from rl.terminal.open_table import OpenTable
 from tests.rings import Compass, Ring, ShortRing, ring_model
 from tests.rl.exporters.in_node import run_module
 
