@@ -14,6 +14,7 @@ from envs.game import Game
 from rl.learn.cluster import Cluster
 from rl.nets.build import build_network
 from rl.nets.hardware import choose_hardware, torch_threads
+from rl.nets.network import values_for
 from rl.runs.trainers import make_trainer
 from rl.search.searcher import RootRule, Searcher
 from rl.settings.games import Config, SearchSettings
@@ -63,12 +64,14 @@ def self_play_rate(game: Game, config: Config, seconds: float, share_cache: bool
 def signature(game: Game) -> str:
     """A hash of the visit counts along one game by each algorithm, under an evaluator made of small integers."""
     size = int(np.prod(game.observation_shape))
-    weights = (np.arange(size)[:, None] * 31 + 7) * (np.arange(game.num_actions + 1) * 17 + 3) % 1009
+    seats = values_for(game)
+    weights = (np.arange(size)[:, None] * 31 + 7) * (np.arange(game.num_actions + seats) * 17 + 3) % 1009
 
     def evaluate(states: Array, _legal: object = None) -> tuple[Array, Array]:
         cells = game.observe(states).reshape(len(states), -1).astype(np.int64)
         numbers = (cells @ weights + weights[0]) % 1021 - 510
-        return (numbers[:, 1:] / 512).astype(np.float32), (numbers[:, 0] / 1024).astype(np.float32)
+        values = numbers[:, 0] if seats == 1 else numbers[:, :seats]
+        return (numbers[:, seats:] / 512).astype(np.float32), (values / 1024).astype(np.float32)
 
     digest = hashlib.sha256()
     lookahead = game.facts.lookahead

@@ -8,6 +8,7 @@ import pytest
 from envs.game import replay
 from envs.registry import make_game
 from rl.algorithm.several import SearchForEachSeat
+from rl.runs.benchmark import signature
 from rl.search.searcher import RootRule, Searcher
 from rl.search.trace import plain_rule, trace
 from rl.settings.games import SearchSettings
@@ -146,3 +147,7 @@ def test_a_trace_gives_every_seats_value():
     traced = [trace(searcher, RootRule(9, root_wins=False), replay(game, [1]), number) for number in (1, 2)]
     backed_up = sorted(simulation.seat_values for simulation in traced if simulation)
     assert backed_up[0] == pytest.approx((-1, 1))  # player 1 grabs
+
+
+def test_the_benchmarks_signature_tells_games_for_several_apart():
+    assert signature(game_of("stones")) == signature(game_of("stones")) != signature(game_of("race"))
