@@ -1,8 +1,6 @@
 """Python threads over kernels that release the GIL. Work is split the same way however they are scheduled."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextvars import copy_context
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -27,21 +25,16 @@ class Workers:
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
-        self._pool = ThreadPoolExecutor(threads - 1) if threads > 1 else None
+        self._pool = None
+        if threads > 1:
+            from rl.thread_pool import Helpers
+
+            self._pool = Helpers(threads - 1)
 
     def map(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-        """The caller does the first item itself, and then any that no thread has been free to begin."""
         if self._pool is None or len(items) == 1:
             return [work(item) for item in items]
-        futures = [self._pool.submit(copy_context().run, work, item) for item in items[1:]]
-        try:
-            results = [work(items[0])]
-            for item, future in zip(items[1:], futures, strict=True):
-                not_begun = future.cancel()
-                results.append(work(item) if not_begun else future.result())
-            return results
-        finally:  # after an error too, no thread may be left at work
-            wait([future for future in futures if not future.cancel()])
+        return self._pool.share(work, items)
 
     def run(self, jobs: Sequence[Callable[[], R]]) -> list[R]:
         return self.map(lambda job: job(), jobs)

@@ -9,7 +9,6 @@ the mean value of a few of its events. It has no moves, and so only a value targ
 
 import copy
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -20,9 +19,11 @@ from envs.game import Chances, Game, for_mover
 from rl.learn.chance_targets import TDLambdaWithoutLuck
 from rl.learn.samples import Samples, joined
 from rl.learn.selfplay import SelfPlay
+from rl.search.cache import Evaluator
 from rl.search.root import Result
 from rl.search.searcher import Searcher
 from rl.search.several import by_seat
+from rl.settings.games import SearchSettings, SelfPlaySettings
 
 _NO_CHANCES = Chances(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 
@@ -30,8 +31,16 @@ _NO_CHANCES = Chances(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 class AfterstateSelfPlay(SelfPlay):
     """It takes what a `SelfPlay` does. The game's `observe` has to work where chance moves."""
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments, value_target=TDLambdaWithoutLuck)
+    def __init__(
+        self,
+        game: Game,
+        evaluate: Evaluator,
+        search: SearchSettings,
+        settings: SelfPlaySettings,
+        games: int,
+        random: np.random.Generator,
+    ) -> None:
+        super().__init__(game, evaluate, search, settings, games, random, TDLambdaWithoutLuck)
         usual = self.searcher
         self.events = usual.settings.chance_events
         self.evaluate: Callable[..., tuple[Array, Array]] = usual.cache.evaluate

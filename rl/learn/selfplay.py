@@ -180,7 +180,7 @@ class SelfPlay:
         self.searcher.forget(rows)
 
 
-def count_results(env: GameVectorEnv, result: Result, to_play: Array, counted: Array) -> dict[str, int]:
+def count_results(env: GameVectorEnv, result: Result, to_play: Array, counted: Array) -> dict[str, float]:
     """How the games of the last step ended. One that was stopped early has the result that its search expected."""
     expected = np.where(to_play == 0, result.value, -result.value)
     outcomes = np.where(env.last_outcomes == ONGOING, expected, env.last_outcomes)

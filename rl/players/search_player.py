@@ -46,16 +46,9 @@ class SearchPlayer(Player):
         return Decision(np.concatenate(moves), np.concatenate(values))
 
     def moves_and_horizon(self, states: Array, random: np.random.Generator) -> tuple[Array, float]:
-        """Every position that a search meets is in its cache, with a count that says how far ahead it is."""
-        cache = self.searcher.cache
-        self.searcher.clear()
-        moves = []
-        horizon = 0
-        for result in self.search(states):
-            moves.append(result.moves)
-            counts = self.searcher.game.moves_played(cache.states[: cache.size])
-            horizon = max(horizon, int(counts.max()))
-        return np.concatenate(moves), horizon
+        from rl.players.horizon import moves_and_horizon
+
+        return moves_and_horizon(self.searcher, self.search(states))
 
     def search(self, states: Array) -> Iterator[Result]:
         """The results for `states` in order, in chunks that bound the memory."""
