@@ -1,6 +1,7 @@
 """One spelling for the name of a user's object, and for the arguments that follow a name. Nothing here runs code."""
 
 import ast
+import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -77,3 +78,11 @@ def read_arguments(text: str) -> tuple[list[Any], dict[str, Any]]:
             f"cannot read the arguments {text[:200]}. They should be numbers, text in quotes, True, False, None or "
             """lists of those, each given once, as in 'FILE.py:Class(size=7, name="x")'"""
         ) from None
+
+
+def missing_code(flag: str, name: str, source: object = "a saved setting") -> UserError:
+    """The refusal to run the `name` that `source` asks for."""
+    return UserError(
+        f"{source} names the code {name[:200]}, and Nought runs only code that you name yourself. "
+        f"Add {flag} {shlex.quote(name[:200])}, with the path to that file (in Python, {flag[2:]}=...)."
+    )

@@ -13,9 +13,8 @@ from envs.game import Game
 from rl.exact.budget import Budget, OutOfBudget, nodes_per_move
 from rl.exact.listing import Tally, TooLarge, list_positions
 from rl.exact.retrograde import solve_backwards
-from rl.exact.scoring import scoring_for
 from rl.exact.search_solver import SearchSolver
-from rl.exact.table import BATCH, DEFAULT_LIMIT, PositionTable
+from rl.exact.table import BATCH, DEFAULT_LIMIT, PositionTable, scoring_for
 
 MAX_REMEMBERED = 500_000
 """The transposition table is emptied at this many positions, about 100 MB."""

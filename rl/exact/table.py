@@ -12,7 +12,7 @@ from envs.progress import report
 from rl.exact.budget import Budget, OutOfBudget, nodes_per_move
 from rl.exact.listing import Listing, Tally, TooLarge, list_positions
 from rl.exact.retrograde import solve_backwards
-from rl.exact.scoring import Scoring, scoring_for
+from rl.exact.scoring import InARowScoring, Scoring
 
 DEFAULT_LIMIT = 200_000
 MAX_ENTRIES = 2**25
@@ -65,6 +65,16 @@ def in_time(worth: Array, moves_played: Array | int) -> Array:
     A result `d` moves away is worth `horizon + 1 - d`, and holds if `moves_played + d <= horizon`.
     """
     return np.where(np.abs(worth) > moves_played, worth, 0)
+
+
+def scoring_for(game: Game, facts: Facts) -> Scoring:
+    if facts.board and facts.in_a_row:
+        return InARowScoring(game, facts.board.cells, facts.board.gravity)
+    if not facts.unlimited:
+        return Scoring(game)
+    from rl.exact.unlimited_scoring import UnlimitedScoring
+
+    return UnlimitedScoring(game, may_circle=facts.counted)
 
 
 def table_if_small(game: Game, facts: Facts, budget: Budget | None = None) -> PositionTable | None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from envs.code_names import missing_code
+from envs.code_spelling import missing_code
 from envs.errors import UserError
 from envs.facts import Survey
 from envs.game import Game

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from envs.code_names import missing_code, names_code
+from envs.code_names import names_code
+from envs.code_spelling import missing_code
 from envs.errors import UserError
 from envs.spelling import suggest
 from rl.settings import PRESETS

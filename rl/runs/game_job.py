@@ -16,7 +16,6 @@ from rl.nets.hardware import Hardware
 from rl.players.network_in_training import NetworkInTraining
 from rl.runs import advice
 from rl.runs.curves import status_figures, training_points
-from rl.runs.exactness import allows_proofs
 from rl.runs.job_parts import choose_parts
 from rl.runs.loop import Scalars
 from rl.store.checkpoint import as_arrays
@@ -34,8 +33,7 @@ class GameJob:
         self.net = net
         self.network = NetworkInTraining(game, trainer.network, hardware, self.config)
         with waiting("Setting up the judge"):
-            proofs = not folder.resumed or allows_proofs(game)  # a new run has been checked
-            self.parts = choose_parts(game, self.config, self.network, proofs)
+            self.parts = choose_parts(game, self.config, self.network, self._allows_proofs())
         self.monitor = self.parts.monitor
         self.latest = Scalars()
         """The newest point of each curve."""
@@ -106,6 +104,13 @@ class GameJob:
         with waiting("Playing the untrained network"):
             lines = [self.summary(), *self._verdict(), *self._did_it_work()]
             return "\n".join(lines), self._next_match()
+
+    def _allows_proofs(self) -> bool:
+        if not self.folder.resumed:  # a new run has been checked
+            return True
+        from rl.runs.exactness import allows_proofs
+
+        return allows_proofs(self.game)
 
     def _opening_picture(self) -> Array:
         state, _ = first_turns(self.game, 1, np.random.default_rng(0))

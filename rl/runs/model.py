@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from envs.code_names import missing_code, names_code
-from envs.code_spelling import NO_FILE, code_name, file_and_class
+from envs.code_names import names_code
+from envs.code_spelling import NO_FILE, code_name, file_and_class, missing_code
 from envs.errors import UserError
 from envs.game import Game
 from envs.registry import game_name, is_game, make_game
