@@ -12,6 +12,8 @@ from rl.search.several import from_the_mover
 SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
 """The names of their wins in a `SelfPlayReport`."""
 
+_EQUAL = 1e-6
+
 
 class TargetsForEachSeat(TDLambda):
     """A seat's targets are the `usual` ones for a game in which it is player 0, and makes every move."""
@@ -24,7 +26,8 @@ class TargetsForEachSeat(TDLambda):
 
         Which one a player makes can decide the game for the others, who can only answer a habit that stays the same.
         """
-        favourites = np.arange(result.policy.shape[1]) == result.policy.argmax(axis=1, keepdims=True)
+        among_the_best = np.where(result.q >= result.value[:, None] - _EQUAL, result.policy, -1)
+        favourites = np.arange(result.policy.shape[1]) == among_the_best.argmax(axis=1, keepdims=True)
         policy = np.where(result.proven[:, None], favourites, result.policy)
         return self.usual.policy(result._replace(policy=policy))
 

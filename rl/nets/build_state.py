@@ -31,6 +31,11 @@ def state_network(game: Game, settings: NetSettings, like: Mapping[str, Any] | N
     return network
 
 
+def usually_selected(game: Game, settings: NetSettings) -> float:
+    """How many rows a position sums, in a new network."""
+    return _features(game, settings, None).usually_selected
+
+
 def _even_value(game: Game, seats: int) -> float:
     """What a seat may expect before anything is known: with one winner, a fair share of the wins.
 

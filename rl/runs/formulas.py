@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from envs.game import Game
+from rl.nets.build_state import MOST_SLOTS, usually_selected
 from rl.nets.positions import one_observation, usual_choice
 from rl.nets.sparse.marks import read_marks
 from rl.runs.split import GAMES_PER_THREAD
@@ -15,6 +16,8 @@ OPENING_SHARE = 0.9
 """Of a random game's length: how deep a board game's random openings go."""
 POSITIONS_A_MOVE = 12
 """What self-play looks at for each move, in a large game with chance."""
+LONGEST_STEP = 0.06
+"""Of a sum of the `state` network's rows, if they all move one way."""
 FEWEST_GAMES = 32
 MOST_SCALING = 16
 REPLAY_BYTES = 2**30
@@ -66,16 +69,26 @@ def samples_that_fit_in_memory(case: Case) -> dict[str, int]:
     }
 
 
-_FORMULAS: list[Callable[[Case], dict[str, int]]] = [
+def steady_sums(case: Case) -> dict[str, float]:
+    """Each row of the table takes steps of its own, so a sum of hundreds would take huge ones, and grow without end."""
+    config = case.config
+    if config.net.kind != "state" or math.prod(case.game.observation_shape) > MOST_SLOTS:
+        return {}
+    step_of_a_sum = config.learn.rate * usually_selected(case.game, config.net)
+    return {"learn.table_rate_factor": min(config.learn.table_rate_factor, round(LONGEST_STEP / step_of_a_sum, 4))}
+
+
+_FORMULAS: list[Callable[[Case], Mapping[str, float]]] = [
     deep_openings,
     each_move_once,
     fewer_games_for_slow_rules,
+    steady_sums,
     work_for_every_thread,
     samples_that_fit_in_memory,
 ]
 FORMULAS = {formula.__name__: formula for formula in _FORMULAS}
 
 
-def work_out(name: str, game: Game, slowness: int, threads: int, settings: Mapping[str, Any]) -> dict[str, int]:
+def work_out(name: str, game: Game, slowness: int, threads: int, settings: Mapping[str, Any]) -> Mapping[str, float]:
     """The flat settings that the formula of this `name` gives."""
     return FORMULAS[name](Case(game, slowness, threads, build(Config, settings)))
