@@ -24,6 +24,7 @@ class Traits:
         self.small = facts.small
         self.classic = facts.classic
         self.chance = facts.chance
+        self.scores = facts.scores
         self.several = facts.several
         self.hidden = facts.hidden
         self.encoded = bool(game.encoding())

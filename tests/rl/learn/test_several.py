@@ -176,6 +176,7 @@ def test_a_users_network_with_one_value_is_refused():
 
 
 def test_of_moves_that_are_proven_equal_only_the_favourite_is_taught():
-    policy = np.float32([[0.4, 0.6], [0.4, 0.6]])
-    result = empty_result(2, 2, 0)._replace(policy=policy, proven=np.array([True, False]))
-    np.testing.assert_array_equal(TargetsForEachSeat(TDLambda(0.5, 1)).policy(result), [[0, 1], policy[1]])
+    policy = np.float32([[0.2, 0.3, 0.5], [0.2, 0.3, 0.5]])
+    q = np.float32([[0.5, 0.5, 0.4], [0.5, 0.5, 0.4]])
+    result = empty_result(2, 3, 0)._replace(policy=policy, q=q, value=q[:, 0], proven=np.array([True, False]))
+    np.testing.assert_array_equal(TargetsForEachSeat(TDLambda(0.5, 1)).policy(result), [[0, 1, 0], policy[1]])

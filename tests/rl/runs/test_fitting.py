@@ -75,3 +75,11 @@ def test_a_first_layer_that_is_too_large_is_refused_with_the_limit():
 @pytest.mark.parametrize("threads", [1, 64])
 def test_the_rules_change_nothing_in_the_preset_that_tic_tac_toe_takes_without_them(threads):
     assert fitted_preset(make_game("tictactoe"), threads) == read_toml(PRESETS / "tictactoe.toml")
+
+
+@pytest.mark.slow
+def test_the_table_learns_more_slowly_where_a_position_sums_hundreds_of_rows():
+    game, config = resolve(None, {"game": "openspiel:quoridor(players=4,board_size=5)", "threads": 1}, {})
+    rows = build_network(game, config.net, 0).features.usually_selected
+    assert rows > 300
+    assert rows * config.learn.rate * config.learn.table_rate_factor < 0.1
