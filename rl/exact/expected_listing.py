@@ -28,7 +28,7 @@ TOO_MANY_COUNTS = (
 )
 
 _SPEED_UP_IN_PYTHON = 5
-_TREE_BATCH = 16_384
+_TREE_BATCH = 65_536
 
 
 class TooManyCounts(TooLarge):
