@@ -78,7 +78,7 @@ def _unpack_object(value: Any) -> Group:
         raise CannotEncode("is a function or a class")
     kind: Any = type(value)
     names = sorted([*getattr(value, "__dict__", ()), *_slots_of(kind)])
-    if not (names and _is_all_python(kind)):
+    if not (names and is_all_python(kind)):
         raise CannotEncode(f"is of type {kind.__name__}, whose content cannot be read")
     return Group(f"{kind.__name__} object", tuple([(name, getattr(value, name, None)) for name in names]))
 
@@ -90,7 +90,7 @@ def _slots_of(kind: type) -> list[str]:
 
 
 @lru_cache(1024)
-def _is_all_python(kind: type) -> bool:
+def is_all_python(kind: type) -> bool:
     """Whether its attributes are all that an instance holds. Python refuses this call for a class with a C base."""
     try:
         object.__new__(kind)

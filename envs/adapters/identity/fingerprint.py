@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from envs.adapters.identity.constants import ATOMS, Constants, attributes, captured
+from envs.encoding.values import is_all_python
 from envs.user_code import is_library
 
 UNSHARED = 2
@@ -157,7 +158,7 @@ class _Whole(_Declared):
     def built_in_part(self, value: Any) -> Any:
         if isinstance(value, tuple | list):
             return self.items(value)
-        if _is_all_python(type(value)):  # type: ignore[arg-type]
+        if is_all_python(type(value)):  # type: ignore[arg-type]
             return None
         if isinstance(value, frozenset | set):
             return self.items(self.in_order(value))
@@ -218,13 +219,3 @@ def _compared(dataclass: Any) -> list[str]:
 def _derived(kind: type) -> set[str]:
     """The attributes that `cached_property` works out from the others."""
     return {name for base in kind.__mro__ for name, member in vars(base).items() if isinstance(member, cached_property)}
-
-
-@cache
-def _is_all_python(kind: type) -> bool:
-    """Whether its attributes are all that an instance holds. Python refuses this call for a class with a C base."""
-    try:
-        object.__new__(kind)
-    except TypeError:
-        return False
-    return True
