@@ -2,9 +2,6 @@
 
 import math
 
-WIDEST_ELO_MARGIN = 300
-"""Past this, a rating moves more by luck than by learning."""
-
 
 def roughly(value: float, margin: float) -> str:
     """Such as `620 +/- 80`. Both end at the margin's first digit, or at its second if the first is a 1."""
@@ -23,7 +20,3 @@ def rough_percent(share: float, margin: float) -> str:
     if margin <= 0:
         return f"{math.floor(round(share * 10_000, 6)) / 100:.2f}%"
     return roughly(100 * share, 100 * margin).replace(" +/-", "% +/-") + "%"
-
-
-def rough_elo(elo: float, margin: float) -> str:
-    return f"Elo {roughly(elo, margin)}" if margin <= WIDEST_ELO_MARGIN else "Elo unclear (few matches)"

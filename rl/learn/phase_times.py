@@ -1,7 +1,7 @@
 """Where self-play's time goes: to the rules, to the network, or to the search around them."""
 
 import copy
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any
@@ -12,20 +12,24 @@ _RULES = ("step", "legal", "outcome", "observe", "chances", "lookahead", "step_p
 
 
 class Clock:
-    """Adds up seconds by phase, for one thread. A phase that begins inside another stops that one's count."""
+    """Adds up seconds by phase, for one thread. A phase inside another is taken off that one's count."""
 
     def __init__(self) -> None:
-        self._seconds: Any = Counter()
+        self._seconds: defaultdict[str, float] = defaultdict(float)
         self._phase = ""
-        self._since = perf_counter()
 
     def timed(self, phase: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
-            outer = self._switch(phase)
+            outer = self._phase
+            self._phase = phase
+            began = perf_counter()
             try:
                 return function(*arguments)
             finally:
-                self._switch(outer)
+                spent = perf_counter() - began
+                self._seconds[phase] += spent
+                self._seconds[outer] -= spent
+                self._phase = outer
 
         return call
 
@@ -39,14 +43,5 @@ class Clock:
     def take(self) -> dict[str, float]:
         """The seconds of each phase since the last call."""
         seconds = self._seconds
-        self._seconds = Counter()
+        self._seconds = defaultdict(float)
         return {phase: spent for phase, spent in seconds.items() if phase}
-
-    def _switch(self, phase: str) -> str:
-        """Returns the phase that it stops."""
-        outer = self._phase
-        now = perf_counter()
-        self._seconds[outer] += now - self._since
-        self._phase = phase
-        self._since = now
-        return outer

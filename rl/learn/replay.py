@@ -81,9 +81,12 @@ class Replay:
         samples = widened(samples, self.ring["actions"].shape[1])
         if self.settings.distinct:
             samples = samples | {"key": self._keys(samples)[:, None]}
-        slots = (self.added + np.arange(count)[-size:]) % size
+        kept = min(count, size)
+        first = (self.added + count - kept) % size
+        before_end = min(kept, size - first)
         for name, array in samples.items():
-            self.ring[name][slots] = array[-size:]
+            self.ring[name][first : first + before_end] = array[-size:][:before_end]
+            self.ring[name][: kept - before_end] = array[-size:][before_end:]
         earliest, latest = self.added - self.window, self.added
         self.added += count
         self.window = min(len(self), max(count, math.ceil(self.settings.replay_share * self.added)))

@@ -24,6 +24,7 @@ class TableLearner(Learner):
 
     def learn(self, replay: Replay, rate: float, random: np.random.Generator) -> Losses:
         losses = super().learn(replay, rate, random)
+        self.table.decay(rate * self.settings.steps)
         self.table.refresh()
         return losses
 

@@ -121,7 +121,8 @@ class Trainer:
         """Go on from an earlier `state()`. The network already has its weights."""
         self.games.restore(state["games"])
         self._restore_replay(state)
-        self.learner.restore(state["optimiser"])
+        if state["optimiser"] is not None:
+            self.learner.restore(state["optimiser"])
         self.random.bit_generator.state = state["random"]
         self._keep_for_checkpoints(*self.learner.snapshot())
 

@@ -6,6 +6,7 @@ from torch import Tensor
 
 from envs.arrays import Array
 from rl.nets.hardware import Hardware
+from rl.nets.in_torch import add_direct
 from rl.nets.kernels.loss import Targets, loss_slopes
 from rl.nets.network import Front, Inputs, Network
 
@@ -36,7 +37,7 @@ class Autograd:
             logits, raw = self.network.dense(x, tensor(inputs.to_play), *picked)
         self._graphs[shard] = x, logits, raw
         outputs = _own_copy(logits), _own_copy(raw)
-        front.add_direct(*outputs)
+        add_direct(front, *outputs)
         return outputs
 
     def backwards(

@@ -11,13 +11,14 @@ from envs.arrays import Array
 from envs.errors import UserError
 from envs.facts import Symmetry
 from envs.game import Game
-from rl.nets.network import as_array, check_size, values_for
+from rl.nets.network import check_size, values_for
 from rl.nets.sparse.features import Features
 from rl.nets.sparse.line_layout import line_features
 from rl.nets.sparse.marks import MOST_CELLS, MOST_MARKS, MOST_PLANES, read_marks
 from rl.nets.sparse.network import STORED, SparseNet
 from rl.nets.sparse.window_layout import window_features
 from rl.nets.sparse.windows import stored_windows
+from rl.nets.stored_weights import as_array
 from rl.settings.games import NetSettings
 
 

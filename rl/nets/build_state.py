@@ -11,11 +11,11 @@ from envs.arrays import CHANCE, Array
 from envs.errors import UserError
 from envs.game import Game
 from rl.nets.build_sparse import sparse_network
-from rl.nets.network import as_array
 from rl.nets.positions import sample_plies, some_states
 from rl.nets.sparse.network import STORED, SparseNet
 from rl.nets.sparse.slot_layout import slot_features
 from rl.nets.sparse.slots import Slots, stored_slots
+from rl.nets.stored_weights import as_array
 from rl.settings.games import NetSettings
 
 MOST_SLOTS = 16_384

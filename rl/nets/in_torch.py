@@ -9,7 +9,7 @@ import torch
 
 from envs.arrays import Array
 from rl.nets.hardware import Hardware
-from rl.nets.network import Inputs, Network, ScaledRows
+from rl.nets.network import Front, Inputs, Network, ScaledRows
 from rl.threads import shares
 
 CPU_CHUNK = 512
@@ -41,8 +41,14 @@ def _outputs(network: Network, hardware: Hardware, inputs: Inputs, table: Scaled
                 outputs = network.dense(x, hardware.tensor(inputs.to_play[rows]), *picked)
                 parts.append([output.to("cpu", torch.float32).numpy() for output in outputs])
     logits, raw = (np.ascontiguousarray(np.concatenate(arrays)) for arrays in zip(*parts, strict=True))
-    front.add_direct(logits, raw)
+    add_direct(front, logits, raw)
     return logits, raw
+
+
+def add_direct(front: Front, logits: Array, raw: Array) -> None:
+    if len(front.direct):
+        logits += front.direct[:, :-1]
+        raw.reshape(len(raw), -1)[:, 0] += front.direct[:, -1]
 
 
 def _legal_outputs(legal: Array) -> Array:

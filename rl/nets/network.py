@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from envs.arrays import Array
@@ -52,14 +51,9 @@ class Front(NamedTuple):
     direct: Array = NO_ROWS
     """`[B, outputs]`, to be added to the logits and the mover's raw value."""
     selected: Array = NO_ROWS
-    """`[B x views, 1 + most]`: how many rows of the table each view selects, and which."""
+    """`[views x B, 1 + most]`: how many rows of the table each view selects, and which."""
     sums: Array = NO_ROWS
-    """`[B x views, size]`: the sum of those rows."""
-
-    def add_direct(self, logits: Array, raw: Array) -> None:
-        if len(self.direct):
-            logits += self.direct[:, :-1]
-            raw.reshape(len(raw), -1)[:, 0] += self.direct[:, -1]
+    """`[views x B, size]`: the sum of those rows."""
 
 
 class Network(nn.Module):
@@ -129,11 +123,6 @@ def logits_and_value(last: nn.Linear, x: Tensor, outputs: Array | None, values: 
 
         y = picked_outputs(last, x, with_other_seats(outputs, values))
     return y[:, :-values], y[:, -1] if values == 1 else y[:, -values:]
-
-
-def as_array(weights: Any) -> Array:
-    """A checkpoint's weights may be arrays, and a trainer's may be on a GPU."""
-    return torch.as_tensor(weights).numpy(force=True)
 
 
 def check_size(game: Game, settings: NetSettings, parameters: int) -> None:

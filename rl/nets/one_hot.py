@@ -12,8 +12,9 @@ from envs.arrays import Array
 from envs.facts import Survey
 from envs.game import Game
 from rl.nets.mlp import MLP
-from rl.nets.network import Network, as_array
+from rl.nets.network import Network
 from rl.nets.positions import sample_plies
+from rl.nets.stored_weights import as_array
 
 _MOST_LEVELS = 1024
 _FEW_VALUES = 16

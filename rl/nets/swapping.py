@@ -6,6 +6,7 @@ import numpy as np
 
 from envs.arrays import Array
 from envs.facts import Symmetry
+from envs.jit import kernel
 from rl.nets.network import Inputs, ScaledRows
 
 
@@ -26,6 +27,17 @@ def turned(inputs: Inputs, swap: Symmetry) -> Inputs:
 def swapped(array: Array, to_play: Array, order: Array) -> Array:
     """`array` `[B, ...]`, with the second player's rows read in an `order` of a `Network.swap`."""
     flat = array.reshape(len(array), -1).copy()
-    rows = np.flatnonzero(to_play)
-    flat[rows] = flat[rows].take(order, axis=1)
+    _reorder(flat, to_play, order)
     return flat.reshape(array.shape)
+
+
+@kernel
+def _reorder(flat: Array, to_play: Array, order: Array) -> None:
+    before = np.empty(flat.shape[1], flat.dtype)
+    for b in range(len(flat)):
+        if to_play[b]:
+            row = flat[b]
+            for i in range(len(row)):
+                before[i] = row[i]
+            for i in range(len(row)):
+                row[i] = before[np.uint32(order[i])]

@@ -33,7 +33,7 @@ class Plan(NamedTuple):
 
     def start(self) -> SelfPlay:
         config = self.config
-        evaluate = make_evaluator(self.game, self.network, self.hardware, self.table)
+        evaluate = make_evaluator(self.game, self.network, self.hardware, self.table, config.selfplay.integers)
         return self.self_play(self.game, evaluate, config.search, config.selfplay, self.games, self.random)
 
     def weights(self) -> list[Array]:

@@ -3,6 +3,7 @@
 import copy
 from typing import Any
 
+from rl.nets.growing import grown
 from rl.players.network_in_training import NetworkInTraining
 from rl.players.player import Player
 
@@ -16,5 +17,5 @@ class NetworkSnapshots:
 
     def player(self, snapshot: dict[str, Any]) -> Player:
         network = copy.deepcopy(self._training.network)
-        network.load_state_dict(snapshot)
+        network.load_state_dict(grown(snapshot, network))  # the run may have grown since
         return self._training.player_of(network)

@@ -7,6 +7,7 @@ from typing import Any
 from envs.code_names import names_code
 from envs.code_spelling import missing_code
 from envs.errors import UserError
+from envs.game import Game
 from envs.spelling import suggest
 from rl.settings import PRESETS
 from rl.settings.base import merge
@@ -42,6 +43,18 @@ def settings_from_files(
         if key not in overrides and isinstance(asked.get(key), str) and names_code(asked[key]):
             raise missing_code(flag, asked[key], origin or files[key] or "the run")
     return written, files
+
+
+def without_own_preset(source: str, game: Game, written: dict[str, Any], has_start: bool) -> dict[str, Any]:
+    """Naming the game's own preset is naming none: a new run gets it as fitted, and a stored one keeps its settings.
+
+    If the run `has_start` from another, `written` also holds what it inherits.
+    """
+    from rl.runs.fitting import preset_for
+
+    if source.lower() != preset_for(game):
+        return written
+    return {key: value for key, value in written.items() if has_start and key.startswith(("net.", "search.lookahead"))}
 
 
 def find_config(source: str) -> Path:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from rl.console.figures import rough_elo, rough_percent, roughly
+from rl.console.figures import rough_percent, roughly
 from rl.learn.trainer import LearningReport, SelfPlayReport
 from rl.runs.loop import Scalars
+
+WIDEST_ELO_MARGIN = 300
+"""Past this, a rating moves more by luck than by learning."""
 
 
 def training_points(played: SelfPlayReport, learned: LearningReport, per_game: Mapping[str, str]) -> Scalars:
@@ -48,6 +51,7 @@ def status_figures(latest: Scalars, margins: Scalars) -> Iterator[str]:
     elif "random/win_share" in latest:
         yield f"wins {percent('random/win_share')} vs random"
     if "ladder/elo" in latest:
-        yield rough_elo(latest["ladder/elo"], latest["ladder/elo_error"])
+        elo, margin = latest["ladder/elo"], latest["ladder/elo_error"]
+        yield "Elo unclear (few matches)" if margin > WIDEST_ELO_MARGIN else f"Elo {roughly(elo, margin)}"
     if "loss/total" in latest:
         yield f"loss {latest['loss/total']:.3f}"

@@ -10,13 +10,17 @@ from rl.settings.base import flatten, read_preset
 
 RULES = tomllib.loads((PRESETS / "fitting" / "rules.toml").read_text(encoding="utf-8"))
 
+FEW_MOVES = 20
+
 
 class Traits:
-    """What the rules may ask of a game."""
+    """What the rules may ask of a game, and of a run's budget."""
 
     def __init__(self, game: Game) -> None:
         facts = game.facts
         self.game = game
+        self.core_minutes = 0.0
+        """The minutes times the threads. It is 0 for a budget in iterations."""
         self.built_in = not facts.adapted
         self.in_python = facts.in_python
         self.slowness = facts.slowness
@@ -52,6 +56,12 @@ class Traits:
         return read_marks(self.game.showing_board(True)) is not None
 
     @property
+    def few_moves(self) -> bool:
+        from rl.nets.positions import usual_choice
+
+        return usual_choice(self.game) <= FEW_MOVES
+
+    @property
     def views_recur(self) -> bool:
         from rl.learn.regret.recurring import views_recur
 
@@ -64,6 +74,8 @@ class Traits:
     def _holds(self, name: str, wanted: Any) -> bool:
         if name == "cells_at_most":
             return self.cells <= wanted
+        if name == "core_minutes_at_least":
+            return self.core_minutes >= wanted
         value = getattr(self, name)
         return value in wanted if isinstance(wanted, list) else value == wanted
 
@@ -73,9 +85,10 @@ def preset_for(game: Game) -> str:
     return Traits(game).preset
 
 
-def fitted_preset(game: Game, threads: int) -> dict[str, Any]:
-    """The game's preset as flat settings, with every change that fits the game."""
+def fitted_preset(game: Game, threads: int, minutes: float = 0) -> dict[str, Any]:
+    """The game's preset as flat settings, with every change that fits the game and the budget."""
     traits = Traits(game)
+    traits.core_minutes = threads * minutes
     settings = read_preset(traits.preset)
     for change in RULES["changes"]:
         if not traits.fit(change["when"]):
@@ -86,3 +99,11 @@ def fitted_preset(game: Game, threads: int) -> dict[str, Any]:
 
             settings |= work_out(change["work_out"], game, traits.slowness, threads, settings)
     return settings
+
+
+def fitted_as_asked(game: Game, asked: Mapping[str, Any], cores: int) -> dict[str, Any]:
+    """The same for the settings that were `asked` for, which are not checked yet. `cores` stands for no `threads`."""
+    threads = asked.get("threads")
+    minutes = asked.get("minutes")
+    threads = threads if isinstance(threads, int) and threads > 0 else cores
+    return fitted_preset(game, threads, minutes if isinstance(minutes, int | float) else 0)

@@ -8,17 +8,18 @@ from envs.game import Game
 from rl.nets.build_state import MOST_SLOTS, usually_selected
 from rl.nets.positions import one_observation, usual_choice
 from rl.nets.sparse.marks import read_marks
-from rl.runs.split import GAMES_PER_THREAD
 from rl.settings.base import build
 from rl.settings.games import Config
 
-OPENING_SHARE = 0.9
+OPENING_SHARE = 0.65
 """Of a random game's length: how deep a board game's random openings go."""
 POSITIONS_A_MOVE = 12
 """What self-play looks at for each move, in a large game with chance."""
 LONGEST_STEP = 0.06
 """Of a sum of the `state` network's rows, if they all move one way."""
 FEWEST_GAMES = 32
+GAMES_FOR_A_THREAD = 512
+"""A round of the search holds the GIL for as long whatever its size. With so many, that is a small part of it."""
 MOST_SCALING = 16
 REPLAY_BYTES = 2**30
 """The most observations that a preset keeps."""
@@ -53,7 +54,7 @@ def fewer_games_for_slow_rules(case: Case) -> dict[str, int]:
 def work_for_every_thread(case: Case) -> dict[str, int]:
     """Enough games for every thread, and a batch that grows with them, so that a sample is learned from as often."""
     games = case.config.selfplay.games
-    factor = min(math.ceil(case.threads * GAMES_PER_THREAD / games), MOST_SCALING)
+    factor = min(math.ceil(case.threads * GAMES_FOR_A_THREAD / games), MOST_SCALING)
     return {"selfplay.games": games * factor, "learn.batch": case.config.learn.batch * factor}
 
 

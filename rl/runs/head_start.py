@@ -10,9 +10,10 @@ from rl.learn.cluster import Cluster
 from rl.learn.imitation import ImitatingTrainer, first_state
 from rl.learn.samples import Samples
 from rl.learn.trainer import Trainer
+from rl.nets.growing import has_grown
 from rl.nets.network import Network
 from rl.runs.request import Request
-from rl.runs.stored_network import network_with
+from rl.runs.stored_network import grown_network, net_settings
 from rl.settings.games import Config
 from rl.store.checkpoint import as_arrays
 from rl.store.layout import STATE, checkpoints
@@ -44,9 +45,12 @@ class HeadStart:
         self._sources = None  # they may be large
 
         weights = cluster.broadcast(resumed["weights"] if resumed else (sources.network or network).state_dict())
-        network = network_with(weights, self.game, self.config, self.net, run.folder if run else Path())
+        was = cluster.broadcast(net_settings(resumed) if resumed else self.config.net)
+        network = grown_network(weights, was, self.game, self.config, self.net, run.folder if run else Path())
         # The states are taken out of the checkpoint, or a second copy of the replay would stay in memory.
         state = cluster.scatter(as_arrays(resumed["state"].pop("ranks")) if resumed else [None] * cluster.size)
+        if state is not None and has_grown(was, self.config.net):
+            state["optimiser"] = None  # its moments are of the smaller network
         trainer = make(network, state=state)
         if not self.config.from_games:
             return trainer

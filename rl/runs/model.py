@@ -1,10 +1,9 @@
 """Opening what a run has learned, as a `Model`."""
 
-import copy
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +16,13 @@ from rl.console.messages import command_line, say
 from rl.console.progress import waiting
 from rl.nets.build import build_network
 from rl.nets.evaluator import make_evaluator
-from rl.nets.network import Network
+from rl.nets.network import Network, ScaledRows
+from rl.nets.sparse.sums import in_16_bits
 from rl.players.either_colour import for_either_colour
 from rl.players.mixture import Mixture
 from rl.players.search_player import SearchPlayer, network_player
 from rl.runs.edited_rules import rules_change
-from rl.runs.stored_network import KIND, load_weights, network_with
+from rl.runs.stored_network import KIND, net_settings, network_with
 from rl.settings.base import build, flatten
 from rl.settings.games import Config
 from rl.store import folders
@@ -48,17 +48,22 @@ class Model:
         return self.config.judge.simulations if asked is None else asked
 
     def player(self, simulations: int | None = None) -> SearchPlayer | Mixture:
-        """In fp32 on the CPU, so that a checkpoint plays alike everywhere."""
-        evaluate = for_either_colour(self.game, make_evaluator(self.game, self.network))
-        config = self.config
-        return network_player(self.game, evaluate, config.search, config.judge, self.simulations(simulations))
+        """On the CPU whatever it was trained on, so that a checkpoint plays alike everywhere."""
+        simulations = self.simulations(simulations)
+        table = self._quicker_table if simulations else None  # the network alone gives its exact outputs
+        evaluate = for_either_colour(self.game, make_evaluator(self.game, self.network, table=table))
+        return network_player(self.game, evaluate, self.config.search, self.config.judge, simulations)
+
+    @cached_property
+    def _quicker_table(self) -> ScaledRows | None:
+        return in_16_bits(self.network.sparse_table())
 
     def at_checkpoint(self, path: Path) -> "Model":
         """The same run at another of its checkpoints."""
         content = read_checkpoint(path, KIND)
-        network = copy.deepcopy(self.network)
-        load_weights(network, content["weights"], path)
-        return replace(self, path=path, iteration=content["iteration"], network=network)
+        config = self.config.model_copy(update={"net": net_settings(content)})
+        network = network_with(content["weights"], self.game, config, self.net, path)
+        return replace(self, path=path, iteration=content["iteration"], config=config, network=network)
 
     def untrained(self) -> "Model":
         """The same network with random weights."""

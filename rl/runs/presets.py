@@ -41,9 +41,14 @@ def resolve(
         base = saved
         found = {"game": game.name, "survey": saved.get("survey", "")}
     else:
-        game = game.showing_board(not _has_own_shape(asked.get("net.kind")))
-        base = _preset(game, asked.get("threads"), cores)
+        kind = asked.get("net.kind")
+        game = game.showing_board(kind != "resnet" and not names_code(kind))  # those are made for what `observe` gives
+        base = _preset(game, asked, cores)
         found = {"game": game.name, "survey": _survey(game)}
+    if source is not None:
+        from rl.runs.config_files import without_own_preset
+
+        written = without_own_preset(source, game, written, bool(asked.get("start_from")))
     if names_code(overrides.get("net.kind")):
         from envs.code_spelling import code_name
 
@@ -63,18 +68,13 @@ def _game(asked: Mapping[str, Any], saved: Mapping[str, Any]) -> Game:
     return game.showing_legal(bool(asked.get("net.legal", is_new_run)))
 
 
-def _has_own_shape(net_kind: Any) -> bool:
-    """Such a network is made for what `observe` gives."""
-    return net_kind == "resnet" or names_code(net_kind)
-
-
-def _preset(game: Game, threads: Any, cores: int) -> dict[str, Any]:
+def _preset(game: Game, asked: Mapping[str, Any], cores: int) -> dict[str, Any]:
     """Tic-tac-toe's was written for it. That of any other game is chosen, and fitted to it, by rules."""
     if game.name == "tictactoe":
         return read_preset("tictactoe")
-    from rl.runs.fitting import fitted_preset
+    from rl.runs.fitting import fitted_as_asked
 
-    return fitted_preset(game, threads if isinstance(threads, int) and threads > 0 else cores)
+    return fitted_as_asked(game, asked, cores)
 
 
 def _survey(game: Game) -> str:

@@ -17,6 +17,7 @@ from rl.store.layout import CONFIG_FILE, GAME_RUN, run_name
 from rl.store.run import RunFolder
 
 _CHANGEABLE = (*CHANGEABLE, "threads", "device", "precision", "judge")
+_GROWING = ("net.width", "net.head", "net.depth", "selfplay.simulations")
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,9 @@ class Request:
 
     def claim(self, game: Game, config: Config, cluster: Cluster) -> AbstractContextManager[RunFolder | None]:
         """Rank 0's folder, and None on the others."""
-        vet = partial(_vet, game, cluster)
-        opening = open_run(GAME_RUN, config, self._name(game, config), self.run_dir, self.resume, _CHANGEABLE, vet)
+        vet = partial(_vet, game, config, cluster)
+        name = self._name(game, config)
+        opening = open_run(GAME_RUN, config, name, self.run_dir, self.resume, _CHANGEABLE, vet, _GROWING)
         if cluster.size == 1:
             return opening
         from rl.runs.other_ranks import opened_by_rank_0
@@ -68,8 +70,8 @@ class Request:
         return run_name(subject, shown, config.seed)
 
 
-def _vet(game: Game, cluster: Cluster, run: RunFolder) -> None:
+def _vet(game: Game, config: Config, cluster: Cluster, run: RunFolder) -> None:
     if run.resumed is not None:
         from rl.runs.resuming import refuse_a_misfit
 
-        refuse_a_misfit(game, cluster, run)
+        refuse_a_misfit(game, config.net, cluster, run)

@@ -10,9 +10,10 @@ from envs.encoding.fit import lack_of_room
 from envs.errors import UserError
 from envs.game import Game
 from rl.console.messages import command_line, say
+from rl.nets.growing import SIZES, has_grown
 from rl.nets.network import Network
 from rl.runs.model import load_model
-from rl.runs.stored_network import network_with
+from rl.runs.stored_network import grown_network
 from rl.settings.base import build, flatten
 from rl.settings.games import Config
 from rl.settings.mistakes import naming
@@ -32,7 +33,8 @@ def with_inherited(start: Any, written: Mapping[str, Any], overrides: Mapping[st
     settings = flatten(_open(start).config.model_dump())
     network = {key: value for key, value in settings.items() if key.startswith("net.")}
     for key, value in network.items():
-        if overrides.get(key, value) != value and not names_code(value):
+        may_grow = key.removeprefix("net.") in SIZES
+        if overrides.get(key, value) != value and not names_code(value) and not may_grow:
             raise UserError(f"a run that starts from {start} keeps its network, in which {key} is {value!r:.80}")
     return {"game": settings["game"], "search.lookahead": settings["search.lookahead"], **written, **network}
 
@@ -40,13 +42,14 @@ def with_inherited(start: Any, written: Mapping[str, Any], overrides: Mapping[st
 def starting_network(game: Game, config: Config, net: Any) -> Network:
     """A network with the weights of `config.start_from`."""
     source = _open(config.start_from)
+    has_grown(source.config.net, config.net)  # to refuse a smaller one, before the game is blamed
     if _is_a_variant(source.config.game, game.name):
         _refuse_a_misfit(source, game)
         network = _variants_network(source, game, config, net)
     else:
         start = load_model(config.start_from, game, net)
         _refuse_a_misfit(source, game)
-        network = network_with(start.network.state_dict(), game, config, net, start.path)
+        network = grown_network(start.network.state_dict(), start.config.net, game, config, net, start.path)
     say(f"Starting from {source.path}")
     return network
 
@@ -75,7 +78,7 @@ def _refuse_a_misfit(source: _Source, game: Game) -> None:
 
 def _variants_network(source: _Source, game: Game, config: Config, net: Any) -> Network:
     try:
-        return network_with(source.weights, game, config, net, source.path)
+        return grown_network(source.weights, source.config.net, game, config, net, source.path)
     except UserError as error:
         sizes = (
             f"that has {game.num_players} players, {game.num_actions:,} moves and an observation of shape "

@@ -49,7 +49,7 @@ def make_trainer(
 
     count = config.selfplay.games
     if split.games == 1 and not split.overlap:
-        evaluate = make_evaluator(rules, network, hardware, learner.stand_in)
+        evaluate = make_evaluator(rules, network, hardware, learner.stand_in, config.selfplay.integers)
         games = self_play(rules, evaluate, config.search, config.selfplay, count, game_randoms[0])
         trainer = Trainer(games, *parts)
     else:

@@ -40,7 +40,7 @@ def warm_up(game: Game, config: Config, hardware: Hardware) -> None:
     compile_ahead.start()
     config = tiny.model_copy(update={"search": config.search})  # which may have a method's score
     trainer = make_trainer(game, build_network(game, config.net, 0), config, hardware, Cluster())
-    make_evaluator(game, trainer.network, hardware, trainer.learner.stand_in)(game.initial(1))
+    make_evaluator(game, trainer.network, hardware, trainer.learner.stand_in, config.selfplay.integers)(game.initial(1))
     trainer.store(_any_sample(game))
     trainer.learn(0)
     compile_ahead.finish()

@@ -1,7 +1,7 @@
 """The evaluation cache: every position that any tree has met, with what the game and the network said about it.
 
 Positions link to their children, so a search that stays among known positions calls neither the game nor the network.
-Nothing that a search finds is written here, so a search's result does not depend on what the cache holds.
+No value that a search finds is written here, so a search's result does not depend on what the cache holds.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ import numpy as np
 
 from envs.arrays import ONGOING, Array
 from envs.game import Chances, Game
-from envs.jit import inner, kernel, prefetch
+from envs.jit import inner, kernel, lowest_bit, prefetch
 from rl.search.pool import EMPTY, empty_index, with_room
 
 
@@ -35,19 +35,19 @@ ASKED = -2
 """A link's `child` before the move has been stepped."""
 
 MIN_PRIOR = 1e-12
-_SPAN = 128
-"""Of thousands of actions few are legal, so this many illegal ones are passed over at once."""
 
 _NO_LINKS = np.empty(0, np.int64)
+_NO_VERDICTS = np.empty(0, np.int8)
 
 POSITION = np.dtype(
     [
         ("key", "u8"),
         ("group", "i4"),  # positions are shared only within a group
         ("first", "i4"),  # its links are first .. first + count - 1
-        ("count", "i4"),
+        ("first_node", "i4"),  # of the first tree that met it, or EMPTY
         ("value", "f4"),  # the network's, for the mover
         ("proof", "f4"),  # for the mover: the game is over, or the look-ahead has decided it
+        ("count", "i2"),
         ("to_play", "i1"),
         ("chance", "?"),  # its links are events and their priors probabilities, so the network is not asked
         ("forced", "?"),  # the look-ahead leaves one move, so the network is not asked; only a root can be so
@@ -96,7 +96,7 @@ class Cache:
         keys = self.game.keys(states)
         count = _look_up(self.positions, self.size, self.index, keys, groups, rows, new, self.links, links)
         if count:
-            self._add(states.take(new[:count], axis=0))
+            self._add(states if count == len(states) else states.take(new[:count], axis=0))
         return rows
 
     def follow(self, parents: Array, links: Array, actions: Array, groups: Array) -> None:
@@ -110,11 +110,7 @@ class Cache:
         self.size = rows.stop
         self.states[rows] = states
         positions = self.positions[rows]
-        if self.lookahead:
-            moves, verdicts = self.game.lookahead(states)
-        else:
-            moves = self.game.legal(states)
-            verdicts = np.full(len(states), UNPROVEN, np.int8)
+        moves, verdicts = self.game.lookahead(states) if self.lookahead else (self.game.legal(states), _NO_VERDICTS)
         self._add_links(positions, moves, self.game.chances(states))
 
         to_play = self.game.to_play(states)
@@ -122,8 +118,8 @@ class Cache:
         count = _write_proofs(positions, to_play, self.game.outcome(states), verdicts, self.lookahead, wanted)
         if count:
             wanted = wanted[:count]
-            legal = None if self.lookahead else partial(moves.take, wanted, axis=0)
-            logits, values = self.evaluate(states.take(wanted, axis=0), legal)
+            legal = None if self.lookahead else partial(moves.take, wanted, 0)
+            logits, values = self.evaluate(states.take(wanted, 0), legal)
             self._store(positions, wanted, logits, values)
             self.evaluations += count
 
@@ -131,7 +127,7 @@ class Cache:
         _write_evaluations(positions, self.links, rows, logits, values)
 
     def _add_links(self, positions: Array, moves: Array, chances: Chances) -> None:
-        needed = int(np.count_nonzero(moves)) + len(chances.rows) + 1  # `_write_links` may write one too many
+        needed = int(np.count_nonzero(moves)) + len(chances.rows)
         self.links = with_room(self.links, self.links_used, needed)
         self.links_used, widest = _write_links(positions, self.links, self.links_used, moves, *chances)
         self.widest = max(self.widest, widest)
@@ -196,12 +192,12 @@ def _write_links(
     for b in range(len(positions)):
         position = positions[b]
         position.first = used
-        for start in range(0, moves.shape[1], _SPAN):
-            span = moves[b, start : start + _SPAN]
-            if len(span) < _SPAN or _any(span):
-                for i in range(len(span)):  # `if span[i]: append` with no branch: always write, sometimes keep
-                    _write_link(links[used], start + i, 1.0)
-                    used += span[i]
+        for start in range(0, moves.shape[1], 64):
+            bits = _as_bits(moves[b, start : start + 64])
+            while bits:
+                _write_link(links[np.uint32(used)], start + lowest_bit(bits), 1.0)
+                bits &= bits - np.uint64(1)
+                used += 1
         position.chance = False
         while e < len(events) and event_rows[e] == b:
             _write_link(links[used], events[e], probabilities[e])
@@ -229,9 +225,11 @@ def _write_proofs(
     for b in range(len(positions)):
         position = positions[b]
         position.to_play = to_play[b]
-        position.proof = verdicts[b] if outcome[b] == ONGOING else outcome[b] * (-1 if to_play[b] else 1)
+        verdict = verdicts[b] if lookahead else UNPROVEN
+        position.proof = verdict if outcome[b] == ONGOING else outcome[b] * (-1 if to_play[b] else 1)
         position.forced = lookahead and position.proof == UNPROVEN and position.count == 1
         position.value = 0.0
+        position.first_node = EMPTY
         if position.proof == UNPROVEN and not position.forced and not position.chance:
             wanted[count] = b
             count += 1
@@ -239,11 +237,12 @@ def _write_proofs(
 
 
 @inner
-def _any(span: Array) -> bool:
-    found = False
-    for i in range(_SPAN):
-        found |= span[i]
-    return found
+def _as_bits(flags: Array) -> np.uint64:
+    """Up to 64 bools, as the bits of a word."""
+    bits = np.uint64(0)
+    for i in range(len(flags)):
+        bits |= np.uint64(flags[i]) << np.uint64(i)
+    return bits
 
 
 @kernel(_nrt=False)
@@ -252,15 +251,16 @@ def _write_evaluations(positions: Array, links: Array, rows: Array, logits: Arra
     for b in range(len(rows)):
         position = positions[rows[b]]
         position.value = values[b] if abs(values[b]) <= 1 else 0.0
-        first, end = position.first, position.first + position.count
+        own = links[np.uint32(position.first) :]
         top = np.float32(-np.inf)
-        for link in range(first, end):
-            top = max(top, logits[b, links[link].action])
+        for i in range(position.count):
+            own[i].prior = logits[b, np.uint32(own[i].action)]
+            top = max(top, own[i].prior)
         total = 0.0
-        for link in range(first, end):
-            weight = np.exp(logits[b, links[link].action] - top)
-            links[link].prior = weight if weight > MIN_PRIOR else MIN_PRIOR
-            total += links[link].prior
+        for i in range(position.count):
+            weight = np.exp(own[i].prior - top)
+            own[i].prior = weight if weight > MIN_PRIOR else MIN_PRIOR
+            total += own[i].prior
         scale = np.float32(1 / total)
-        for link in range(first, end):
-            links[link].prior *= scale
+        for i in range(position.count):
+            own[i].prior *= scale

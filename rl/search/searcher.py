@@ -76,7 +76,6 @@ class Searcher:
         return self.trees.nbytes + self.cache.nbytes
 
     def clear(self) -> None:
-        self.cache.clear()
         self.trees.clear()
 
     def forget(self, games: Array) -> None:
@@ -180,4 +179,4 @@ class Searcher:
                 return
             report()
             if count:
-                self.cache.follow(*asked[:, :count])
+                self.cache.follow(asked[0, :count], asked[1, :count], asked[2, :count], asked[3, :count])

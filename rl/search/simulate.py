@@ -15,7 +15,7 @@ import numpy as np
 from envs.arrays import Array
 from envs.jit import inner, prefetch
 from rl.search.cache import ASKED, LOST, UNPROVEN, UNSEEN
-from rl.search.tree import NONE, Forest, find_node, open_node, slot_of
+from rl.search.tree import NONE, Forest, find_node, open_node
 
 ROW = np.dtype(
     [
@@ -119,8 +119,8 @@ def _select(forest: Forest, searches: Searches, row: Any, descent: Any, path: Ar
     It also ends at a node with no moves, which is how a search that stops at chance sees a roll.
     """
     at = forest.edges[path[descent.depth - 1].edge].node if descent.depth else row.root
-    while at != NONE and forest.nodes[at].proof == UNPROVEN and descent.depth < len(path):
-        node = forest.nodes[at]
+    while at != NONE and forest.nodes[np.uint32(at)].proof == UNPROVEN and descent.depth < len(path):
+        node = forest.nodes[np.uint32(at)]
         if node.count == 0:
             return
         open_node(forest, node)
@@ -128,9 +128,10 @@ def _select(forest: Forest, searches: Searches, row: Any, descent: Any, path: Ar
             place = searches.chance.choose_event(forest, node, path, descent.depth, row.luck)
         else:
             place = searches.choice.choose_move(forest, node, root_edges, descent.depth == 0, row.done)
-        edge = node.first + place
-        path[descent.depth].node = at
-        path[descent.depth].edge = edge
+        edge = np.uint32(node.first + place)
+        step = path[np.uint32(descent.depth)]
+        step.node = at
+        step.edge = edge
         descent.depth += 1
         forest.edges[edge].under_way += 1
         at = forest.edges[edge].node
@@ -195,32 +196,15 @@ def _fetch_for_later_rows(forest: Forest, searches: Searches, b: int) -> None:
     """Start loading what the rows after `b` will read. This changes no result.
 
     The trees are far larger than the CPU's cache, and a descent that waits for each node spends most of its time so.
-    It goes in stages, since each address is in what the stage before fetched.
+    A row's next descent tends to follow its last.
     """
-    nodes, edges, links = forest.nodes, forest.edges, forest.links
-    rows = searches.rows
-    firsts = searches.descents[:, 0]  # each row's first descent, and its path
-    paths = searches.paths[:, 0]
-    if b + 6 < len(rows) and firsts[b + 6].depth:
-        prefetch(paths, b + 6)
-    if b + 4 < len(rows) and firsts[b + 4].depth:
-        prefetch(links, firsts[b + 4].link)
-        for d in range(firsts[b + 4].depth):
-            prefetch(nodes, paths[b + 4, d].node)
-            for e in (-3, 0, 3):
-                prefetch(edges, paths[b + 4, d].edge + e)
-    if b + 2 < len(rows) and firsts[b + 2].depth:
-        root = nodes[rows[b + 2].root]
-        prefetch(forest.slots, slot_of(root.tree, links[firsts[b + 2].link].child, forest.slots))
-        for e in range(root.first, root.first + min(root.count, 9)):
-            prefetch(nodes, edges[e].node)
-        for d in range(firsts[b + 2].depth):
-            prefetch(links, nodes[paths[b + 2, d].node].link)
-    if b + 1 < len(rows) and firsts[b + 1].depth:
-        root = nodes[rows[b + 1].root]
-        prefetch(links, root.link)
-        for e in range(root.first, root.first + min(root.count, 9)):
-            child = nodes[max(edges[e].node, 0)]
-            prefetch(links, child.link)
-            for step in (0, 3, 6):
-                prefetch(edges, child.first + step)
+    if b + 6 < len(searches.rows):
+        prefetch(searches.paths, b + 6)
+    if b + 3 < len(searches.rows):
+        descent = searches.descents[b + 3, 0]
+        prefetch(forest.links, descent.link)
+        for depth in range(descent.depth):
+            step = searches.paths[b + 3, 0, depth]
+            prefetch(forest.nodes, step.node)
+            for edge in (-3, 0, 3):
+                prefetch(forest.edges, step.edge + edge)

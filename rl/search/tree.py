@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from envs.arrays import Array
-from envs.jit import inner, kernel, prefetch
+from envs.jit import inner, kernel
 from rl.search.cache import LOST, UNPROVEN, WON
 from rl.search.pool import EMPTY
 
 NONE = -1
 WINS_AT_ONCE = -2
 """An edge's `node`, where the root has seen that the move ends the game."""
+
+NEAR_SLOTS = np.uint64(128)
 
 NODE = np.dtype(
     [
@@ -67,42 +69,58 @@ class Forest(NamedTuple):
     nodes: Array
     edges: Array
     slots: Array
-    """A hash index of `nodes`, by tree and position."""
+    """A hash index of `nodes`, by tree and position. It leaves out the `first_node` of each position."""
     positions: Array
     links: Array
 
 
-@kernel(inline="always")
-def slot_of(tree: int, position: int, slots: Array) -> int:
-    key = (np.uint64(tree) << np.uint64(32)) | np.uint64(position)
-    mixed = (key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33)
-    return int(np.int64(mixed) & (len(slots) - 1))
-
-
 @kernel(_nrt=False)
-def reindex(nodes: Array, size: int, slots: Array) -> None:
+def reindex(nodes: Array, size: int, positions: Array, slots: Array) -> None:
     """Enter the first `size` nodes in empty `slots`."""
     for row in range(size):
-        slot = slot_of(nodes[row].tree, nodes[row].position, slots)
-        while slots[slot] != EMPTY:
-            slot = (slot + 1) & (len(slots) - 1)
-        slots[slot] = row
+        if positions[nodes[row].position].first_node != row:
+            slots[_find_slot(nodes, slots, nodes[row].tree, nodes[row].position)] = row
+
+
+@inner
+def _find_slot(nodes: Array, slots: Array, tree: int, position: int) -> np.uint64:
+    """The one that has this node, or else the empty one that it belongs in.
+
+    It first tries one of the tree's own `NEAR_SLOTS`, which the CPU has at hand, and then strides through them all.
+    """
+    mixed = np.uint64(position) * np.uint64(0x9E3779B97F4A7C15)
+    last = np.uint64(len(slots) - 1)
+    slot = (np.uint64(tree) * NEAR_SLOTS + (mixed >> np.uint64(48)) % NEAR_SLOTS) & last
+    stride = mixed >> np.uint64(20) | np.uint64(1)
+    while slots[slot] != EMPTY:
+        node = nodes[np.uint32(slots[slot])]
+        if node.position == position and node.tree == tree:
+            break
+        slot = (slot + stride) & last
+    return slot
 
 
 @inner
 def find_node(forest: Forest, tree: int, position: int) -> int:
-    """The tree's node for a position of the cache. A new one starts with the network's value."""
-    nodes = forest.nodes
-    slots = forest.slots
-    slot = slot_of(tree, position, slots)
-    while slots[slot] != EMPTY:
-        if nodes[slots[slot]].position == position and nodes[slots[slot]].tree == tree:
-            return slots[slot]
-        slot = (slot + 1) & (len(slots) - 1)
-    slots[slot] = forest.header[0].nodes
+    """The tree's node for a position of the cache. Most positions are met by one tree alone, and need no hashing."""
+    known = forest.positions[np.uint32(position)]
+    if known.first_node == EMPTY:
+        known.first_node = _new_node(forest, tree, position)
+    if forest.nodes[np.uint32(known.first_node)].tree == tree:
+        return known.first_node
+    slot = _find_slot(forest.nodes, forest.slots, tree, position)
+    if forest.slots[slot] == EMPTY:
+        forest.slots[slot] = _new_node(forest, tree, position)
+    return forest.slots[slot]
+
+
+@inner
+def _new_node(forest: Forest, tree: int, position: int) -> int:
+    """It starts with the network's value."""
+    row = forest.header[0].nodes
     forest.header[0].nodes += 1
-    node = nodes[slots[slot]]
-    known = forest.positions[position]
+    node = forest.nodes[np.uint32(row)]
+    known = forest.positions[np.uint32(position)]
     node.total = known.value
     node.weight = 0 if known.forced else 1
     node.visits = 0
@@ -114,7 +132,7 @@ def find_node(forest: Forest, tree: int, position: int) -> int:
     node.to_play = known.to_play
     node.chance = known.chance
     node.proof = known.proof
-    return slots[slot]
+    return row
 
 
 @inner
@@ -123,15 +141,15 @@ def open_node(forest: Forest, node: Any) -> None:
     if node.first == NONE:
         node.first = forest.header[0].edges
         forest.header[0].edges += node.count
+        edges = forest.edges[np.uint32(node.first) :]
+        links = forest.links[node.link :]
+        proof = node.proof
         for i in range(node.count):
-            edge = forest.edges[node.first + i]
-            link = forest.links[node.link + i]
-            edge.prior = link.prior
-            edge.q = 0 if node.proof == UNPROVEN else node.proof
-            edge.visits = edge.under_way = 0
-            edge.node = NONE
-            edge.proof = node.proof
-            prefetch(forest.slots, slot_of(node.tree, link.child, forest.slots))  # `find_node` will soon want it
+            edges[i].prior = links[i].prior
+            edges[i].q = 0 if proof == UNPROVEN else proof
+            edges[i].visits = edges[i].under_way = 0
+            edges[i].node = NONE
+            edges[i].proof = proof
 
 
 @inner
@@ -149,7 +167,7 @@ def visit(forest: Forest, node: Any, edge: Any, chance: Any) -> None:
 
     The node keeps the sums for its value up to date, by taking the edge's old share out and putting its new one in.
     """
-    child = forest.nodes[edge.node]
+    child = forest.nodes[np.uint32(edge.node)]
     sign = 1 if child.to_play == node.to_play else -1
     node.total -= edge.visits * np.float64(edge.q)
     node.weight -= edge.visits

@@ -36,6 +36,8 @@ class TreeStore:
         return self.size * (self.nodes.itemsize + 2 * self.slots.itemsize) + self._counts.item(1) * EDGE.itemsize
 
     def clear(self) -> None:
+        """The cache too, since its positions lead to nodes."""
+        self.cache.clear()
         self.slots.fill(EMPTY)
         self.header["nodes"] = self.header["edges"] = 0
         self.next_tree = 0
@@ -64,6 +66,6 @@ class TreeStore:
         if room > len(self.nodes):
             self.nodes = with_room(self.nodes, nodes, room - nodes)
             self.slots = empty_index(len(self.nodes))
-            reindex(self.nodes, nodes, self.slots)
+            reindex(self.nodes, nodes, self.cache.positions, self.slots)
         self.edges = with_room(self.edges, edges, room * self.cache.widest - edges)
         return Forest(self.header, self.nodes, self.edges, self.slots, self.cache.positions, self.cache.links)

@@ -84,6 +84,7 @@ class SelfPlaySettings(Section):
     root_wins: bool = True
     chance_events: int = Field(default=0, ge=0, le=1024)
     afterstates: bool = False
+    integers: bool = False
     td_lambda: float = Field(default=0.9, ge=0, le=1)
     td_cut: float = Field(default=0.05, ge=0, le=2)
 
@@ -100,6 +101,7 @@ class LearnSettings(Section):
     replay_share: float = Field(default=0.4, gt=0, le=1)
     distinct: bool = False
     table_rate_factor: float = Field(default=1, gt=0, le=1000)
+    table_decay: float = Field(default=0, ge=0, le=100)
     centre: bool = False
     byte_table: bool = False
     overlap: bool = False

@@ -87,6 +87,7 @@ _SELFPLAY = {
     "selfplay.root_wins": "Try every move of the root for a win at once, which is costly with slow rules.",
     "selfplay.chance_events": "Above 0, it replaces `search.chance_events` in self-play.",
     "selfplay.afterstates": "For an encoded state: value a move by the network before the roll, and not by its events.",
+    "selfplay.integers": "With AVX2, run small dense layers in 16-bit integers. They keep two or three digits.",
     "selfplay.td_lambda": "The value target: 0 is the search's value, and 1 the game's outcome.",
     "selfplay.td_cut": "A target ignores what follows a move that is this much worse than the best. 2 never does.",
 }
@@ -103,6 +104,7 @@ _LEARN = {
     "learn.replay_share": "Draw from this newest share of all the samples so far.",
     "learn.distinct": "Draw every position equally often, by its newest sample. For small games.",
     "learn.table_rate_factor": "`lines` and `windows`: the table's learning rate, as a multiple of `learn.rate`.",
+    "learn.table_decay": "`lines` and `windows`: as `learn.weight_decay`, for the table.",
     "learn.centre": "`lines` and `windows`: the table ignores the part of the gradient that a whole batch shares.",
     "learn.byte_table": "`lines` and `windows`: training reads a quicker copy of the table, with a byte a weight.",
     "learn.overlap": "With several threads, learn during self-play, whose weights are then an iteration older.",

@@ -30,10 +30,11 @@ def open_run(
     resume: bool = False,
     changeable: Collection[str] = CHANGEABLE,
     vet: Callable[[RunFolder], None] = lambda run: None,
+    growing: Collection[str] = (),
 ) -> Iterator[RunFolder]:
     """Claim a folder for training, and hold its lock until the block ends.
 
-    `vet` may refuse the run by raising, before it is announced.
+    `vet` may refuse the run by raising, before it is announced. `growing` is as in `ExistingRun`.
     To let `--resume --run-dir DIR` stand alone, build `settings` on top of `folders.saved_settings(DIR)`.
     """
     folder = None if resume or run_dir is None else _made_afresh(run_dir)
@@ -41,7 +42,7 @@ def open_run(
     if resume or (run_dir is not None and folder is None):
         from rl.store.resuming import ExistingRun
 
-        existing = ExistingRun(kind, settings, changeable)
+        existing = ExistingRun(kind, settings, changeable, growing)
     try:
         folder = existing.find(run_dir) if existing else folder or new_folder(name)
         lock = _lock(folder)

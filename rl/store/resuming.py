@@ -22,6 +22,8 @@ class ExistingRun:
     kind: str
     settings: RunSettings
     changeable: Collection[str]
+    growing: Collection[str]
+    """These may change too. But they tell runs apart, so a run with other values has to be named."""
 
     def find(self, run_dir: str | Path | None) -> Path:
         """The folder that is named, which is made if need be, or else the newest that fits."""
@@ -56,7 +58,8 @@ class ExistingRun:
         assert run.resumed is not None
         if run.finished:
             return f"{run.folder} is already finished. A larger budget (--minutes, --set iterations=N) extends it."
-        return f"Resuming {run.folder} from iteration {run.resumed['iteration']}"
+        changes = self._changes(flatten(run.resumed["settings"])).values()
+        return "; ".join([f"Resuming {run.folder} from iteration {run.resumed['iteration']}", *changes])
 
     def _file_names(self) -> list[str]:
         names = [layout.VERSIONS_FILE, layout.CONFIG_FILE, layout.METRICS_FILE, layout.CHECKPOINTS]
@@ -70,7 +73,7 @@ class ExistingRun:
             raise UserError(f"{path} holds no state to resume from")
         saved = flatten(resumed["settings"])
         with naming(path):
-            changes = self._changes(saved)
+            changes = [change for key, change in self._changes(saved).items() if key not in self.growing]
         if changes:
             raise UserError(f"cannot resume {folder}, because these settings cannot change: {'; '.join(changes)}")
         if not self.settings.is_spent(resumed):
@@ -96,8 +99,8 @@ class ExistingRun:
         _, state = self._newest_state(folder)
         return self.settings.is_spent(state)
 
-    def _changes(self, saved: Mapping[str, Any]) -> list[str]:
+    def _changes(self, saved: Mapping[str, Any]) -> dict[str, str]:
         old = flatten(build(type(self.settings), saved).model_dump())
         new = flatten(self.settings.model_dump())
         fixed = [key for key in new if key not in self.changeable and key.partition(".")[0] not in self.changeable]
-        return [f"{key} was {old[key]!r} and is now {new[key]!r}" for key in fixed if old[key] != new[key]]
+        return {key: f"{key} was {old[key]!r} and is now {new[key]!r}" for key in fixed if old[key] != new[key]}

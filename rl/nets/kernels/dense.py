@@ -6,7 +6,7 @@ Here a chunk of samples at a time passes through every layer. A sample's result 
 ReLU follows every layer but the last, whose outputs are the logits and then the raw values.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from envs.arrays import Array
 from envs.jit import inner, kernel
 from rl.nets.kernels.vectors import LANES, ROWS, aligned_zeros, multiply_add, rounded_up, to_panels
+from rl.nets.network import Front
 
 CHUNK = 64
 
@@ -39,21 +40,30 @@ def padded(size: int) -> int:
     return (vectors | 1) * LANES
 
 
-class Matrices:
-    """A matrix for each layer, with a row for each input and one for the biases, or else `turned` as torch has it.
+def plan_of(layers: Sequence[Any], residual: bool, shape: Callable[[int, int], tuple[int, int]]) -> tuple[Array, int]:
+    """A `LAYER` for each, and the size of all their matrices. `shape` gives a matrix's, from its inputs and outputs.
 
     With `residual`, the layers between the first and the last are blocks of two.
     """
+    plan = np.zeros(len(layers), LAYER)
+    size = 0
+    for index, layer in enumerate(layers):
+        outputs, inputs = layer.weight.shape
+        rows, stride = shape(inputs, outputs)
+        adds = residual and 0 < index < len(layers) - 1 and index % 2 == 0
+        plan[index] = inputs, outputs, size, rows, stride, adds
+        size += rows * stride
+    return plan, size
+
+
+class Matrices:
+    """A matrix for each layer, with a row for each input and one for the biases, or else `turned` as torch has it."""
 
     def __init__(self, layers: Sequence[Any], residual: bool, turned: bool = False) -> None:
-        self.plan = np.zeros(len(layers), LAYER)
-        size = 0
-        for index, layer in enumerate(layers):
-            outputs, inputs = layer.weight.shape
-            rows, stride = (padded(outputs), padded(inputs)) if turned else (inputs + 1, padded(outputs))
-            adds = residual and 0 < index < len(layers) - 1 and index % 2 == 0
-            self.plan[index] = inputs, outputs, size, rows, stride, adds
-            size += rows * stride
+        def shape(inputs: int, outputs: int) -> tuple[int, int]:
+            return (padded(outputs), padded(inputs)) if turned else (inputs + 1, padded(outputs))
+
+        self.plan, size = plan_of(layers, residual, shape)
         self.flat = aligned_zeros(size)
         self.matrices = [matrix_of.py_func(self.flat, layer) for layer in self.plan]
         self.room = padded(max(self.plan["inputs"].max() + 1, self.plan["outputs"].max()))
@@ -61,6 +71,7 @@ class Matrices:
         self.outputs = len(layers[-1].bias)
         self._turned = turned
         self._sources = [(layer.weight.detach().numpy(), layer.bias.detach().numpy()) for layer in layers]
+        self.load()
 
     def load(self) -> None:
         """Copy the layers' weights as they are now, in panels."""
@@ -71,13 +82,16 @@ class Matrices:
                 to_panels(weights.T, matrix.ravel())
                 matrix[-1, : len(bias)] = bias
 
+    def run(self, inputs: Array, extra: Array, added: Array, logits: Array, raw: Array) -> None:
+        run_layers(inputs, extra, self.flat, self.plan, self.room, added, logits, raw)
 
-def outputs_of(weights: Matrices, inputs: Array, to_play: Array, values: int) -> tuple[Array, Array]:
-    """The logits and the raw values."""
+
+def outputs_of(weights: Any, front: Front, to_play: Array, values: int) -> tuple[Array, Array]:
+    """The logits and the raw values, with the front's direct path. `weights` are `Matrices` or `IntegerLayers`."""
     count = len(to_play)
     logits = np.empty((count, weights.outputs - values), np.float32)
     raw = np.empty((count, values), np.float32)
-    run_layers(inputs.reshape(count, -1), to_play, weights.flat, weights.plan, weights.room, logits, raw)
+    weights.run(front.inputs.reshape(count, -1), to_play, front.direct, logits, raw)
     return logits, raw[:, 0] if values == 1 else raw
 
 
@@ -118,7 +132,9 @@ def forward(flat: Array, plan: Array, x: Array, count: int, scratch: Array) -> N
 
 
 @kernel
-def run_layers(inputs: Array, extra: Array, flat: Array, plan: Array, room: int, logits: Array, raw: Array) -> None:
+def run_layers(
+    inputs: Array, extra: Array, flat: Array, plan: Array, room: int, added: Array, logits: Array, raw: Array
+) -> None:
     x = np.empty((len(plan) + 1, CHUNK, room), np.float32)
     scratch = np.empty((2, room), np.uint32)
     for start in range(0, len(inputs), CHUNK):
@@ -126,7 +142,17 @@ def run_layers(inputs: Array, extra: Array, flat: Array, plan: Array, room: int,
         take_inputs(inputs[start : start + count], extra[start:], x[0])
         forward(flat, plan, x, count, scratch)
         for row in range(count):
-            for action in range(logits.shape[1]):
-                logits[start + row, action] = x[len(plan), row, action]
-            for seat in range(raw.shape[1]):
-                raw[start + row, seat] = x[len(plan), row, logits.shape[1] + seat]
+            give_outputs(x[len(plan), row], added, logits, raw, start + row)
+
+
+@inner
+def give_outputs(y: Array, added: Array, logits: Array, raw: Array, b: int) -> None:
+    """Write sample `b`'s. `added` is as `Front.direct`."""
+    actions = logits.shape[1]
+    if len(added):
+        for output in range(actions + 1):
+            y[output] += added[b, output]
+    for action in range(actions):
+        logits[b, action] = y[action]
+    for seat in range(raw.shape[1]):
+        raw[b, seat] = y[actions + seat]

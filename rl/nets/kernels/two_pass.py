@@ -18,9 +18,7 @@ class TwoPassBackprop(Backprop):
         self.num_values = network.num_values
 
     def forwards(self, shard: int, inputs: Inputs, front: Front) -> tuple[Array, Array]:
-        logits, raw = outputs_of(self.ahead, front.inputs, inputs.to_play, self.num_values)
-        front.add_direct(logits, raw)
-        return logits, raw
+        return outputs_of(self.ahead, front, inputs.to_play, self.num_values)
 
     def backwards(
         self, shard: int, inputs: Inputs, front: Front, logit_slopes: Array, raw_slopes: Array

@@ -19,7 +19,9 @@ from envs.jit import inner, kernel
 ROWS, LANES = 4, 16
 """The product is made in tiles of this shape."""
 
-TILES_AT_ONCE = 4 if "+avx512f" in binding.get_host_cpu_features().flatten() else 1
+CPU_FEATURES = binding.get_host_cpu_features().flatten()
+
+TILES_AT_ONCE = 4 if "+avx512f" in CPU_FEATURES else 1
 """Side by side. Their sums have to fit in the registers, and be enough to keep the multipliers busy."""
 
 _HUGE_PAGE = 2**21
@@ -52,14 +54,9 @@ def _emit_product(builder: Any, arrays: Any, steps: Any, rows: Any, columns: Any
     a, active, b, base, c = arrays
     down, along, across, onward = steps
     vector = ir.VectorType(ir.FloatType(), LANES)
-    lane = ir.IntType(32)
     index = down.type
     kind = ir.FunctionType(vector, [vector] * 3)
     fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
-
-    def spread(number: Any) -> Any:
-        one = builder.insert_element(vector(None), number, lane(0))
-        return builder.shuffle_vector(one, one, ir.VectorType(lane, LANES)(None))
 
     def first_sum(row: Any, column: Any) -> Any:
         start = vector_at(builder, base, builder.select(one_row, index(0), row), column, vector)
@@ -74,15 +71,22 @@ def _emit_product(builder: Any, arrays: Any, steps: Any, rows: Any, columns: Any
         places = [builder.gep(panel, [builder.mul(term, onward)]) for panel in panels]
         weights = [builder.load(builder.bitcast(place, vector.as_pointer()), align=4) for place in places]
         for row, totals in zip(inputs, sums, strict=True):
-            factor = spread(builder.load(builder.gep(row, [builder.mul(term, along)])))
+            factor = spread(builder, builder.load(builder.gep(row, [builder.mul(term, along)])), vector)
             for weight, total in zip(weights, totals, strict=True):
                 builder.store(builder.call(fused, [factor, weight, builder.load(total)]), total)
-    floors = spread(floor)
+    floors = spread(builder, floor, vector)
     for row, totals in zip(rows, sums, strict=True):
         for column, total in zip(columns, totals, strict=True):
             value = builder.load(total)
             floored = builder.select(builder.fcmp_ordered("<", value, floors), floors, value)
             builder.store(floored, vector_at(builder, c, row, column, vector), align=4)
+
+
+def spread(builder: Any, number: Any, vector: Any) -> Any:
+    """A `vector` with this number in every lane. An integer is cut down to the lanes' size."""
+    lane = ir.IntType(32)
+    one = builder.insert_element(vector(None), builder.trunc(number, vector.element), lane(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(lane, vector.count)(None))
 
 
 def vector_at(builder: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:

@@ -43,7 +43,7 @@ def direct_in_torch(wiring: Wiring, weights: Tensor, rows: Tensor, on: Tensor) -
 
 
 def direct_outputs(wiring: Wiring, rows: Array, picks: Array, weights: Array) -> Array:
-    """`[B, n]`, from each position's `rows`, as in `Features.select`.
+    """`[B, n]`, from each position's `rows`, as in `Features.sum_rows`.
 
     `picks` says which `n` outputs each position wants. A single row serves them all.
     """

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from envs.arrays import Array
 from rl.nets.sparse.direct import Wiring
+from rl.nets.sparse.sums import Summing
 
 
 class Features(Protocol):
@@ -30,9 +31,10 @@ class Features(Protocol):
     def sees_legal(self) -> bool:
         """Whether the rows depend on the legal moves."""
 
-    def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
-        """`[B x views, 1 + most_selected]` int32: how many rows each view selects, and then those, in order.
+    def sum_rows(self, observation: Array, halves: Array, legal: Array, into: Summing, kept: int) -> Array:
+        """Sum the rows that each view selects, and list those of the first `kept` views, or more.
 
+        The list is `[views x B, 1 + most_selected]` int32: how many rows a view selects, and then those, in order.
         `legal` is a mask, or else lists of actions as in `Inputs.outputs`.
         """
 

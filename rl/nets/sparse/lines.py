@@ -25,6 +25,7 @@ from torch import Tensor
 from envs.arrays import Array
 from envs.jit import inner, kernel
 from rl.nets.sparse.direct import Wiring
+from rl.nets.sparse.sums import Summing, sum_selected
 
 BLOCK = 64
 
@@ -72,7 +73,12 @@ class Lines(NamedTuple):
     def restored(self, arrays: Mapping[str, Array]) -> "Lines":
         return self
 
-    def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
+    def sum_rows(self, observation: Array, halves: Array, legal: Array, into: Summing, kept: int) -> Array:
+        selected = self.select(observation, halves)
+        sum_selected(into, selected, halves)
+        return selected
+
+    def select(self, observation: Array, to_play: Array) -> Array:
         selected = np.empty((len(observation), self.most_selected + 1), np.int32)
         _select_rows(self, observation.reshape(len(observation), 2, -1), to_play, selected)
         return selected

@@ -14,7 +14,7 @@ from rl.nets.kernels.vectors import aligned_zeros
 from rl.nets.network import NO_ROWS, Front, Inputs, Network, ScaledRows, logits_and_value
 from rl.nets.sparse import direct
 from rl.nets.sparse.features import Features
-from rl.nets.sparse.sums import sum_and_gate
+from rl.nets.sparse.sums import Summing
 from rl.settings.games import NetSettings
 
 STORED = "features_"
@@ -80,6 +80,7 @@ class SparseNet(Network):
         self.extras = len(scales)
         self.register_buffer("scales", torch.from_numpy(scales.astype(np.float32)), persistent=self.extras > 0)
         self.num_actions = num_actions
+        self._every_output = np.arange(num_actions + 1)[None]
         self.settings = settings
         self._lay_out(features)
         self.register_load_state_dict_pre_hook(SparseNet._take_stored_features)
@@ -128,33 +129,32 @@ class SparseNet(Network):
         return self.table.detach().numpy()
 
     def halves(self, to_play: Array) -> Array:
-        return np.zeros_like(to_play) if self.shared else to_play
+        return np.zeros(len(to_play), to_play.dtype) if self.shared else to_play
 
     def front(self, inputs: Inputs, table: ScaledRows | None = None, sums: Array | None = None) -> Front:
+        count = len(inputs.to_play)
         legal = inputs.legal if inputs.outputs is None else inputs.outputs
-        halves = self.halves(inputs.to_play)
-        selected = self.features.select(inputs.observation, halves, legal)
-        if self.shared:
-            selected[:, 1] = self._first_row(inputs.to_play.repeat(self.views).astype(np.int32))
         table = table or ScaledRows(self.sparse_table(), self._whole_units)
-        sums = np.empty((1, 2 * self.width), np.float32) if sums is None else sums
-        gated = np.empty((len(selected), self.width), np.float32)
+        gated: Array = np.empty((count, self.views, self.width), np.float32)
+        kept = self.views  # learning needs the rows of every view, and the direct path those of the first
+        if sums is None:
+            kept = int(self.wiring is not None)
+            sums = np.empty((1, 2 * self.width), np.float32)
+        into = Summing(*table, self._first_rows.take(inputs.to_play), sums, gated)
+        selected = self.features.sum_rows(inputs.observation, self.halves(inputs.to_play), legal, into, kept)
         added = NO_ROWS
-        order = halves.repeat(self.views).argsort(kind="stable")  # a player's half at a time
-        sum_and_gate(*table, selected, order, sums, gated)
-        if self.wiring is not None and self.head.direct is not None:
-            weights = self.head.direct.detach().cpu().numpy()
-            added = direct.direct_outputs(self.wiring, self._first_view(selected), self._picks(inputs), weights)
-        gated = gated.reshape(len(inputs.to_play), -1)
+        if self.wiring is not None and (weights := self.head.direct) is not None:
+            added = direct.direct_outputs(self.wiring, selected[:count], self._picks(inputs), weights.numpy(force=True))
+        gated = gated.reshape(count, -1)
         if self.extras:
-            extras = inputs.observation.reshape(len(gated), -1)[:, -self.extras :]
+            extras = inputs.observation.reshape(count, -1)[:, -self.extras :]
             gated = np.hstack([gated, extras / self.scales.numpy()])
         return Front(gated, added, selected, sums)
 
     def front_gradients(self, inputs: Inputs, front: Front) -> dict[Tensor, Tensor]:
         if self.wiring is None or self.head.direct is None:
             return {}
-        rows = self._first_view(front.selected)
+        rows = front.selected[: len(inputs.to_play)]  # the first view's
         shape = tuple(self.head.direct.shape)
         gradient = direct.direct_gradient(self.wiring, rows, self._picks(inputs), front.direct, shape)
         return {self.head.direct: torch.from_numpy(gradient).to(self.head.direct.device)}
@@ -163,18 +163,15 @@ class SparseNet(Network):
         """Where each player's own rows begin. `to_play` is an array or a tensor."""
         return (to_play > 0) * (self.features.per_player - 1) + to_play
 
-    def _first_view(self, selected: Array) -> Array:
-        """Each position's row of `selected`, which the other views' merely follow."""
-        return selected.reshape(-1, self.views * selected.shape[1])
-
     def _picks(self, inputs: Inputs) -> Array:
-        return np.arange(self.num_actions + 1)[None] if inputs.outputs is None else inputs.outputs
+        return self._every_output if inputs.outputs is None else inputs.outputs
 
     def _lay_out(self, features: Features) -> None:
         """Make random weights for `features`. The views divide the settings' width among them."""
         settings = self.settings
         self.features = features
         self.views = features.views
+        self._first_rows = self._first_row(np.arange(self.players))
         self.most_selected = features.most_selected
         self.sees_legal = features.sees_legal
         self.width = math.ceil(settings.width / self.views)

@@ -18,6 +18,7 @@ from torch import Tensor
 
 from envs.arrays import Array
 from envs.jit import kernel
+from rl.nets.sparse.sums import Summing, sum_selected
 
 PRIME = 2**31 - 1
 
@@ -60,7 +61,12 @@ class Slots(NamedTuple):
     def restored(self, arrays: Mapping[str, Array]) -> "Slots":
         return stored_slots(arrays, len(self.edges))
 
-    def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
+    def sum_rows(self, observation: Array, halves: Array, legal: Array, into: Summing, kept: int) -> Array:
+        selected = self.select(observation, halves)
+        sum_selected(into, selected, halves)
+        return selected
+
+    def select(self, observation: Array, to_play: Array) -> Array:
         numbers = np.ascontiguousarray(observation.reshape(len(observation), len(self.edges)), np.float32)
         selected = np.empty((len(numbers), 1 + self.most_selected), np.int32)
         _select_rows(self, numbers, to_play, selected)

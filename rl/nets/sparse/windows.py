@@ -18,14 +18,13 @@ import torch
 from torch import Tensor
 
 from envs.arrays import Array
-from envs.jit import inner, kernel
 from rl.nets.sparse.direct import Wiring
 from rl.nets.sparse.marks import MOST_MARKS
+from rl.nets.sparse.sums import Summing
+from rl.nets.sparse.window_rows import sum_windows
 
 _ROLES = (1, 0, 2)
 """The columns of `move_cells`, in the order of their slots: where a move ends, starts and passes."""
-
-BLOCK = 64
 
 
 class Windows(NamedTuple):
@@ -78,20 +77,9 @@ class Windows(NamedTuple):
     def restored(self, arrays: Mapping[str, Array]) -> "Windows":
         return stored_windows(arrays, (self._planes, *self.shape), len(self.move_cells))
 
-    def select(self, observation: Array, to_play: Array, legal: Array) -> Array:
-        count = len(observation)
-        cells = int(self.shape.prod())
-        planes = observation.reshape(count, -1)[:, : self._planes * cells].reshape(count, self._planes, cells)
-        # Moves that end on no cell go to a spare one, as does the padding of a list of actions.
-        ends = np.append(np.where(self.move_cells[:, 1] < 0, cells, self.move_cells[:, 1]), cells)
-        if legal.dtype != np.bool_:  # as if there were one move for each cell
-            listed = ends[legal]
-            legal = np.zeros((count, cells + 1), np.bool_)
-            np.put_along_axis(legal, listed, True, axis=1)
-            ends = np.arange(cells + 1)
-        selected = np.empty((count * self.views, self.most_selected + 1), np.int32)
-        _select_rows(self, np.ascontiguousarray(planes), to_play, legal, ends, selected)
-        return selected
+    def sum_rows(self, observation: Array, halves: Array, legal: Array, into: Summing, kept: int) -> Array:
+        flat = np.ascontiguousarray(observation).reshape(len(observation), -1)
+        return sum_windows(self, flat, halves, legal, into, kept).T
 
     def select_in_torch(self, observation: Tensor, to_play: Tensor, legal: Tensor | None) -> tuple[Tensor, Tensor]:
         plain = torch.from_numpy(self.plain)
@@ -194,84 +182,3 @@ def _is_in_range(windows: Windows) -> bool:
         and (is_plain == is_plain[0]).all()
         and (highest_patterns < np.diff(windows.starts)).all()
     )
-
-
-@kernel
-def _select_rows(features: Windows, planes: Array, to_play: Array, legal: Array, ends: Array, selected: Array) -> None:
-    """`planes` is `[B, planes, cells]`. With a `BLOCK` of positions side by side, the sums are vector operations."""
-    cells = planes.shape[2]
-    views, windows, _ = features.cells.shape
-    width = selected.shape[1]
-    kinds = width - windows - 2
-    firsts = np.concatenate((features.starts[:-1], features.starts[-1] + np.arange(kinds + 1) * (cells + 1)))
-    marks = np.zeros((2 * cells, BLOCK), np.uint16)
-    codes = np.empty((windows + kinds, BLOCK), np.uint16)
-    bits = np.empty(cells + 1, np.uint16)
-    starts = firsts.astype(np.int32)
-    for first in range(0, len(planes), BLOCK):
-        lanes = min(BLOCK, len(planes) - first)
-        for b in range(first, first + lanes):
-            _read_bits(planes[b], ends, legal, b, bits)
-            _mark_cells(bits[:cells], features.plain[to_play[b]], features.playable[to_play[b]], marks, b - first)
-        _count_marks(marks[cells:], codes[windows:])
-        for view in range(views):
-            _number_patterns(marks, features.cells[view], features.weights, codes)
-            for lane in range(lanes):
-                b = first + lane
-                _write_rows(codes, lane, starts, to_play[b] * starts[-1], selected[b * views + view])
-
-
-@inner
-def _read_bits(planes: Array, ends: Array, legal: Array, b: int, bits: Array) -> None:
-    """A position's bits for each cell: its planes, and then whether a legal move `ends` there."""
-    for cell in range(planes.shape[1]):
-        bits[cell] = 0
-    for plane in range(len(planes)):
-        values = planes[plane]
-        for cell in range(len(values)):
-            bits[cell] |= np.uint16(values[cell] != 0) << plane
-    for action in range(legal.shape[1]):
-        bits[np.uint32(ends[action])] |= np.uint16(legal[b, action]) << len(planes)
-
-
-@inner
-def _mark_cells(bits: Array, plain: Array, playable: Array, marks: Array, lane: int) -> None:
-    shown = marks[len(bits) :]
-    at = np.uint32(lane)
-    for cell in range(len(bits)):
-        marks[cell, at] = plain[np.uint32(bits[cell] & len(plain) - 1)]
-        shown[cell, at] = playable[bits[cell]]
-
-
-@inner(forceinline=False)
-def _count_marks(marks: Array, counts: Array) -> None:
-    for kind in range(len(counts)):
-        count = counts[kind]
-        for lane in range(BLOCK):
-            count[lane] = 0
-        for cell in range(len(marks)):
-            mark = marks[cell]
-            for lane in range(BLOCK):
-                count[lane] += np.uint16(mark[lane] == np.uint16(kind))
-
-
-@inner(forceinline=False)
-def _number_patterns(marks: Array, cells: Array, weights: Array, codes: Array) -> None:
-    for window in range(len(cells)):
-        code = codes[window]
-        for lane in range(BLOCK):
-            code[lane] = 0
-        for place in range(cells.shape[1]):
-            mark = marks[cells[window, place]]
-            weight = np.uint16(weights[window, place])
-            for lane in range(BLOCK):
-                code[lane] += mark[lane] * weight
-
-
-@inner
-def _write_rows(codes: Array, lane: int, starts: Array, base: int, out: Array) -> None:
-    out[0] = len(out) - 1
-    out[1] = base
-    rows = out[2:]
-    for i in range(len(rows)):
-        rows[i] = np.int32(base) + starts[i] + codes[i, np.uint32(lane)]

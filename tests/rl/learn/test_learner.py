@@ -92,7 +92,7 @@ def test_centring_takes_from_each_slope_the_mean_of_its_half_of_the_table(shared
         learner = TableLearner(network, LearnSettings(batch=50, centre=centre), Hardware(), 1, Workers(1), Cluster())
         learner.backprop.load()
         learner.gradients(0, batch, np.zeros(2))
-        slopes.append(learner.table.slopes.reshape(50, network.views, -1))
+        slopes.append(learner.table.slopes.reshape(network.views, 50, -1).swapaxes(0, 1))
     plain, centred = slopes
     for half in [batch.to_play >= 0] if shared else [batch.to_play == 0, batch.to_play == 1]:
         assert np.abs(mean := plain[half].mean(axis=(0, 1))).max() > 1e-6
@@ -154,3 +154,37 @@ def test_a_network_learns_the_same_whatever_the_strides_of_its_weights():
         learner.learn(replay, 0.01, np.random.default_rng(0))
     for ours, theirs in zip(turned.parameters(), plain.parameters(), strict=True):
         np.testing.assert_allclose(ours.detach(), theirs.detach(), atol=1e-4)
+
+
+def table_learner(**settings):
+    game = make_game("othello:6")
+    replay = Replay(game, LearnSettings())
+    replay.add(self_play(game, evaluate=arbitrary(game), simulations=3, moves=4).play()[0])
+    network = build_network(game, NetSettings(kind="windows", width=32, shared=True, patterns=81), 0)
+    return TableLearner(network, LearnSettings(**settings), Hardware(), 1, Workers(1), Cluster()), replay
+
+
+def test_a_step_on_bytes_goes_where_one_on_floats_does():
+    changes = []
+    for byte_table in (False, True):
+        learner, replay = table_learner(batch=600, steps=1, centre=True, byte_table=byte_table)
+        before = learner.table.table.copy()
+        learner.learn(replay, 0.001, np.random.default_rng(0))
+        changes.append((learner.table.table - before).ravel())
+    assert np.corrcoef(changes)[0, 1] > 0.9
+
+
+def test_centred_slopes_still_add_up_to_nothing_in_bytes():
+    learner, replay = table_learner(batch=600, steps=1, centre=True, byte_table=True)
+    learner.learn(replay, 0.001, np.random.default_rng(0))
+    assert np.abs(learner.table._terms).max() > 100
+    assert np.abs(learner.table._terms.sum(axis=0)).max() <= 1
+
+
+def test_the_table_decays_by_the_rate_of_every_step():
+    tables = []
+    for decay in (0, 10):
+        learner, replay = table_learner(batch=8, steps=5, table_decay=decay)
+        learner.learn(replay, 0.002, np.random.default_rng(0))
+        tables.append(learner.table.table)
+    np.testing.assert_allclose(tables[1], tables[0] * np.exp(-0.1), rtol=1e-5)

@@ -9,7 +9,7 @@ def two_scores(first, second):
 
 
 def rows_in_common(features, one, other):
-    selected = features.select(np.array([one, other]), np.zeros(2, np.int8), np.empty((0, 0), bool))
+    selected = features.select(np.array([one, other]), np.zeros(2, np.int8))
     first, second = (set(rows[1 : 1 + rows[0]].tolist()) for rows in selected)
     return len(first & second)
 

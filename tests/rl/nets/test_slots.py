@@ -22,7 +22,7 @@ def observations(count, most):
 
 
 def rows_of(features, seen):
-    selected = features.select(np.array(seen, np.float32), np.zeros(len(seen), np.int8), np.empty((0, 0)))
+    selected = features.select(np.array(seen, np.float32), np.zeros(len(seen), np.int8))
     return [own[1 : own[0] + 1].tolist() for own in selected]
 
 

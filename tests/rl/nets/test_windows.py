@@ -133,7 +133,9 @@ def test_a_position_s_images_have_its_own_views_in_another_order():
 
     def views(symmetry):
         image = observation.reshape(1, -1)[:, symmetry.observation].reshape(observation.shape)
-        return sorted(network.front(Inputs(image, to_play, legal[:, symmetry.actions].copy())).selected.tolist())
+        inputs = Inputs(image, to_play, legal[:, symmetry.actions].copy())
+        sums = np.empty((network.views, 2 * network.width), np.float32)
+        return sorted(network.front(inputs, sums=sums).selected.tolist())
 
     assert len({tuple(view) for view in views(game.symmetries[0])}) == 8
     assert all(views(symmetry) == views(game.symmetries[0]) for symmetry in game.symmetries)
@@ -165,9 +167,9 @@ def test_a_large_board_game_gets_the_windows(spec):
     assert preset_for(make_game(spec)) == "large-board"
 
 
-def test_openings_go_nearly_as_deep_as_a_random_game():
-    assert resolve(None, {"game": "othello"}, {})[1].selfplay.random_opening in (52, 53, 54)  # games last 60 moves
-    assert 22 < resolve(None, {"game": "othello:6"}, {})[1].selfplay.random_opening < 30  # and these 32
+def test_openings_go_two_thirds_as_deep_as_a_random_game():
+    assert resolve(None, {"game": "othello"}, {})[1].selfplay.random_opening in (38, 39, 40)  # games last 60 moves
+    assert 18 < resolve(None, {"game": "othello:6"}, {})[1].selfplay.random_opening < 22  # and these 32
 
 
 @pytest.mark.slow

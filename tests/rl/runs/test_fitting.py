@@ -37,7 +37,7 @@ def test_a_game_gets_the_preset_for_its_kind_and_size(game, preset):
 
 def test_every_rule_names_only_presets_traits_settings_and_formulas_that_exist():
     presets = {path.stem for path in PRESETS.glob("*.toml")}
-    traits = {*dir(Traits(make_game("tictactoe"))), "cells_at_most"}
+    traits = {*dir(Traits(make_game("tictactoe"))), "cells_at_most", "core_minutes_at_least"}
     assert {choice["preset"] for choice in RULES["choices"]} == presets - {"alphazero"}
     for rule in [*RULES["choices"], *RULES["changes"]]:
         assert rule["when"].keys() <= traits
@@ -48,8 +48,8 @@ def test_every_rule_names_only_presets_traits_settings_and_formulas_that_exist()
     assert {change["work_out"] for change in RULES["changes"] if "work_out" in change} == FORMULAS.keys()
 
 
-@pytest.mark.parametrize(("threads", "size"), [(1, 1024), (4, 1024), (5, 2048), (16, 4096), (256, 16_384)])
-def test_every_thread_gets_256_games_up_to_a_limit_and_the_batch_grows_alike(threads, size):
+@pytest.mark.parametrize(("threads", "size"), [(1, 1024), (2, 1024), (3, 2048), (16, 8192), (256, 16_384)])
+def test_every_thread_gets_512_games_up_to_a_limit_and_the_batch_grows_alike(threads, size):
     settings = fitted_preset(make_game("mnk:6,5,4"), threads)
     assert settings["selfplay.games"] == settings["learn.batch"] == size
 
@@ -83,3 +83,21 @@ def test_the_table_learns_more_slowly_where_a_position_sums_hundreds_of_rows():
     rows = build_network(game, config.net, 0).features.usually_selected
     assert rows > 300
     assert rows * config.learn.rate * config.learn.table_rate_factor < 0.1
+
+
+@pytest.mark.parametrize("preset", [None, "connect4"])
+def test_more_minutes_or_threads_pick_a_larger_network_and_more_search(preset):
+    def sizes(minutes, threads, **given):
+        _, config = resolve(preset, {"game": "connect4", "minutes": minutes, "threads": threads, **given}, {})
+        return np.array([config.net.width, config.selfplay.simulations, config.learn.replay_size])
+
+    assert (sizes(1, 2) == sizes(10, 2)).all()
+    assert (sizes(10, 2) < sizes(60, 2)).all()
+    assert (sizes(60, 2) < sizes(480, 2)).all()
+    assert (sizes(60, 16) == sizes(480, 2)).all()
+    assert sizes(480, 2, **{"net.width": 40})[0] == 40
+
+
+@pytest.mark.parametrize(("game", "direct"), [("othello", False), ("hex:7", True)])
+def test_only_a_game_with_many_legal_moves_gets_the_direct_path(game, direct):
+    assert fitted_preset(make_game(game), 1)["net.direct"] == direct

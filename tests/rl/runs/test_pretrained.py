@@ -1,12 +1,16 @@
 import io
 import json
 
+import numpy as np
 import pytest
 
 from benchmarks.ship import ship
 from rl import api
+from rl.nets.evaluator import make_evaluator
+from rl.runs.model import load_model
 from rl.store.pretrained import shipped
 from tests.runs import SHORT, metrics, same_weights, sets
+from tests.toys import random_positions
 
 NAME, OTHELLO = "pretrained:connect4", "pretrained:othello"
 
@@ -85,3 +89,14 @@ def test_shipping_keeps_the_play_and_the_last_point_of_the_curve(connect4_run, t
     assert not same_weights(tmp_path / "small", connect4_run)
     whole, small = (api.load_player(run, sims=0).analyze("4453") for run in (connect4_run, tmp_path / "small"))
     assert small.policy == pytest.approx(whole.policy, abs=1e-3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["connect4", "othello"])
+def test_the_network_alone_is_exact_and_a_search_s_values_are_within_a_thousandth(name):
+    model = load_model(f"pretrained:{name}")
+    states = random_positions(model.game, 500, model.game.max_moves - 6)
+    exact = make_evaluator(model.game, model.network)(states)
+    alone, searching = (model.player(simulations).searcher.cache.evaluate(states) for simulations in (0, 10))
+    assert all(map(np.array_equal, alone, exact))
+    assert 0 < np.abs(searching[1] - exact[1]).max() < 0.001

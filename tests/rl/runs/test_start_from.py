@@ -44,7 +44,8 @@ def test_resuming_does_not_need_the_run_that_it_started_from(command, tictactoe_
     [
         (["--game", "connect4"], "for another game: tictactoe"),
         (["connect4"], "for another game: tictactoe"),
-        (sets("net.width=64"), "net.width is 128"),
+        (sets("net.width=64"), "net.width was 128 and is now 64"),
+        (sets("net.kind=resnet"), "net.kind is 'mlp'"),
         (["--from", "nowhere"], "no run or checkpoint at nowhere"),
     ],
 )
