@@ -56,6 +56,13 @@ class Traits:
         return read_marks(self.game.showing_board(True)) is not None
 
     @property
+    def turns_pieces_over(self) -> bool:
+        from rl.nets.sparse.marks import read_marks
+
+        marks = read_marks(self.game)
+        return marks is not None and marks.mean_turned > 0.5
+
+    @property
     def few_moves(self) -> bool:
         from rl.nets.positions import usual_choice
 

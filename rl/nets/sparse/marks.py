@@ -36,6 +36,8 @@ class Marks(NamedTuple):
     ends: Array
     """`[moves, rows, columns]` bool: the cells on which a legal move ended, before each of the sampled moves."""
     mean_legal: float
+    mean_turned: float
+    """How many pieces a move turns into others."""
     scales: Array
     """The largest size, and at least 1, of each number that follows the planes in the observation."""
 
@@ -100,6 +102,7 @@ def _read(game: Game) -> Marks | None:
         mean_length=len(kept) / moves.games,
         ends=ends.reshape(-1, rows, columns),
         mean_legal=moves.legal.shape[1] / len(kept),
+        mean_turned=_pieces_turned(moves, kept, ends) / len(kept),
         scales=moves.scales,
     )
 
@@ -146,6 +149,12 @@ def _legal_ends(moves: _Moves, move_cells: Array) -> Array:
     ends = np.zeros((count, cells + 1), np.bool_)  # the last column takes the moves that end on no cell
     ends[rows, move_cells[actions, 1]] = True
     return ends[:, :-1]
+
+
+def _pieces_turned(moves: _Moves, kept: Array, ends: Array) -> int:
+    """In all the moves. A piece is any mark but the commonest, and those on which moves end."""
+    free = np.append(kept[ends], np.bincount(kept.ravel()).argmax())
+    return int(((kept != moves.after) & ~np.isin(kept, free) & ~np.isin(moves.after, free)).sum())
 
 
 def _named_bits(grid: Grid | None) -> Array:

@@ -98,6 +98,12 @@ def test_more_minutes_or_threads_pick_a_larger_network_and_more_search(preset):
     assert sizes(480, 2, **{"net.width": 40})[0] == 40
 
 
-@pytest.mark.parametrize(("game", "direct"), [("othello", False), ("hex:7", True)])
-def test_only_a_game_with_many_legal_moves_gets_the_direct_path(game, direct):
+@pytest.mark.parametrize(("game", "direct"), [("othello", False), ("othello:6", False), ("hex:7", True)])
+def test_a_game_whose_few_moves_turn_pieces_over_gets_no_direct_path(game, direct):
     assert fitted_preset(make_game(game), 1)["net.direct"] == direct
+
+
+@pytest.mark.slow
+def test_a_board_that_marks_its_legal_moves_turns_no_piece_over(shared_data):
+    _, config = resolve(None, {"game": f"{shared_data.parent}/games/compiled_ultimate.py:Ultimate"}, {})
+    assert config.net.direct
