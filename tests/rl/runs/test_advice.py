@@ -153,7 +153,7 @@ def test_a_game_with_dice_is_offered_a_search_that_it_can_afford(monkeypatch, pa
 
 
 def test_a_phase_inside_another_stops_that_ones_count(monkeypatch):
-    monkeypatch.setattr(clock, "perf_counter", iter([0, 10, 11, 15, 17]).__next__)
+    monkeypatch.setattr(clock, "perf_counter", iter([10, 11, 15, 17]).__next__)
     watch = clock.Clock()
     watch.timed("outer", watch.timed("inner", lambda: None))()
     assert watch.take() == {"outer": 3, "inner": 4}

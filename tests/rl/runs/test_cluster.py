@@ -56,7 +56,7 @@ def test_ranks_play_different_games_and_hold_identical_weights(runs):
 def test_ranks_on_one_machine_divide_its_cores_and_the_preset_has_work_for_them(monkeypatch):
     monkeypatch.setattr(request, "usable_cores", lambda: 16)
     config = request.Request(None, {"game": "othello"}, None, False).settings(Cluster(local_size=2))[1]
-    assert (config.threads, config.selfplay.games, config.learn.batch) == (8, 2048, 2048)
+    assert (config.threads, config.selfplay.games, config.learn.batch) == (8, 4096, 4096)
 
 
 def test_torchrun_restarts_a_killed_rank_from_the_checkpoint(runs):
