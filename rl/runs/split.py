@@ -29,8 +29,7 @@ def choose_split(config: Config, on_cpu: bool, facts: Facts) -> Split:
     batch = config.learn.batch // SAMPLES_PER_THREAD if on_cpu else 1
     # Other people's rules hold the GIL, and would keep the gradient steps waiting for it.
     if config.learn.overlap and threads > 1 and on_cpu and not facts.adapted:
-        spare_shards = min(games // 4, 2 * threads)  # if games abound, more shards than threads end closer together
-        return Split(max(_up_to(threads, games), spare_shards), _up_to(threads // 2, batch), overlap=True)
+        return Split(_up_to(threads, games), _up_to(threads // 2, batch), overlap=True)
     return Split(_up_to(threads, games), _up_to(threads, batch))
 
 
