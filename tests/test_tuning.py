@@ -1,9 +1,6 @@
 import pytest
 
-from benchmarks.tuning import Training
-from tests.runs import start
-
-TINY = "selfplay.games=64 judge.every=0"
+from benchmarks.tuning import Training, points
 
 
 def test_a_kept_run_is_found_again_only_by_the_same_training(tmp_path):
@@ -14,10 +11,7 @@ def test_a_kept_run_is_found_again_only_by_the_same_training(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_trained_run_beats_one_that_has_hardly_begun(tmp_path, tictactoe_run):
-    flags = ["--games", "tictactoe", "--threads", 1, "--sims", 0, "--match", 100, "--keep", tmp_path]
-    process = start("benchmarks.tuning", f"iterations=1 learn.steps=1 {TINY}", "--against", tictactoe_run, *flags)
-    output, errors = process.communicate()
-    assert process.returncode == 0, errors
-    score = float(output.splitlines()[1].partition("%")[0])
-    assert score < 35
+def test_the_points_are_the_contender_s(tictactoe_run):
+    untrained = tictactoe_run / "checkpoints" / "snapshot-00000000.pt"
+    assert points(untrained, tictactoe_run, "tictactoe", 0, 100, 0).mean() < 0.35
+    assert points(tictactoe_run, tictactoe_run, "tictactoe", 0, 100, 0).mean() == 0.5

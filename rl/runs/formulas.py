@@ -23,6 +23,9 @@ GAMES_FOR_A_THREAD = 512
 MOST_SCALING = 16
 REPLAY_BYTES = 2**30
 """The most observations that a preset keeps."""
+USUAL_REPLAY = 1_000_000
+LONG_REPLAY_BYTES = 3 * 2**29
+"""A long run keeps more samples than the usual only as far as they fit in this, with their policies."""
 ITERATION_BYTES = 2**26
 """The most that it makes in one iteration, or draws in one batch."""
 
@@ -63,8 +66,10 @@ def samples_that_fit_in_memory(case: Case) -> dict[str, int]:
     size = one_observation(case.game).nbytes
     at_once = ITERATION_BYTES // size
     most_games = max(1, at_once // config.selfplay.moves)
+    with_policy = size + 6 * min(case.game.max_legal, 256)
+    most_kept = max(USUAL_REPLAY, LONG_REPLAY_BYTES // with_policy)
     return {
-        "learn.replay_size": min(config.learn.replay_size, REPLAY_BYTES // size),
+        "learn.replay_size": min(config.learn.replay_size, REPLAY_BYTES // size, most_kept),
         "learn.batch": min(config.learn.batch, at_once),
         "selfplay.games": min(config.selfplay.games, most_games),
     }

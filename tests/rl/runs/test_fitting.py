@@ -107,3 +107,8 @@ def test_a_game_whose_few_moves_turn_pieces_over_gets_no_direct_path(game, direc
 def test_a_board_that_marks_its_legal_moves_turns_no_piece_over(shared_data):
     _, config = resolve(None, {"game": f"{shared_data.parent}/games/compiled_ultimate.py:Ultimate"}, {})
     assert config.net.direct
+
+
+def test_a_night_on_a_large_board_keeps_no_more_samples_than_fit_in_a_laptop():
+    samples = fitted_preset(make_game("hex:13"), 2, 480)["learn.replay_size"]
+    assert 1_000_000 < samples < 2e9 / (2 * 169 + 6 * 169)
