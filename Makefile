@@ -16,9 +16,8 @@ There are none for Intel Macs. To try another Python, delete .venv and run: make
 train: .venv/installed
 	$(BIN)/python -m rl.train $(ARGS)
 
-# A third process keeps two cores busy while a test waits for a browser or another program.
 test: .venv/installed-dev pyodide
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 quick: .venv/installed-dev
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)

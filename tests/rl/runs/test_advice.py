@@ -157,3 +157,9 @@ def test_a_phase_inside_another_stops_that_ones_count(monkeypatch):
     watch = clock.Clock()
     watch.timed("outer", watch.timed("inner", lambda: None))()
     assert watch.take() == {"outer": 3, "inner": 4}
+
+
+@pytest.mark.parametrize(("minutes", "advice"), [(5, "a smaller network"), (480, "train for longer")])
+def test_a_wide_network_is_blamed_only_in_a_short_run(minutes, advice):
+    config = Config(threads=1, net={"width": 512})
+    assert advice in best_change(config, {"rules": 1, "network": 9, "search": 1, "learning": 1}, minutes, False)
