@@ -92,11 +92,11 @@ def preset_for(game: Game) -> str:
     return Traits(game).preset
 
 
-def fitted_preset(game: Game, threads: int, minutes: float = 0) -> dict[str, Any]:
-    """The game's preset as flat settings, with every change that fits the game and the budget."""
+def fitted_preset(game: Game, threads: int, minutes: float | None = None) -> dict[str, Any]:
+    """The game's preset as flat settings, with every change that fits the game and the `minutes`, or its own."""
     traits = Traits(game)
-    traits.core_minutes = threads * minutes
     settings = read_preset(traits.preset)
+    traits.core_minutes = threads * (settings.get("minutes", 0) if minutes is None else minutes)
     for change in RULES["changes"]:
         if not traits.fit(change["when"]):
             continue
@@ -113,4 +113,4 @@ def fitted_as_asked(game: Game, asked: Mapping[str, Any], cores: int) -> dict[st
     threads = asked.get("threads")
     minutes = asked.get("minutes")
     threads = threads if isinstance(threads, int) and threads > 0 else cores
-    return fitted_preset(game, threads, minutes if isinstance(minutes, int | float) else 0)
+    return fitted_preset(game, threads, minutes if isinstance(minutes, int | float) else None)

@@ -112,3 +112,11 @@ def test_a_board_that_marks_its_legal_moves_turns_no_piece_over(shared_data):
 def test_a_night_on_a_large_board_keeps_no_more_samples_than_fit_in_a_laptop():
     samples = fitted_preset(make_game("hex:13"), 2, 480)["learn.replay_size"]
     assert 1_000_000 < samples < 2e9 / (2 * 169 + 6 * 169)
+
+
+def test_the_preset_s_own_minutes_pick_the_same_sizes_however_they_are_asked_for():
+    usual = {"game": "connect4", "threads": 16}
+    unnamed = resolve(None, usual, {})[1]
+    assert resolve("connect4", usual, {})[1] == unnamed
+    assert resolve(None, usual | {"minutes": 10}, {})[1] == unnamed
+    assert resolve(None, usual | {"iterations": 5}, {})[1].net.width < unnamed.net.width
