@@ -8,12 +8,14 @@ import time
 from contextlib import closing
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import torch
 from numba.core.dispatcher import Dispatcher
 
 from benchmarks.harness import figure, launch, measure, run_parts, spread
 from benchmarks.methods import trainer_with
+from rl.parallel.processes import ProcessShard
 from rl.threads import Workers
 from tests.runs import metrics, sets
 
@@ -41,7 +43,7 @@ def cores():
 
 
 def serial():
-    """The work of two threads: the share that only one has anything to do in, and the share that may hold the GIL"""
+    """The work of two threads: the share that only one has anything to do in"""
     with closing(trainer_with("threads=2", base={})) as trainer:
         for _ in range(5):
             trainer.iterate(0)
@@ -51,20 +53,39 @@ def serial():
             played, learned = trainer.iterate(0)
             wall += time.perf_counter() - began
             busy += played.rules_seconds + played.network_seconds + played.search_seconds + 2 * learned.seconds
-        alone = 2 * wall / busy - 1  # by Amdahl's law, wall = busy x (alone + (1 - alone) / 2)
-        trainer.games.workers = trainer.learner.workers = trainer.learner.table.workers = Workers(1)
-        with cProfile.Profile() as profile:
-            for _ in range(10):
-                trainer.iterate(0)
-    stats = pstats.Stats(profile)
-    kernels = kernel_names()
-    locked = (
-        1 - sum(entry[2] for (file, _, name), entry in stats.stats.items() if (file, name) in kernels) / stats.total_tt
-    )
+    alone = 2 * wall / busy - 1  # by Amdahl's law, wall = busy x (alone + (1 - alone) / 2)
     figure("percent serial", 100 * alone)
-    figure("percent outside the kernels", 100 * locked)
     figure("16 cores against one, by Amdahl's law", 1 / (alone + (1 - alone) / 16))
-    figure("the same, if all that is outside the kernels holds the GIL, at most", 1 / locked)
+
+
+def gil():
+    """The work of 16 threads: the share that may hold the trainer's GIL, as it is outside that process's kernels"""
+    with patch("rl.runs.parallel_trainers.THREADS_A_PROCESS", 16):
+        figure("percent, in one process", 100 * share_outside_kernels())
+    figure("percent, with the other processes", 100 * share_outside_kernels())
+
+
+def share_outside_kernels():
+    """In CPU time, so any number of cores will do."""
+    with closing(trainer_with("threads=16", base={})) as trainer:
+        others = [shard for shard in trainer.games.shards if isinstance(shard, ProcessShard)]
+        trainer.iterate(0)
+        while any(shard._replies.empty() for shard in others):  # until they are ready
+            time.sleep(0.1)
+        for _ in range(3):
+            trainer.iterate(0)
+        trainer.games.workers = trainer.learner.workers = trainer.learner.table.workers = Workers(1)
+        profile = cProfile.Profile(time.thread_time)
+        here = elsewhere = 0
+        for _ in range(5):  # the profiler slows all but the kernels, so the totals come from every other iteration
+            profile.runcall(trainer.iterate, 0)
+            began = time.process_time()
+            elsewhere += trainer.iterate(0)[0].worker_cpu_seconds
+            here += time.process_time() - began
+    kernels = kernel_names()
+    entries = pstats.Stats(profile).stats.items()
+    in_kernels = sum(entry[2] for (file, _, name), entry in entries if (file, name) in kernels)
+    return (here - in_kernels) / (here + elsewhere)
 
 
 def kernel_names():
@@ -95,4 +116,4 @@ def loopback_bytes():
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    run_parts([cores, serial, ranks])
+    run_parts([cores, serial, gil, ranks])

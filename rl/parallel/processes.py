@@ -1,4 +1,4 @@
-"""A shard in a process of its own, for a user's rules, which hold the GIL much of the time.
+"""Shards in another process, which has a GIL of its own.
 
 The process is a new Python that runs worker.py. `multiprocessing` would run the user's script again in it.
 """
@@ -18,7 +18,7 @@ from rl.learn.selfplay import Played
 from rl.parallel.messages import ENDED, receive_all, send_all
 from rl.parallel.parcel import Parcel, pack
 from rl.parallel.plan import Plan
-from rl.parallel.shards import Shard
+from rl.parallel.shards import Shard, Shards
 
 LEAST_PATIENCE = 120.0
 PATIENCE = 20
@@ -28,28 +28,28 @@ _SECONDS_TO_END = 5
 _START = "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; from rl.parallel.worker import serve; serve()"
 
 
-def process_shards(plans: list[Plan], user: Any, slowness: int) -> list[Shard]:
-    """The plans differ only in their games and their random streams, so one parcel serves them all."""
+def process_shards(groups: list[list[Plan]], user: Any, slowness: int) -> list[Shard]:
+    """A process for each group. The plans differ only in their games and random streams, so one parcel serves all."""
     try:
-        parcel = pack(plans[0], user, slowness)
+        parcel = pack(groups[0][0], user, slowness)
     except UserError:
         raise
     except Exception as error:  # pickling the user's objects can raise anything
-        _warn_of_one_core(error)
-        return [plan.start() for plan in plans]
-    return [ProcessShard(plan, parcel) for plan in plans]
+        _warn_of_no_process(error)
+        return [plan.start() for plans in groups for plan in plans]
+    return [ProcessShard(plans, parcel) for plans in groups]
 
 
 class ProcessShard:
     """Plays in this process until the other is ready, and for good if that fails. The games are the same either way."""
 
-    def __init__(self, plan: Plan, parcel: Parcel) -> None:
-        self.plan = plan
-        self._here = plan.start()
+    def __init__(self, plans: list[Plan], parcel: Parcel) -> None:
+        self._weights = plans[0].weights
+        self._here = Shards.on_own_threads(plans)
         self._process: subprocess.Popen[bytes] | None = None
         self._requests: queue.Queue[Any] = queue.Queue()
         self._replies: queue.Queue[Any] = queue.Queue()
-        self._requests.put((parcel, plan.games))
+        self._requests.put((parcel, [plan.games for plan in plans]))
         self._state: list[dict[str, Any]] | None = None
         """That of the games, while the other process has them."""
         self._started = False
@@ -82,6 +82,10 @@ class ProcessShard:
         self._here.stop_sharing_the_cache()
 
     def close(self) -> None:
+        self._end_process()
+        self._here.workers.close()
+
+    def _end_process(self) -> None:
         if self._process is not None:
             self._process.kill()
             self._requests.put(ENDED)
@@ -99,7 +103,7 @@ class ProcessShard:
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
-            _warn_of_one_core(error)
+            _warn_of_no_process(error)
             return
         # A pipe can block for ever, so only these two threads touch one.
         threading.Thread(target=send_all, args=(self._process.stdin, self._requests), daemon=True).start()
@@ -116,7 +120,7 @@ class ProcessShard:
     def _play_there(self) -> Played | None:
         """None if the other process is lost."""
         handed_over = self._here.state() if self._state is None else None
-        self._requests.put((handed_over, [array.copy() for array in self.plan.weights()]))
+        self._requests.put((handed_over, [array.copy() for array in self._weights()]))
         patience = max(LEAST_PATIENCE, PATIENCE * self._longest)
         reply = self._reply(patience)
         if reply is None or reply is ENDED:
@@ -138,13 +142,13 @@ class ProcessShard:
 
     def _give_up(self, cause: object) -> None:
         """Take the games back, as they were after the last whole iteration."""
-        _warn_of_one_core(cause)
-        self.close()
+        _warn_of_no_process(cause)
+        self._end_process()
         self._process = None
         if self._state is not None:
             self.restore(self._state)
             self._state = None
 
 
-def _warn_of_one_core(cause: object) -> None:
-    say(f"warning: the rules cannot run in a second process, so self-play uses one core: {str(cause)[:300]}")
+def _warn_of_no_process(cause: object) -> None:
+    say(f"warning: self-play cannot run in another process, so it may be slower: {str(cause)[:300]}")

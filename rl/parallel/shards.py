@@ -7,11 +7,12 @@ from typing import Any, Protocol
 from rl.learn.games import Games
 from rl.learn.samples import joined
 from rl.learn.selfplay import Played
+from rl.parallel.plan import Plan
 from rl.threads import Workers
 
 
 class Shard(Games, Protocol):
-    """A `SelfPlay`, here or in another process."""
+    """A `SelfPlay`, or a few of them in another process."""
 
     def advance(self) -> Played | None: ...
 
@@ -23,6 +24,10 @@ class Shards:
         self.shards = shards
         self.workers = workers
 
+    @classmethod
+    def on_own_threads(cls, plans: Sequence[Plan]) -> "Shards":
+        return cls([plan.start() for plan in plans], Workers(len(plans)))
+
     def play(self) -> Played:
         turns = Turns(self.shards)
         threads = min(self.workers.threads, len(self.shards))
@@ -33,8 +38,9 @@ class Shards:
         return [entry for shard in self.shards for entry in shard.state()]
 
     def restore(self, state: list[dict[str, Any]]) -> None:
-        for shard, entry in zip(self.shards, state, strict=True):
-            shard.restore([entry])
+        entries = iter(state)
+        for shard in self.shards:
+            shard.restore([next(entries) for _ in shard.state()])
 
     def stop_sharing_the_cache(self) -> None:
         for shard in self.shards:

@@ -9,14 +9,15 @@ import time
 from contextlib import suppress
 from typing import IO, Any
 
+import numpy as np
 import torch
 
 from envs.errors import UserError
-from rl.learn.selfplay import SelfPlay
 from rl.learn.trainer import collector_paused
 from rl.parallel.messages import ENDED, receive_all, send
 from rl.parallel.parcel import Parcel, unpack
 from rl.parallel.plan import Plan
+from rl.parallel.shards import Shards
 from rl.search.standard_input import take_standard_input
 
 
@@ -53,16 +54,16 @@ def _plainly(error: BaseException) -> Exception:
     return RuntimeError(f"{type(error).__name__}: {error}")
 
 
-def _set_up(parcel: Parcel, count: int) -> tuple[Plan, SelfPlay]:
-    """The shard's random stream comes later, with the state of its `count` games."""
+def _set_up(parcel: Parcel, counts: list[int]) -> tuple[Plan, Shards]:
+    """A shard for each of the `counts` of games. Its own random stream comes later, with their state."""
     torch.set_num_threads(1)
-    plan = unpack(parcel)._replace(games=count)
-    games = plan.start()
+    plan = unpack(parcel)
+    games = Shards.on_own_threads([plan._replace(games=count, random=np.random.default_rng(0)) for count in counts])
     gc.freeze()
     return plan, games
 
 
-def _play(plan: Plan, games: SelfPlay, state: list[dict[str, Any]] | None, weights: list[Any]) -> Any:
+def _play(plan: Plan, games: Shards, state: list[dict[str, Any]] | None, weights: list[Any]) -> Any:
     began = time.process_time()
     plan.take_weights(weights)
     if state is not None:

@@ -1,5 +1,6 @@
 """Putting together a trainer whose games are played in shards, by threads or by other processes."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,9 @@ from rl.parallel.overlap import OverlappedTrainer
 from rl.parallel.plan import Plan
 from rl.parallel.shards import Shard, Shards
 from rl.threads import Workers, shares
+
+THREADS_A_PROCESS = 4
+"""The Python between the kernels holds the GIL. With more threads than this, they would often wait for it."""
 
 
 def parallel_trainer(
@@ -23,23 +27,27 @@ def parallel_trainer(
 ) -> Trainer:
     """`plan` is for all the games, and each of `randoms` gets a shard. `user` and `slowness` are the game's facts."""
     playing = plan.with_own_weights() if overlap else plan
-    first, *others = [
+    plans = [
         playing._replace(games=share.stop - share.start, random=random)
         for share, random in zip(shares(plan.games, len(randoms)), randoms, strict=True)
     ]
-    shards: list[Shard] = [first.start()]
-    if others and _needs_processes(plan):
+    here, *elsewhere = [plans[share] for share in shares(len(plans), _processes(plan, len(plans)))]
+    shards: list[Shard] = [each.start() for each in here]
+    if elsewhere:
         from rl.parallel.processes import process_shards
 
-        shards += process_shards(others, user, slowness)
-    else:
-        shards += [other.start() for other in others]
+        shards += process_shards(elsewhere, user, slowness)
     games = Shards(shards, workers)
     if overlap:
         return OverlappedTrainer(games, *other_parts, learning=plan, playing=playing)
     return Trainer(games, *other_parts)
 
 
-def _needs_processes(plan: Plan) -> bool:
-    """The rules of a user's large game, or the checks on them, hold the GIL."""
-    return plan.config.survey == "large" and plan.hardware.device == "cpu" and plan.config.threads > 1
+def _processes(plan: Plan, shards: int) -> int:
+    """How many share the shards, with this one."""
+    config = plan.config
+    if plan.hardware.device != "cpu" or config.threads == 1 or config.survey == "small":
+        return 1
+    if config.survey == "large":  # a user's rules, or the checks on them, hold the GIL most of the time
+        return shards
+    return math.ceil(min(config.threads, shards) / THREADS_A_PROCESS)

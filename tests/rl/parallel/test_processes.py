@@ -1,4 +1,4 @@
-"""Self-play in a second process, for a user's rules."""
+"""Self-play in other processes, for a user's rules and for many cores."""
 
 import importlib
 import linecache
@@ -55,7 +55,7 @@ def trainer_for(game, config, state=None):
 
 def wait_for_the_worker(trainer):
     deadline = time.monotonic() + 240
-    while trainer.games.shards[1]._replies.empty():
+    while trainer.games.shards[-1]._replies.empty():
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
@@ -92,6 +92,24 @@ def test_compiled_rules_play_the_same_games_in_a_worker(monkeypatch):
             alone.network.load_state_dict(shared.weights)
             assert alone.iterate(0)[0].worker_cpu_seconds == 0 < shared.iterate(0)[0].worker_cpu_seconds
             assert all(torch.equal(alone.weights[name], shared.weights[name]) for name in shared.weights)
+
+
+def test_many_threads_of_a_built_in_game_share_processes_and_play_the_same_games(monkeypatch):
+    monkeypatch.setattr("rl.runs.split.GAMES_PER_THREAD", 4)
+    game, config = resolve(None, {"game": "connect4", **SMALL, "threads": 7, "learn.replay_size": 1000}, {})
+    with trainer_for(game, config) as shared:
+        assert len(shared.games.shards) == 4  # three here, and a process with the other four
+        shared.iterate(0)
+        wait_for_the_worker(shared)
+        shared.iterate(0)
+        with trainer_for(game, config.model_copy(update={"threads": 2}), shared.state()) as few:
+            few.network.load_state_dict(shared.weights)
+            few.learner.table.refresh()
+            for _ in range(2):  # with overlap, games are learned from an iteration later
+                assert few.iterate(0)[0].worker_cpu_seconds == 0 < shared.iterate(0)[0].worker_cpu_seconds
+            assert all(torch.equal(few.weights[name], shared.weights[name]) for name in shared.weights)
+        with trainer_for(game, config, few.state()) as many_again:
+            assert [entry["random"] for entry in many_again.games.state()] == [e["random"] for e in few.games.state()]
 
 
 def test_a_worker_ends_when_the_trainers_end_of_its_pipe_closes_as_at_a_kill():
@@ -181,4 +199,4 @@ def test_rules_that_cannot_be_sent_stay_in_this_process(capsys):
     rules.lock = threading.Lock()
     with trainer_for(*resolve(None, {"game": rules, **SMALL}, {})) as trainer:
         assert trainer.iterate(0)[0].simulations > 0
-    assert "self-play uses one core: cannot pickle" in capsys.readouterr().err
+    assert "so it may be slower: cannot pickle" in capsys.readouterr().err
