@@ -32,7 +32,7 @@ FEW_NEW = 1 / 3
 """So does self-play, once under this share of its simulations meet a new position. Other games will want them."""
 
 MOST_DESCENTS = 1024
-ROUNDS = 50
+ROUNDS = 25
 """A search that gathers has as many descents under way as let it finish in about so many rounds."""
 
 ROWS_AT_ONCE = 2048

@@ -6,7 +6,7 @@ import { markWins, summarise } from "./root.js";
 import { visitForEachSeat } from "./several.js";
 import { LOST, makeTree, visit } from "./tree.js";
 
-const ROUNDS = 50;
+const ROUNDS = 25;
 const MOST_DESCENTS = 1024;
 
 /** Searches a position in which a player is to move, with a new tree. Gives what `summarise` does. */
