@@ -25,6 +25,7 @@ QUESTION = re.compile(r"(?<!envs)\.facts\b|\b(isinstance|hasattr|getattr)\((\w+\
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("tictactoe_run")  # a machine's first run also imports what compiles the kernels
 def test_training_tictactoe_imports_at_most_9000_lines(tmp_path):
     command = [sys.executable, "-c", TRAIN_AND_LIST, tmp_path / "run"]
     output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout

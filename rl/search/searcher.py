@@ -35,7 +35,7 @@ MOST_DESCENTS = 1024
 ROUNDS = 25
 """A search that gathers has as many descents under way as let it finish in about so many rounds."""
 
-ROWS_AT_ONCE = 2048
+ROWS_AT_ONCE = 1024
 """Searches that share the network's batches. The trees of many more would not stay in the CPU's cache."""
 
 

@@ -196,15 +196,17 @@ def _fetch_for_later_rows(forest: Forest, searches: Searches, b: int) -> None:
     """Start loading what the rows after `b` will read. This changes no result.
 
     The trees are far larger than the CPU's cache, and a descent that waits for each node spends most of its time so.
-    A row's next descent tends to follow its last.
+    A row's next descent tends to follow its last, or else to take another of the root's moves.
     """
-    if b + 6 < len(searches.rows):
-        prefetch(searches.paths, b + 6)
+    prefetch(searches.paths, b + 6)
     if b + 3 < len(searches.rows):
         descent = searches.descents[b + 3, 0]
         prefetch(forest.links, descent.link)
-        for depth in range(descent.depth):
-            step = searches.paths[b + 3, 0, depth]
+        for step in searches.paths[b + 3, 0, : descent.depth]:
             prefetch(forest.nodes, step.node)
             for edge in (-3, 0, 3):
                 prefetch(forest.edges, step.edge + edge)
+    if b + 2 < len(searches.rows):
+        root = forest.nodes[searches.rows[b + 2].root]
+        for edge in range(root.first, root.first + min(root.count, 9)):
+            prefetch(forest.nodes, forest.edges[edge].node)

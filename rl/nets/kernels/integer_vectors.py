@@ -38,13 +38,15 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 def _high_products(builder: Any, a: Any, b: Any) -> Any:
     """`a * b >> 16`. LLVM knows this for x86's one instruction."""
-    products = builder.mul(builder.sext(a, _WORDS), builder.sext(b, _WORDS))
-    return builder.trunc(builder.lshr(products, _WORDS([16] * LANES)), _HALVES)
+    words = ir.VectorType(_INT32, a.type.count)
+    products = builder.mul(builder.sext(a, words), builder.sext(b, words))
+    return builder.trunc(builder.lshr(products, words([16] * words.count)), a.type)
 
 
-def _emit_sums(builder: Any, rounded: Any, panel: Any, terms: Any, vectors: int) -> list[Any]:
-    """The loop over the activations that are not 0, with `vectors` sums in registers."""
-    sums = [cgutils.alloca_once_value(builder, _HALVES(None)) for _ in range(vectors)]
+def _emit_sums(builder: Any, rounded: Any, panel: Any, terms: Any, width: int) -> dict[int, Any]:
+    """The loop over the activations that are not 0. Gives the vectors of sums, by their first columns."""
+    kinds = {left: ir.VectorType(_INT16, min(2 * LANES, width - left)) for left in range(0, width, 2 * LANES)}
+    sums = {left: cgutils.alloca_once_value(builder, kind(None)) for left, kind in kinds.items()}
     used = cgutils.alloca_once_value(builder, _INT64(0))
     many = ir.VectorType(_INT16, TERMS_AT_ONCE)
     with cgutils.for_range_slice(builder, _INT64(0), terms, _INT64(TERMS_AT_ONCE)) as (first, _):
@@ -55,13 +57,13 @@ def _emit_sums(builder: Any, rounded: Any, panel: Any, terms: Any, vectors: int)
             bits = builder.load(waiting)
             builder.store(builder.and_(bits, builder.sub(bits, _INT64(1))), waiting)  # without its lowest bit
             term = builder.add(first, builder.cttz(bits, cgutils.true_bit))
-            activation = spread(builder, _load(builder, rounded, term, _INT16), _HALVES)
-            row = builder.gep(panel, [builder.mul(term, _INT64(vectors * LANES))])
-            for vector, total in enumerate(sums):
-                weights = _load(builder, row, _INT64(vector * LANES), _HALVES)
+            row = builder.gep(panel, [builder.mul(term, _INT64(width))])
+            for left, total in sums.items():
+                activation = spread(builder, _load(builder, rounded, term, _INT16), kinds[left])
+                weights = _load(builder, row, _INT64(left), kinds[left])
                 builder.store(builder.add(builder.load(total), _high_products(builder, activation, weights)), total)
-    lost = spread(builder, builder.lshr(builder.load(used), _INT64(1)), _HALVES)  # each shift drops a half, on average
-    return [builder.add(builder.load(total), lost) for total in sums]
+    lost = builder.lshr(builder.load(used), _INT64(1))  # each shift drops a half, on average
+    return {left: builder.add(builder.load(sums[left]), spread(builder, lost, kinds[left])) for left in sums}
 
 
 def _panel(_typing: Any, rounded: Any, panel: Any, units: Any, base: Any, y: Any, _shape: Any, _numbers: Any) -> Any:
@@ -69,16 +71,16 @@ def _panel(_typing: Any, rounded: Any, panel: Any, units: Any, base: Any, y: Any
         arrays = [context.make_array(signature.args[i])(context, builder, arguments[i]) for i in range(5)]
         rounded, panel, units, base, y = (array.data for array in arrays)
         terms, width = cgutils.unpack_tuple(builder, arguments[5])
-        unit, floor = (spread(builder, number, _FLOATS) for number in cgutils.unpack_tuple(builder, arguments[6]))
-        for vectors in range(1, MOST_COLUMNS // LANES + 1):
-            with builder.if_then(builder.icmp_signed("==", width, _INT64(vectors * LANES))):
-                for vector, total in enumerate(_emit_sums(builder, rounded, panel, terms, vectors)):
-                    column = _INT64(vector * LANES)
-                    scale = builder.fmul(unit, _load(builder, units, column, _FLOATS))
-                    value = builder.fmul(builder.sitofp(total, _FLOATS), scale)
-                    value = builder.fadd(value, _load(builder, base, column, _FLOATS))
+        for columns in range(LANES, MOST_COLUMNS + 1, LANES):
+            with builder.if_then(builder.icmp_signed("==", width, _INT64(columns))):
+                for left, total in _emit_sums(builder, rounded, panel, terms, columns).items():
+                    floats = ir.VectorType(ir.FloatType(), total.type.count)
+                    unit, floor = (spread(builder, x, floats) for x in cgutils.unpack_tuple(builder, arguments[6]))
+                    scale = builder.fmul(unit, _load(builder, units, _INT64(left), floats))
+                    value = builder.fmul(builder.sitofp(total, floats), scale)
+                    value = builder.fadd(value, _load(builder, base, _INT64(left), floats))
                     floored = builder.select(builder.fcmp_ordered("<", value, floor), floor, value)
-                    builder.store(floored, _place(builder, y, column, _FLOATS), align=4)
+                    builder.store(floored, _place(builder, y, _INT64(left), floats), align=4)
         return context.get_dummy_value()
 
     shape = numba.types.UniTuple(numba.int64, 2)
